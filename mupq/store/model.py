@@ -1,0 +1,117 @@
+"""What a run holds. docs/run-format.md describes the file that these types are stored in."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Unit = Literal["cycles", "instructions", "nanoseconds"]
+
+
+@dataclass(frozen=True)
+class Rejection:
+    """A better counter that could not be used."""
+
+    counter: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Counter:
+    """Where the samples came from."""
+
+    name: str
+    unit: Unit
+    rejected: tuple[Rejection, ...] = ()
+
+
+@dataclass(frozen=True)
+class Machine:
+    """Where the programs ran."""
+
+    board: str
+    connection: str
+    cpu: str
+    emulated: bool
+    core: int | None = None  # the core that the programs were pinned to
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """How the programs were built."""
+
+    compiler: str
+    version: str
+    flags: tuple[str, ...]
+    lto: bool
+
+
+@dataclass(frozen=True)
+class CodeSize:
+    """Bytes of an implementation's own objects, without common/."""
+
+    text: int
+    data: int
+    bss: int
+
+
+@dataclass(frozen=True)
+class Hashing:
+    """Of `total` spent in an operation, `symmetric` went to hashing and AES."""
+
+    symmetric: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Result:
+    """An implementation that passed its check. What was not measured is empty or None.
+
+    `speed`, `stack` and `hashing` are keyed by operation, in the order of execution. Sample i has
+    the same key, message and randomness in every implementation of a scheme.
+    """
+
+    scheme: str
+    implementation: str
+    kind: str  # "sign"
+    checked_by: str  # "known answer", or "round trip" where there is no stored digest
+    sizes: dict[str, int]  # bytes of "public-key", "secret-key" and "signature"
+    speed: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    stack: dict[str, int] = field(default_factory=dict)
+    hashing: dict[str, Hashing] = field(default_factory=dict)
+    code_size: CodeSize | None = None
+
+
+@dataclass(frozen=True)
+class Failure:
+    """An implementation that has no result because something went wrong."""
+
+    scheme: str
+    implementation: str
+    stage: str  # "build", "check", "speed", "stack" or "hashing"
+    message: str
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """An implementation that does not apply to this board."""
+
+    scheme: str
+    implementation: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Run:
+    """One invocation of `bench` on one machine. Every sample is in `counter.unit`."""
+
+    started: str  # ISO 8601, UTC
+    revision: str
+    seed: int
+    message_bytes: int
+    machine: Machine
+    toolchain: Toolchain
+    counter: Counter
+    results: tuple[Result, ...] = ()
+    failures: tuple[Failure, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    warnings: tuple[str, ...] = ()
+    complete: bool = False  # False until every chosen implementation has had its turn
