@@ -1,0 +1,47 @@
+"""What a build is asked for and what it yields, as plain data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+from mupq.boards.model import Target
+from mupq.discover.model import Implementation
+
+
+class Flavour(Enum):
+    """The builds of the harness program. Speed is never measured in an instrumented one."""
+
+    PLAIN = "plain"
+    HASHING = "hashing"
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    cc: tuple[str, ...]  # the command, with --target where clang needs one
+    family: str  # "gcc" or "clang"
+    version: str  # the first line of --version
+    ar: str
+
+
+@dataclass(frozen=True)
+class Configuration:
+    """Everything that decides what the compiler produces. Each has a build directory of its own."""
+
+    target: Target
+    toolchain: Toolchain
+    optimisation: str  # "speed", "size" or "debug"
+    lto: bool
+    cflags: tuple[str, ...]  # the flags that shape the code, as a run records them
+    ldflags: tuple[str, ...]
+    strict: bool  # whether warnings in our own code are errors
+
+
+@dataclass(frozen=True)
+class Built:
+    """One implementation's outcome: a program for every flavour asked for, or an error."""
+
+    implementation: Implementation
+    programs: Mapping[Flavour, Path]
+    error: str = ""  # the compiler's own words
+    objects: tuple[Path, ...] = ()  # the scheme's own, without common/ and the harness

@@ -1,0 +1,31 @@
+"""Errors that reach the user as one plain message, and the exit statuses."""
+
+import difflib
+from collections.abc import Iterable
+
+EXIT_OK = 0
+EXIT_FAILED = 1
+EXIT_USAGE = 2
+EXIT_INTERRUPTED = 130
+
+
+class MupqError(Exception):
+    """Something failed, and the message names the cause."""
+
+    exit_status = EXIT_FAILED
+
+
+class UsageError(MupqError):
+    """The command line asks for something that does not exist or makes no sense."""
+
+    exit_status = EXIT_USAGE
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """Return a sentence, with a leading space, offering the nearest known words; or nothing."""
+    names = {name.lower(): name for name in known}
+    wanted = word.lower().replace("_", "-")
+    near = [name for name in names if wanted and name.startswith(wanted)]
+    near += difflib.get_close_matches(wanted, names)
+    offered = [names[name] for name in dict.fromkeys(near)][:3]
+    return f" Did you mean {' or '.join(offered)}?" if offered else ""

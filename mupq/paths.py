@@ -1,0 +1,44 @@
+"""Where the C sources and board files are, and where builds and runs go."""
+
+import os
+import sys
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+
+def in_checkout() -> bool:
+    """An installed package carries its data in _data/; a checkout has it beside the package."""
+    return not (_PACKAGE / "_data").is_dir()
+
+
+def data_root() -> Path:
+    """The directory that holds common/, crypto_sign/, platforms/ and LICENSE."""
+    return _PACKAGE.parent if in_checkout() else _PACKAGE / "_data"
+
+
+def common_dir() -> Path:
+    return data_root() / "common"
+
+
+def platforms_dir() -> Path:
+    return data_root() / "platforms"
+
+
+def cache_dir() -> Path:
+    configured = Path(os.environ.get("XDG_CACHE_HOME", ""))
+    if configured.is_absolute():
+        return configured / "pqv8"
+    return Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache") / "pqv8"
+
+
+def build_root() -> Path:
+    """The parent of all build directories."""
+    if configured := os.environ.get("PQV8_BUILD_DIR"):
+        return Path(configured).resolve()
+    return (data_root() if in_checkout() else cache_dir()) / "build"
+
+
+def runs_dir() -> Path:
+    """Where runs are stored unless --results says otherwise."""
+    return (data_root() if in_checkout() else Path.cwd()) / "results" / "runs"
