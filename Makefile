@@ -1,0 +1,56 @@
+# Each target first installs what it needs: Python packages into .venv and, on Debian or Ubuntu,
+# missing compilers and QEMU. With PQV8_NO_SUDO=1 it installs nothing outside .venv.
+# ARGS goes to the command behind a target: make bench ARGS="snova-24-5-16-4-esk -i 100"
+
+PYTHON ?= python3
+VENV_PYTHON := .venv/bin/python
+SET_UP := $(PYTHON) -m scripts.set_up
+PYTEST := $(VENV_PYTHON) -m pytest
+
+.PHONY: help setup bench test test-system test-all lint results clean
+.NOTPARALLEL:
+
+help:
+	@echo "make bench        measure the schemes and print the tables"
+	@echo "make test         test the framework, and each SNOVA against one known answer"
+	@echo "make test-system  test the real parts around it, such as an installed wheel"
+	@echo "make test-all     both, and the tests that take long"
+	@echo "make lint         check the Python and the C"
+	@echo "make results      measure anew and rewrite the tables in results/"
+	@echo "make setup        only install what make bench needs"
+	@echo "make clean        remove builds and caches; keep .venv and stored runs"
+
+setup:
+	@$(SET_UP) bench
+
+bench: setup
+	@$(VENV_PYTHON) benchmarks.py $(ARGS)
+
+test:
+	@$(SET_UP) test
+	$(PYTEST) -m "not system and not exhaustive" $(ARGS)
+
+test-system:
+	@$(SET_UP) test
+	$(PYTEST) -m "system and not exhaustive" $(ARGS)
+
+test-all:
+	@$(SET_UP) test
+	$(PYTEST) $(ARGS)
+
+lint:
+	@$(SET_UP) lint
+	$(VENV_PYTHON) -m ruff check
+	$(VENV_PYTHON) -m ruff format --check
+	$(VENV_PYTHON) -m mypy
+	$(VENV_PYTHON) -m scripts.lint_c
+
+# A run that fails leaves the old tables as they were.
+results: setup
+	@mkdir -p build results
+	$(VENV_PYTHON) benchmarks.py snova $(ARGS) > build/benchmarks.md
+	mv build/benchmarks.md results/benchmarks.md
+
+clean:
+	rm -rf build dist .hypothesis .mypy_cache .pytest_cache .ruff_cache
+	find . -name .venv -prune -o -name __pycache__ -type d -prune -exec rm -rf {} +

@@ -1,0 +1,1 @@
+"""What the Makefile runs. Private to the checkout, and not installed."""

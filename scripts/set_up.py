@@ -1,0 +1,71 @@
+"""Install what a target of the Makefile needs: system tools, and .venv with its packages.
+
+This is the first thing to run on a fresh machine, so it needs only the standard library. It is
+silent and quick when there is nothing to do.
+"""
+
+from __future__ import annotations
+
+import argparse
+import fcntl
+import hashlib
+import subprocess
+import sys
+
+from mupq._bootstrap import CHECKOUT, VENV, VENV_PYTHON, require_recent_python, venv_exists
+from scripts import system_packages
+from scripts.system_packages import say
+
+# What pip installs for each purpose.
+_REQUIREMENTS = {"bench": ".", "test": ".[test]", "lint": ".[lint]"}
+_PYPROJECT = CHECKOUT / "pyproject.toml"
+
+
+def main() -> None:
+    require_recent_python()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("purpose", choices=_REQUIREMENTS)
+    purpose = parser.parse_args().purpose
+
+    with _PYPROJECT.open("rb") as lock:
+        # Two makes at once take turns.
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        needs_venv = not (venv_exists() and (VENV / "bin" / "pip").exists())
+        packages = system_packages.missing_tools(for_tests=purpose == "test")
+        if needs_venv:
+            packages += system_packages.missing_for_venv()
+        if not system_packages.install(packages):
+            say("going on with what this machine has")
+        if needs_venv:
+            _create_venv()
+        _install_python_packages(purpose)
+
+
+def _create_venv() -> None:
+    say(f"creating {VENV}")
+    _run([sys.executable, "-m", "venv", "--clear", str(VENV)], f"could not create {VENV}")
+
+
+def _install_python_packages(purpose: str) -> None:
+    # The installation points at this checkout, so moving that makes it stale too.
+    state = hashlib.sha256(_PYPROJECT.read_bytes() + bytes(CHECKOUT)).hexdigest()
+    stamp = VENV / f"pqv8-{purpose}.stamp"
+    if stamp.exists() and stamp.read_text() == state:
+        return
+    requirement = _REQUIREMENTS[purpose]
+    say(
+        f"installing the Python packages of pyproject.toml into {VENV}: pip install -e {requirement}"
+    )
+    pip = [str(VENV_PYTHON), "-m", "pip", "--disable-pip-version-check", "--quiet"]
+    _run([*pip, "install", "--editable", requirement], "pip could not install the packages")
+    stamp.write_text(state)
+
+
+def _run(command: list[str], failure: str) -> None:
+    if subprocess.run(command, cwd=CHECKOUT, stdout=sys.stderr, check=False).returncode != 0:
+        say(f"{failure}; the cause is above. Mend it and run the same command again.")
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,94 @@
+"""Finds the system's tools that are missing, and installs them where there is apt."""
+
+from __future__ import annotations
+
+import os
+import platform
+import shlex
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+FORBIDDING_VARIABLE = "PQV8_NO_SUDO"
+_CROSS_GCC = "aarch64-linux-gnu-gcc"
+
+
+def say(message: str) -> None:
+    print(f"set-up: {message}", file=sys.stderr, flush=True)
+
+
+def missing_for_venv() -> list[str]:
+    """Debian ships Python without the part that puts pip into a new environment."""
+    if find_spec("ensurepip"):
+        return []
+    return [f"python{sys.version_info.major}.{sys.version_info.minor}-venv"]
+
+
+def missing_tools(*, for_tests: bool) -> list[str]:
+    """The Debian packages of the tools that are not on the PATH, wherever those came from."""
+    is_arm = platform.machine() in ("aarch64", "arm64")
+    is_linux = sys.platform == "linux"
+    # Even a cross build needs the host's compiler, for QEMU's counting plugin.
+    present = {"gcc": _has("gcc" if for_tests else "cc")}
+    if is_linux:
+        present["libc6-dev"] = _has_c_library("cc")
+    if not is_arm:
+        present["gcc-aarch64-linux-gnu"] = _has(_CROSS_GCC)
+        present["libc6-dev-arm64-cross"] = _has_c_library(_CROSS_GCC)
+    if not is_arm or (for_tests and is_linux):
+        present["qemu-user"] = _has("qemu-aarch64")
+    if for_tests:
+        present["clang"] = _has("clang")
+    return [package for package, found in present.items() if not found]
+
+
+def install(packages: list[str]) -> bool:
+    """Install the packages, or say why not and how to do it by hand. True if they are there."""
+    if not packages:
+        return True
+    names = " ".join(packages)
+    if not _has("apt-get"):
+        say(f"missing, by their names in Debian: {names}. Install this system's equivalents.")
+        return False
+    obstacle = _obstacle() or _run_apt(packages)
+    if obstacle:
+        say(f"{names} not installed: {obstacle}. To do it yourself: sudo apt-get install {names}")
+    return not obstacle
+
+
+def _obstacle() -> str | None:
+    if os.environ.get(FORBIDDING_VARIABLE, "") not in ("", "0"):
+        return f"{FORBIDDING_VARIABLE} forbids it"
+    if os.geteuid() != 0 and not _has("sudo"):
+        return "that takes root, and there is no sudo"
+    return None
+
+
+def _run_apt(packages: list[str]) -> str | None:
+    say(f"installing {' '.join(packages)} ({FORBIDDING_VARIABLE}=1 forbids this)")
+    sudo = [] if os.geteuid() == 0 else ["sudo"]
+    apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-q"]
+    # One unreachable source fails the update, and need not stop the installation.
+    _run([*apt, "update"])
+    status = _run([*apt, "install", "-y", "--no-install-recommends", *packages])
+    return f"apt-get ended with status {status}" if status else None
+
+
+def _run(command: list[str]) -> int:
+    say(shlex.join(command))
+    # Standard output is kept for the tables of `make bench`.
+    return subprocess.run(command, stdout=sys.stderr, check=False).returncode
+
+
+def _has(program: str) -> bool:
+    return shutil.which(program) is not None
+
+
+def _has_c_library(compiler: str) -> bool:
+    if not _has(compiler):
+        return False
+    command = [compiler, "-print-file-name=crt1.o"]
+    answer = subprocess.run(command, capture_output=True, text=True, check=False)
+    return Path(answer.stdout.strip()).is_absolute()
