@@ -1,0 +1,45 @@
+/* Which code each primitive uses, from the compiler's feature macros. Each macro is 0 or 1. */
+#ifndef PQV8_ISA_H
+#define PQV8_ISA_H
+
+#include "pqv8_config.h"
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "pqv8 needs a little-endian target"
+#endif
+
+#define PQV8_AARCH64 0
+
+#if PQV8_AARCH64 && (defined(__ARM_FEATURE_AES) || defined(__ARM_FEATURE_CRYPTO))
+#define PQV8_HAS_AES 1
+#else
+#define PQV8_HAS_AES 0
+#endif
+
+#if PQV8_AARCH64 && (defined(__ARM_FEATURE_SHA2) || defined(__ARM_FEATURE_CRYPTO))
+#define PQV8_HAS_SHA256 1
+#else
+#define PQV8_HAS_SHA256 0
+#endif
+
+#if PQV8_AARCH64 && defined(__ARM_FEATURE_SHA512)
+#define PQV8_HAS_SHA512 1
+#else
+#define PQV8_HAS_SHA512 0
+#endif
+
+#if PQV8_AARCH64 && defined(__ARM_FEATURE_SHA3)
+#define PQV8_HAS_SHA3 1
+#else
+#define PQV8_HAS_SHA3 0
+#endif
+
+/* A single Keccak state gains from the SHA3 instructions only where every vector pipe runs them,
+ * as on Apple's cores. Neoverse V1 and V2 issue one per cycle. */
+#if PQV8_HAS_SHA3 && (defined(__APPLE__) || defined(PQV8_FAST_SHA3))
+#define PQV8_KECCAK_SINGLE_SHA3 1
+#else
+#define PQV8_KECCAK_SINGLE_SHA3 0
+#endif
+
+#endif
