@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+FEATURES = ("asimd", "aes", "pmull", "sha2", "sha3", "sha512")
+ANY_QEMU_CPU = "max,sve=off"  # has all of FEATURES
+
 
 @dataclass(frozen=True)
 class Board:
@@ -10,9 +13,10 @@ class Board:
     description: str
     architecture: str  # "aarch64", or this machine's own for the board "native"
     operating_system: str  # "Linux" or "Darwin"
-    features: frozenset[str]  # as /proc/cpuinfo spells them: asimd, aes, pmull, sha2, sha3, sha512
+    features: frozenset[str]  # those of FEATURES that programs may use
     cflags: tuple[str, ...]
     qemu_cpu: str = ""  # the argument of QEMU's -cpu
+    generic: bool = False  # stands for every machine with these features, not for one model
 
 
 @dataclass(frozen=True)

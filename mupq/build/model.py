@@ -21,7 +21,7 @@ class Toolchain:
     cc: tuple[str, ...]  # the command, with --target where clang needs one
     family: str  # "gcc" or "clang"
     version: str  # the first line of --version
-    ar: str
+    machine: str  # the target triple
 
 
 @dataclass(frozen=True)
@@ -44,4 +44,14 @@ class Built:
     implementation: Implementation
     programs: Mapping[Flavour, Path]
     error: str = ""  # the compiler's own words
+    warnings: str = ""
     objects: tuple[Path, ...] = ()  # the scheme's own, without common/ and the harness
+
+
+@dataclass(frozen=True)
+class CodeSize:
+    """Bytes. `text` is code and constants."""
+
+    text: int
+    data: int
+    bss: int

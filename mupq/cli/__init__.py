@@ -65,7 +65,18 @@ def _dispatch(words: list[str]) -> int:
         allow_abbrev=False,  # an abbreviation would break when an option is added
     )
     module.add_arguments(parser)
-    return int(module.run(parser.parse_intermixed_args(words[1:])))
+    return int(module.run(parser.parse_intermixed_args(_attach_cflags(words[1:]))))
+
+
+def _attach_cflags(words: list[str]) -> list[str]:
+    """argparse would take the -O2 of '--cflags -O2' for an option of ours."""
+    attached: list[str] = []
+    for word in words:
+        if attached[-1:] == ["--cflags"]:
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return attached
 
 
 def _overview() -> argparse.ArgumentParser:

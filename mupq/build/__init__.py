@@ -1,0 +1,20 @@
+"""The build stage: implementations become harness programs for one board."""
+
+from mupq.build.configuration import OPTIMISATIONS, configure, obstacle
+from mupq.build.model import Built, CodeSize, Configuration, Flavour, Toolchain
+from mupq.build.programs import build, build_plugin
+from mupq.build.size import code_size
+
+__all__ = [
+    "OPTIMISATIONS",
+    "Built",
+    "CodeSize",
+    "Configuration",
+    "Flavour",
+    "Toolchain",
+    "build",
+    "build_plugin",
+    "code_size",
+    "configure",
+    "obstacle",
+]

@@ -1,0 +1,111 @@
+"""Settles the flags of a build, its directory, and what it cannot build."""
+
+import hashlib
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from mupq import paths
+from mupq.boards import Board, Target, host_board
+from mupq.boards.model import ANY_QEMU_CPU
+from mupq.build.model import Configuration
+from mupq.build.toolchain import ask, find_toolchain, split_words
+from mupq.discover import Implementation, Requirement
+
+OPTIMISATIONS = {"speed": ("-O3",), "size": ("-Os",), "debug": ("-O0", "-g3")}
+LTO_FLAG = "-flto"
+
+_ISA_FLAGS = ("-march=", "-mcpu=")
+_FEATURE_MACROS = {
+    "__ARM_NEON": {"asimd"},
+    "__ARM_FEATURE_AES": {"aes", "pmull"},
+    "__ARM_FEATURE_SHA2": {"sha2"},
+    "__ARM_FEATURE_SHA3": {"sha3"},
+    "__ARM_FEATURE_SHA512": {"sha512"},
+}
+
+
+def configure(
+    target: Target,
+    optimisation: str = "speed",
+    lto: bool = False,
+    cc: str | None = None,
+    cflags: str = "",
+) -> Configuration:
+    """The user's flags follow the board's, and displace its -O level and choice of ISA."""
+    toolchain = find_toolchain(target.board, host_board(), cc)
+    extra = split_words("--cflags", cflags)
+    # LTO asked for among the flags is still LTO, and a run must say so.
+    lto = lto or any(flag.startswith(LTO_FLAG) for flag in (*target.board.cflags, *extra))
+    overridden = tuple(
+        prefix
+        for prefixes in (("-O",), _ISA_FLAGS)
+        if any(flag.startswith(prefixes) for flag in extra)
+        for prefix in prefixes
+    )
+    defaults = (*OPTIMISATIONS[optimisation], *target.board.cflags)
+    flags = [flag for flag in defaults if not flag.startswith(overridden)] + extra
+    if lto and not any(flag.startswith(LTO_FLAG) for flag in flags):
+        flags.append(LTO_FLAG)
+
+    # A flag that the compiler refuses is reported here, once, and not for every file.
+    macros = ask([*toolchain.cc, *flags, "-dM", "-E", "-x", "c", "-"]).split()
+    if _ISA_FLAGS[0] in overridden:
+        target = replace(target, board=_customised(target.board, macros))
+
+    ldflags = ["-pthread"]
+    if target.connection != "local":
+        ldflags.append("-static")
+    if lto and toolchain.family == "clang" and target.board.operating_system == "Linux":
+        ldflags.append("-fuse-ld=lld")
+    strict = os.environ.get("PQV8_WERROR", "0") not in ("", "0")
+    return Configuration(target, toolchain, optimisation, lto, tuple(flags), tuple(ldflags), strict)
+
+
+def _customised(board: Board, macros: list[str]) -> Board:
+    """With another ISA it is another board, and must not carry the old name into a table."""
+    found = (features for macro, features in _FEATURE_MACROS.items() if macro in macros)
+    features = frozenset().union(*found)
+    return replace(
+        board,
+        name=f"{board.name}-custom",
+        features=features,
+        qemu_cpu=ANY_QEMU_CPU if board.qemu_cpu else "",
+    )
+
+
+def build_directory(configuration: Configuration) -> Path:
+    c = configuration
+    words = [c.target.board.name, c.toolchain.family, c.optimisation, *(["lto"] if c.lto else [])]
+    identity = (paths.data_root(), c.toolchain, c.cflags, c.ldflags, c.strict)
+    return paths.build_root() / directory_name("-".join(words), identity)
+
+
+def directory_name(label: str, identity: object) -> str:
+    """A readable name that is safe in a build file, and differs when the identity does."""
+    digest = hashlib.sha256(repr(identity).encode()).hexdigest()[:8]
+    return f"{re.sub(r'[^A-Za-z0-9+._-]', '_', label)}-{digest}"
+
+
+def adapter_source(implementation: Implementation) -> Path:
+    """The part of the harness that calls this kind of scheme."""
+    return paths.common_dir() / "harness" / "adapters" / f"{implementation.scheme.kind}.c"
+
+
+def obstacle(implementation: Implementation, board: Board) -> str:
+    """Why the implementation does not apply to the board; nothing if it does."""
+    if not adapter_source(implementation).exists():
+        return f"the harness does not run schemes of type {implementation.scheme.kind}"
+    unmet = [_unmet(requirement, board) for requirement in implementation.requirements]
+    return f"needs {', or '.join(unmet)}" if unmet and all(unmet) else ""
+
+
+def _unmet(requirement: Requirement, board: Board) -> str:
+    if requirement.architecture != board.architecture:
+        return f"an {requirement.architecture} CPU"
+    systems = requirement.operating_systems
+    if systems and board.operating_system.lower() not in map(str.lower, systems):
+        return " or ".join(systems)
+    missing = sorted(requirement.features - board.features)
+    return f"a CPU with {' and '.join(missing)}" if missing else ""

@@ -1,0 +1,129 @@
+"""Runs a list of commands through ninja, and tells which of them failed and why."""
+
+import fcntl
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from mupq.errors import MupqError
+
+Progress = Callable[[int, int], None]  # steps done, steps in all
+
+# An output appears whole or not at all, since another command may be running the old one.
+# Depfiles are read each time: ninja's own database forgets what the current file leaves out.
+_RULE = """\
+rule step
+  command = rm -f $out.new; $words >$out.log 2>&1 && mv -f $out.new $out $
+    || { mv -f $out.log $out.error; exit 1; } # $fingerprint
+  description = $out
+"""
+_STATUS = "step "
+_ONLY_STEPS_FAILED = ("subcommand failed", "subcommands failed", "due to previous errors")
+
+
+@dataclass(frozen=True)
+class Step:
+    """One command. It writes `draft(output)`, which becomes the output if it succeeds."""
+
+    output: str  # relative to the build directory, and safe in a shell
+    command: tuple[str, ...]
+    inputs: tuple[str, ...] = ()  # outputs of other steps
+    fingerprint: str = ""  # of the sources: a change reruns the step, whatever the timestamps say
+    depfile: str = ""
+
+
+def draft(output: str) -> str:
+    return f"{output}.new"
+
+
+@contextmanager
+def locked(directory: Path) -> Iterator[None]:
+    """Wait until no other command is building in the directory."""
+    directory.mkdir(parents=True, exist_ok=True)
+    with (directory / "lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            print(f"Waiting for another build in {directory}", file=sys.stderr)
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def run(directory: Path, steps: Iterable[Step], progress: Progress | None = None) -> dict[str, str]:
+    """Bring all that can be built up to date. Return the words of each failed step, by output."""
+    unique = {step.output: step for step in steps}
+    manifest = "\n".join([_RULE, *map(_statement, unique.values())])
+    (directory / "build.ninja").write_bytes(os.fsencode(manifest))
+    reports = {output: directory / f"{output}.error" for output in unique}
+    for report in reports.values():
+        report.unlink(missing_ok=True)
+
+    status, said = _run_ninja(directory, progress)
+    errors = {
+        output: _read(report) or f"{unique[output].command[0]} failed without a message"
+        for output, report in reports.items()
+        if report.exists()
+    }
+    steps_failed = said.count("FAILED: ")
+    explained = steps_failed == len(errors) and any(end in said for end in _ONLY_STEPS_FAILED)
+    if status != 0 and not explained:
+        raise MupqError(f"the build in {directory} stopped:\n{said.strip()}")
+    return errors
+
+
+def messages(directory: Path, output: str) -> str:
+    """What a step printed when it last succeeded."""
+    log = directory / f"{output}.log"
+    return _read(log) if log.exists() else ""
+
+
+def _statement(step: Step) -> str:
+    words = shlex.join(step.command)
+    if "\n" in words:
+        raise MupqError(f"a path or flag holds a line break: {words!r}")
+    lines = [f"build {step.output}: step {' '.join(step.inputs)}"]
+    lines.append(f"  words = {words.replace('$', '$$')}")
+    lines.append(f"  fingerprint = {step.fingerprint}")
+    if step.depfile:
+        lines.append(f"  depfile = {step.depfile}")
+    return "\n".join(lines) + "\n"
+
+
+def _run_ninja(directory: Path, progress: Progress | None) -> tuple[int, str]:
+    ninja = shutil.which("ninja", path=sysconfig.get_path("scripts")) or shutil.which("ninja")
+    if not ninja:
+        raise MupqError(f"ninja was not found. Run: {sys.executable} -m pip install ninja")
+    said = []
+    with subprocess.Popen(
+        [ninja, "-k", "0"],
+        cwd=directory,
+        env=os.environ | {"NINJA_STATUS": f"{_STATUS}%f %t ", "MAKEFLAGS": ""},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+    ) as process:
+        try:
+            for line in process.stdout or ():
+                if not line.startswith(_STATUS):
+                    said.append(line)
+                elif progress:
+                    done, total = line.split()[1:3]
+                    progress(int(done), int(total))
+        except BaseException:
+            process.terminate()
+            process.wait()
+            raise
+    return process.returncode, "".join(said)
+
+
+def _read(path: Path) -> str:
+    return path.read_text(errors="replace").strip()

@@ -1,0 +1,156 @@
+"""The options that several verbs share, and what they amount to."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mupq import paths
+from mupq.boards import choose_target, host_board
+from mupq.build import OPTIMISATIONS, Built, Configuration, Flavour, build, configure, obstacle
+from mupq.discover import Catalog, Implementation, Problem, discover, select
+from mupq.errors import MupqError
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a command will work on."""
+
+    configuration: Configuration
+    implementations: tuple[Implementation, ...]
+    skipped: tuple[tuple[Implementation, str], ...]  # not applicable, with the reason
+    problems: tuple[Problem, ...]  # each counts as a failure
+
+
+def add_selection(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("choosing schemes")
+    group.add_argument(
+        "schemes", nargs="*", metavar="SCHEME", help="a name, a glob or a group (default: all)"
+    )
+    group.add_argument(
+        "--exclude",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="SCHEME",
+        help="leave out these names, globs or groups",
+    )
+    group.add_argument(
+        "--impl",
+        type=lambda text: [name.strip() for name in text.split(",")],
+        action="extend",
+        default=[],
+        metavar="NAME[,NAME]",
+        help="only these implementations",
+    )
+    add_trees(group)
+
+
+def add_trees(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--schemes-from",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="also look for schemes in this directory",
+    )
+
+
+def add_build(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("building")
+    group.add_argument(
+        "-p",
+        "--platform",
+        help="native, a name from 'pqv8 list --platforms', or a board file "
+        "(default: native on AArch64, elsewhere armv8-a+crypto under QEMU)",
+    )
+    group.add_argument(
+        "-o", "--opt", choices=OPTIMISATIONS, default="speed", help="-O3 (default), -Os or -O0 -g3"
+    )
+    group.add_argument("-l", "--lto", action="store_true", help="use link-time optimisation")
+    group.add_argument("--cc", metavar="COMPILER", help="gcc, clang, or a compiler's command")
+    group.add_argument(
+        "--cflags", default="", metavar="FLAGS", help="flags that follow and override the board's"
+    )
+    group.add_argument("--no-aio", action="store_true", help="accepted for pqm4; changes nothing")
+
+
+def add_results(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--results",
+        type=Path,
+        default=paths.runs_dir(),
+        metavar="DIR",
+        help="where runs are stored (default: results/runs)",
+    )
+
+
+def note(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def chosen(arguments: argparse.Namespace) -> Catalog:
+    """The schemes that the command line names. Their problems are printed."""
+    catalog = discover(arguments.schemes_from)
+    catalog = select(catalog, arguments.schemes, arguments.exclude, arguments.impl)
+    for problem in catalog.problems:
+        note(f"error: {problem.message}")
+    return catalog
+
+
+def plan(arguments: argparse.Namespace) -> Plan:
+    """Settle what to build and how, and tell the user what is left out."""
+    catalog = chosen(arguments)
+    target = choose_target(arguments.platform, host_board())
+    configuration = configure(target, arguments.opt, arguments.lto, arguments.cc, arguments.cflags)
+    board = configuration.target.board
+    for line in target.notes:
+        note(line)
+
+    reasons = [(each, obstacle(each, board)) for each in catalog.implementations]
+    skipped = tuple((each, reason) for each, reason in reasons if reason)
+    _note_skipped(skipped)
+    applicable = tuple(each for each, reason in reasons if not reason)
+    if not applicable:
+        raise MupqError(f"none of the chosen implementations can run on {board.name}")
+    return Plan(configuration, applicable, skipped, catalog.problems)
+
+
+def build_with_progress(
+    configuration: Configuration,
+    implementations: Sequence[Implementation],
+    flavours: Sequence[Flavour] = (Flavour.PLAIN,),
+) -> list[Built]:
+    """Build, with a progress bar on a terminal, and print each failure."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    started = False
+    with Progress(
+        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    ) as bar:
+        task = bar.add_task("Building", total=None)
+
+        def advance(done: int, total: int) -> None:
+            nonlocal started
+            if not started:
+                note(f"Building for {configuration.target.board.name} ({total} steps)")
+                started = True
+            bar.update(task, completed=done, total=total)
+
+        outcomes = build(configuration, implementations, flavours, advance)
+    for built in outcomes:
+        if built.error:
+            note(f"{built.implementation.label} does not build:\n{built.error}")
+    return outcomes
+
+
+def _note_skipped(skipped: Sequence[tuple[Implementation, str]]) -> None:
+    alike: dict[tuple[str, str], list[Implementation]] = {}
+    for implementation, reason in skipped:
+        alike.setdefault((implementation.name, reason), []).append(implementation)
+    for (name, reason), group in alike.items():
+        subject = group[0].label if len(group) == 1 else f"{name} of {len(group)} schemes"
+        note(f"Not applicable: {subject}: {reason}")

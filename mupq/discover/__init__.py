@@ -1,0 +1,16 @@
+"""The discover stage: which schemes there are, and which of them the user chose."""
+
+from mupq.discover.model import Catalog, Implementation, Problem, Requirement, Scheme, Security
+from mupq.discover.selection import select
+from mupq.discover.trees import discover
+
+__all__ = [
+    "Catalog",
+    "Implementation",
+    "Problem",
+    "Requirement",
+    "Scheme",
+    "Security",
+    "discover",
+    "select",
+]

@@ -1,0 +1,125 @@
+"""Reads hand-written YAML so that every complaint names the file and the line.
+
+Scalars stay text until a reader asks for a type: YAML's own guesses would turn a digest that
+happens to be all digits into a number, and version 1.10 into 1.1.
+"""
+
+import codecs
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from mupq.errors import MupqError, suggest
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_NULL = "tag:yaml.org,2002:null"
+_MERGE = "tag:yaml.org,2002:merge"
+
+
+class FormatError(MupqError):
+    """A file that does not say what it must."""
+
+
+@dataclass(frozen=True)
+class Value:
+    """A place in a file. Looking up a key that is absent or empty gives a false Value."""
+
+    path: Path
+    key: str
+    line: int
+    node: yaml.Node | None
+
+    def __bool__(self) -> bool:
+        return self.node is not None and self.node.tag != _NULL
+
+    def __getitem__(self, key: str) -> "Value":
+        return self.fields().get(key, Value(self.path, key, self.line, None))
+
+    def error(self, complaint: str) -> FormatError:
+        subject = f"'{self.key}'" if self.key else "the file"
+        return FormatError(f"{self.path}:{self.line}: {subject} {complaint}")
+
+    def fields(self) -> dict[str, "Value"]:
+        if not self:
+            return {}
+        if not isinstance(self.node, yaml.MappingNode):
+            raise self.error("must hold 'key: value' lines")
+        merged: dict[str, Value] = {}
+        own: dict[str, Value] = {}
+        for key, node in self.node.value:
+            value = Value(self.path, str(key.value), key.start_mark.line + 1, node)
+            if key.tag == _MERGE:
+                if node.start_mark.index <= key.start_mark.index < node.end_mark.index:
+                    raise value.error("merges a mapping into itself")
+                for source in value.entries():
+                    merged = source.fields() | merged
+            elif value.key in own:
+                raise value.error(f"was already given on line {own[value.key].line}")
+            else:
+                own[value.key] = value
+        return merged | own
+
+    def refuse_keys_but(self, known: Collection[str]) -> None:
+        for key, value in self.fields().items():
+            if key not in known:
+                raise value.error(f"is not a known key.{suggest(key, known)}")
+
+    def entries(self) -> list["Value"]:
+        """The entries of a list. A lone value counts as a list of one."""
+        if not isinstance(self.node, yaml.SequenceNode):
+            return [self] if self else []
+        return [Value(self.path, self.key, n.start_mark.line + 1, n) for n in self.node.value]
+
+    def text(self, default: str | None = None) -> str:
+        if not self:
+            if default is None:
+                raise self.error("is missing")
+            return default
+        if not isinstance(self.node, yaml.ScalarNode):
+            raise self.error("must be a single value")
+        return str(self.node.value).strip()
+
+    def texts(self) -> tuple[str, ...]:
+        return tuple(entry.text() for entry in self.entries())
+
+    def integer(self) -> int:
+        text = self.text()
+        if not (text.isascii() and text.isdigit() and len(text) < 19):
+            raise self.error(f"must be a whole number, not '{text}'")
+        return int(text)
+
+    def choice(self, allowed: Collection[str], default: str | None = None) -> str:
+        text = self.text(default).lower()
+        if self and text not in allowed:
+            raise self.error(f"must be one of {', '.join(allowed)}, not '{self.text()}'")
+        return text
+
+    def boolean(self) -> bool:
+        return self.choice(("true", "false", "yes", "no"), "false") in ("true", "yes")
+
+
+def read(path: Path) -> Value:
+    try:
+        node = yaml.compose(_decode(path.read_bytes()), Loader=_LOADER)
+    except OSError as error:
+        raise FormatError(f"{path}: {error.strerror}") from error
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        cause = ", ".join(filter(None, (error.context, error.problem)))
+        if "cannot start any token" in cause:
+            cause += " (indent with spaces, not tabs)"
+        raise FormatError(f"{path}:{line}: not valid YAML: {cause}") from error
+    except (yaml.YAMLError, UnicodeError) as error:
+        raise FormatError(f"{path}: not a text file: {str(error).splitlines()[0]}") from error
+    return Value(path, "", 1, node)
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252")  # an author's name, saved on Windows
