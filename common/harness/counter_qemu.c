@@ -1,0 +1,39 @@
+// Executed instructions, exactly, from the plugin in common/qemu.
+#define _GNU_SOURCE
+#include <stddef.h>
+
+#include "../qemu/request.h"
+#include "counter.h"
+#include "protocol.h"
+
+#if defined(__linux__) && defined(__aarch64__)
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+static int ends[2];
+
+static void open_pipe(void) {
+    if (pipe2(ends, O_NONBLOCK) != 0) {
+        harness_fail("pipe2: %s", strerror(errno));
+    }
+}
+
+static uint64_t ask_plugin(void) {
+    uint64_t count = 0;
+    if (syscall(COUNT_SYSCALL, (long)ends[0], &count, sizeof count, COUNT_REQUEST, (long)ends[1]) !=
+        (long)sizeof count) {
+        harness_fail("the program is not running under QEMU with the counting plugin");
+    }
+    return count;
+}
+
+const struct counter harness_qemu = {"qemu", INSTRUCTIONS, open_pipe, ask_plugin};
+#else
+static void refuse(void) {
+    harness_fail("it counts only programs for AArch64 Linux");
+}
+
+const struct counter harness_qemu = {"qemu", INSTRUCTIONS, refuse, NULL};
+#endif

@@ -1,0 +1,104 @@
+// The harness program: one implementation, one command line, and an answer in lines of text.
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "counter.h"
+#include "cpu.h"
+#include "kind.h"
+#include "measure.h"
+#include "protocol.h"
+#include "random.h"
+#include "scheme.h"
+#include "stack.h"
+#include "transcript.h"
+
+#define MOST_MESSAGE_BYTES ((uint64_t)1 << 30)
+
+static int word_count;
+static char **words;
+
+static int is_command(const char *name, int arguments) {
+    return word_count == 1 + arguments && strcmp(words[0], name) == 0;
+}
+
+static uint64_t number(const char *text, uint64_t most) {
+    char *end = NULL;
+    errno = 0;
+    uint64_t value = strtoull(text, &end, 10);
+    if (text[0] < '0' || text[0] > '9' || *end != '\0' || errno != 0 || value > most) {
+        harness_fail("%s is not a number in the range that the command takes", text);
+    }
+    return value;
+}
+
+static struct rounds parse_rounds(char **arguments) {
+    return (struct rounds){
+        .seed = number(arguments[0], UINT64_MAX),
+        .message_bytes = (size_t)number(arguments[1], MOST_MESSAGE_BYTES),
+        .first = number(arguments[2], UINT32_MAX),
+        .count = number(arguments[3], UINT32_MAX),
+    };
+}
+
+static void known_answers(size_t records) {
+    for (size_t count = 0; count < records; count++) {
+        harness_transcript_text(count == 0 ? "" : "\n");
+        harness_use_nist_outer();
+        harness_scheme.kind->known_answer_record(count);
+        harness_transcript_report();
+    }
+}
+
+static void test_vectors(void) {
+    harness_use_surf();
+    harness_scheme.kind->test_vectors();
+    harness_transcript_report();
+}
+
+static void run_check(const char *name) {
+    const struct check *check = harness_scheme.kind->checks;
+    while (check->name != NULL && strcmp(check->name, name) != 0) {
+        check++;
+    }
+    if (check->name == NULL) {
+        harness_fail("there is no check named %s", name);
+    }
+    harness_use_seeded(0, 0, 0);
+    check->run();
+    harness_transcript_report();
+}
+
+static int run_command(void) {
+    if (is_command("sizes", 0)) {
+        harness_scheme.kind->report_sizes();
+    } else if (is_command("kat", 1)) {
+        known_answers((size_t)number(words[1], 10000));
+    } else if (is_command("testvectors", 0)) {
+        test_vectors();
+    } else if (is_command("check", 1)) {
+        run_check(words[1]);
+    } else if (is_command("counter", 1)) {
+        harness_counter_start(words[1]);
+    } else if (is_command("speed", 5)) {
+        harness_measure_speed(words[1], parse_rounds(words + 2));
+    } else if (is_command("hashing", 5)) {
+        harness_measure_hashing(words[1], parse_rounds(words + 2));
+    } else if (is_command("stack", 4)) {
+        harness_measure_stack(parse_rounds(words + 1));
+    } else {
+        harness_fail("usage: sizes | kat RECORDS | testvectors | check NAME | counter COUNTER | "
+                     "speed COUNTER ROUNDS | hashing COUNTER ROUNDS | stack ROUNDS, "
+                     "where ROUNDS is SEED MLEN FIRST COUNT");
+    }
+    harness_say("ok");
+    return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv) {
+    harness_greet();
+    harness_require_features();
+    word_count = argc - 1;
+    words = argv + 1;
+    return harness_call_on_large_stack(run_command);
+}

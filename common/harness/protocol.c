@@ -1,0 +1,42 @@
+#define _POSIX_C_SOURCE 200809L
+#include "protocol.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static FILE *lines;
+
+static void print_line(const char *prefix, const char *format, va_list arguments) {
+    if (fputs(prefix, lines) < 0 || vfprintf(lines, format, arguments) < 0 ||
+        fputc('\n', lines) < 0 || fflush(lines) != 0) {
+        _Exit(EXIT_FAILURE); // nobody is listening
+    }
+}
+
+void harness_greet(void) {
+    int descriptor = dup(STDOUT_FILENO);
+    lines = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (lines == NULL || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
+        perror("cannot set up the harness's output");
+        _Exit(EXIT_FAILURE);
+    }
+    harness_say("pqv8-harness 1");
+}
+
+void harness_say(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line("", format, arguments);
+    va_end(arguments);
+}
+
+void harness_fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line("fail ", format, arguments);
+    va_end(arguments);
+    (void)fflush(stdout);
+    _Exit(EXIT_FAILURE); // no exit handlers: the scheme may have damaged the heap
+}
