@@ -1,0 +1,26 @@
+#include <string.h>
+
+#include "keys.h"
+#include "nibbles.h"
+
+void snova_keypair(uint8_t *pk, uint8_t *sk, const uint8_t seeds[SNOVA_SEEDS_BYTES]) {
+    snova_seeded_map map;
+    snova_stored_map stored;
+    snova_signing_key key;
+
+    snova_expand_public(&map, seeds);
+    snova_expand_secret(&key, seeds + SNOVA_PUBLIC_SEED_BYTES);
+    if (SNOVA_EXPANDED_KEY) {
+        snova_complete_key(&key, &map);
+        snova_fold(sk, &key, sizeof key);
+    } else {
+        snova_compute_f12(&key, &map);
+    }
+    snova_compute_p22(&stored, &key, &map);
+    /* The finished P22 is the public key. */
+    PQV8_DECLASSIFY(&stored, sizeof stored);
+
+    memcpy(pk, seeds, SNOVA_PUBLIC_SEED_BYTES);
+    snova_pack(pk + SNOVA_PUBLIC_SEED_BYTES, &stored, sizeof stored);
+    pqv8_wipe(&key, sizeof key);
+}

@@ -1,0 +1,74 @@
+#include "matrix.h"
+
+#define WORD_ELEMENTS 4
+
+static inline size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+/* Puts count elements, which lie stride apart, into every spacing-th byte of a word. */
+static inline uint32_t gather(const gf16 *in, size_t count, size_t stride, size_t spacing) {
+    uint32_t word = 0;
+
+    for (size_t k = 0; k < count; k++) {
+        word |= (uint32_t)in[k * stride] << (8 * k * spacing);
+    }
+    return word;
+}
+
+static inline void add_word(gf16 *sum, uint32_t word, size_t count) {
+    word ^= gather(sum, count, 1, 1);
+    for (size_t k = 0; k < count; k++) {
+        sum[k] = (gf16)(word >> (8 * k));
+    }
+}
+
+/* The schoolbook product, one word of the result at a time: part of a row, or several short rows.
+ * That word is the sum over s of a piece of a's column s times a piece of b's row s. */
+static inline void mul_add(gf16 *restrict sum, const gf16 *a, const gf16 *b, size_t rows,
+                           size_t inner, size_t columns) {
+    const size_t rows_per_word = columns < WORD_ELEMENTS ? WORD_ELEMENTS / columns : 1;
+
+    for (size_t row = 0; row < rows; row += rows_per_word) {
+        const size_t height = smaller(rows_per_word, rows - row);
+
+        for (size_t column = 0; column < columns; column += WORD_ELEMENTS) {
+            const size_t width = smaller(WORD_ELEMENTS, columns - column);
+            gf16_sums sums = {0, 0};
+
+            for (size_t s = 0; s < inner; s++) {
+                gf16_sums_add(&sums, gather(&a[row * inner + s], height, inner, width),
+                              gather(&b[s * columns + column], width, 1, 1));
+            }
+            add_word(&sum[row * columns + column], gf16_sums_reduce(sums), height * width);
+        }
+    }
+}
+
+void snova_block_mul_add(gf16 *restrict sum, const gf16 *a, const gf16 *b) {
+    mul_add(sum, a, b, SNOVA_L, SNOVA_L, SNOVA_L);
+}
+
+void snova_matrix_mul_add(gf16 *restrict sum, const gf16 *a, const gf16 *b, size_t rows,
+                          size_t inner, size_t columns) {
+    if (SNOVA_R == SNOVA_L) {
+        snova_block_mul_add(sum, a, b);
+    } else {
+        mul_add(sum, a, b, rows, inner, columns);
+    }
+}
+
+void snova_block_dot_add(snova_block *sum, const snova_block *a, const snova_block *b,
+                         size_t count) {
+    for (size_t k = 0; k < count; k++) {
+        snova_block_mul_add(sum->e, a[k].e, b[k].e);
+    }
+}
+
+void snova_transpose(snova_tall *out, const snova_wide *in) {
+    for (size_t row = 0; row < SNOVA_R; row++) {
+        for (size_t column = 0; column < SNOVA_L; column++) {
+            out->e[row * SNOVA_L + column] = in->e[column * SNOVA_R + row];
+        }
+    }
+}

@@ -1,0 +1,52 @@
+/* The change of variables by T. Its blocks are symmetric, so block (j, s) of T^t is T[s][j]. */
+#include <string.h>
+
+#include "keys.h"
+
+void snova_compute_f12(snova_signing_key *key, const snova_seeded_map *map) {
+    memcpy(key->F12, map->P12, sizeof key->F12);
+    for (size_t i = 0; i < SNOVA_M1; i++) {
+        for (size_t j = 0; j < SNOVA_V; j++) {
+            for (size_t k = 0; k < SNOVA_O; k++) {
+                for (size_t s = 0; s < SNOVA_V; s++) {
+                    snova_block_mul_add(key->F12[i][j][k].e, map->P11[i][j][s].e, key->T[s][k].e);
+                }
+            }
+        }
+    }
+}
+
+void snova_compute_f21(snova_signing_key *key, const snova_seeded_map *map) {
+    memcpy(key->F21, map->P21, sizeof key->F21);
+    for (size_t i = 0; i < SNOVA_M1; i++) {
+        for (size_t j = 0; j < SNOVA_O; j++) {
+            for (size_t k = 0; k < SNOVA_V; k++) {
+                for (size_t s = 0; s < SNOVA_V; s++) {
+                    snova_block_mul_add(key->F21[i][j][k].e, key->T[s][j].e, map->P11[i][s][k].e);
+                }
+            }
+        }
+    }
+}
+
+void snova_compute_p22(snova_stored_map *out, const snova_signing_key *key,
+                       const snova_seeded_map *map) {
+    memset(out, 0, sizeof *out);
+    for (size_t i = 0; i < SNOVA_M1; i++) {
+        for (size_t j = 0; j < SNOVA_O; j++) {
+            for (size_t k = 0; k < SNOVA_O; k++) {
+                for (size_t s = 0; s < SNOVA_V; s++) {
+                    snova_block_mul_add(out->P22[i][j][k].e, key->T[s][j].e, key->F12[i][s][k].e);
+                    snova_block_mul_add(out->P22[i][j][k].e, map->P21[i][j][s].e, key->T[s][k].e);
+                }
+            }
+        }
+    }
+}
+
+void snova_complete_key(snova_signing_key *key, const snova_seeded_map *map) {
+    key->coefficients = map->coefficients;
+    memcpy(key->F11, map->P11, sizeof key->F11);
+    snova_compute_f12(key, map);
+    snova_compute_f21(key, map);
+}
