@@ -13,7 +13,7 @@ def in_checkout() -> bool:
 
 
 def data_root() -> Path:
-    """The directory that holds common/, crypto_sign/, platforms/ and LICENSE."""
+    """The directory that holds common/, crypto_sign/ and platforms/."""
     return _PACKAGE.parent if in_checkout() else _PACKAGE / "_data"
 
 

@@ -54,7 +54,7 @@ def configure(
     if _ISA_FLAGS[0] in overridden:
         target = replace(target, board=_customised(target.board, macros))
 
-    ldflags = ["-pthread"]
+    ldflags = []
     if target.connection != "local":
         ldflags.append("-static")
     if lto and toolchain.family == "clang" and target.board.operating_system == "Linux":

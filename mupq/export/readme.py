@@ -1,0 +1,51 @@
+"""The README of an exported folder."""
+
+from collections.abc import Collection
+
+from mupq import __version__
+from mupq.discover import Implementation
+
+_EXAMPLE = """\
+```c
+#include "api.h"
+
+int main(void) {
+    static uint8_t pk[CRYPTO_PUBLICKEYBYTES], sk[CRYPTO_SECRETKEYBYTES], sm[CRYPTO_BYTES + 5];
+    static uint8_t opened[sizeof sm];
+    size_t smlen, mlen;
+    if (crypto_sign_keypair(pk, sk) != 0) return 1;
+    if (crypto_sign(sm, &smlen, (const uint8_t *)"hello", 5, sk) != 0) return 1;
+    return crypto_sign_open(opened, &mlen, sm, smlen, pk) != 0;
+}
+```"""
+
+_ISA = """\
+The compiler's target decides which Arm instructions are used, and the output is the same with
+each: `-march=armv8-a`, `-march=armv8-a+crypto` (AES, SHA-2) or `-march=armv8.2-a+crypto+sha3`.
+Choose the highest that all your CPUs have."""
+
+_RANDOMNESS = """\
+`randombytes.c` is the operating system's generator. Leave it out to supply your own
+`int randombytes(uint8_t *out, size_t size)`, which returns 0 on success. When you link several
+exported folders into one program, keep one `randombytes.c`."""
+
+
+def readme(implementation: Implementation, names: Collection[str]) -> str:
+    scheme = implementation.scheme
+    sizes = ", ".join(f"{name.replace('-', ' ')} {size}" for name, size in scheme.lengths.items())
+    patterns = " ".join(f"*{s}" for s in (".c", ".S", ".s") if any(n.endswith(s) for n in names))
+    security = scheme.security
+    paragraphs = [
+        f"# {scheme.name} ({implementation.name})",
+        f"Exported by pqv8 {__version__}. {scheme.specification}".strip().rstrip(".") + ".",
+        f"Sizes in bytes: {sizes}.",
+        security.status not in ("ok", "unknown")
+        and f"**Security: {security.status}.** {security.note}".strip(),
+        f"This folder needs nothing else. Compile it with `cc -O3 -c {patterns}`, "
+        "include `api.h`, and link the objects.",
+        scheme.kind == "sign" and _EXAMPLE,
+        not implementation.portable_symmetric and _ISA,
+        "randombytes.c" in names and _RANDOMNESS,
+        "pqv8's code is under the licence in `LICENSE`.",
+    ]
+    return "\n\n".join(paragraph for paragraph in paragraphs if paragraph) + "\n"

@@ -1,0 +1,54 @@
+"""A run as CSV: one row per operation of each implementation, and no notes."""
+
+import csv
+import io
+
+from mupq.report.summary import baselines, hashing_percent, speed_up, summarise
+from mupq.report.tables import keys
+from mupq.store import Result, Run
+
+_SPEED = ("n", "median", "q1", "q3", "mean", "baseline", "speed_up")
+_MEMORY = ("stack_bytes", "text_bytes", "data_bytes", "bss_bytes")
+_METHOD = ("board", "emulated", "counter", "compiler", "flags", "message_bytes", "revision")
+
+
+def comma_separated(run: Run) -> str:
+    sizes = keys(result.sizes for result in run.results)
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    headings = ["scheme", "implementation", "operation", "unit", *_SPEED, "hashing_percent"]
+    headings += [*_MEMORY, *(f"{name.replace('-', '_')}_bytes" for name in sizes)]
+    writer.writerow(map(_cell, [*headings, "claimed_level", "security", *_METHOD]))
+    base = baselines(run)
+    for result in run.results:
+        code = result.code_size
+        for operation in keys((result.speed, result.stack, result.hashing)) or [""]:
+            row: list[object] = [result.scheme, result.implementation, operation, run.counter.unit]
+            row += _speed(result, base.get(result.scheme), operation)
+            row += [hashing_percent(result, operation), result.stack.get(operation)]
+            row += [code.text, code.data, code.bss] if code else [None] * 3
+            row += [*map(result.sizes.get, sizes), result.level, result.security, *_method(run)]
+            writer.writerow(map(_cell, row))
+    return out.getvalue()
+
+
+def _speed(result: Result, baseline: Result | None, operation: str) -> list[object]:
+    if not result.speed.get(operation):
+        return [None] * len(_SPEED)
+    s = summarise(result.speed[operation])
+    comparison = (baseline and baseline.implementation, speed_up(result, baseline, operation))
+    return [s.n, s.median, s.lower_quartile, s.upper_quartile, s.mean, *comparison]
+
+
+def _method(run: Run) -> list[object]:
+    machine, toolchain = run.machine, run.toolchain
+    where = [machine.board, "yes" if machine.emulated else "no", run.counter.name]
+    return [*where, toolchain.version, " ".join(toolchain.flags), run.message_bytes, run.revision]
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        return f"{value:.3f}".rstrip("0").rstrip(".")
+    if isinstance(value, str) and value.startswith(("=", "+", "-", "@")):
+        return f"'{value}"  # a spreadsheet would take it for a formula
+    return value

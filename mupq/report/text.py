@@ -1,0 +1,78 @@
+"""Tables and notes as Markdown, or for a terminal."""
+
+import re
+import sys
+from collections.abc import Iterable, Sequence
+
+from mupq.report.model import Notes, Section, Table
+
+# An underscore inside a word is plain text to Markdown, and stays readable unescaped.
+_MARKUP = re.compile(r"[\\|*`<\[~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
+
+
+def show(sections: Iterable[Section]) -> None:
+    """Print to stdout: as Markdown, unless that is a terminal."""
+    if sys.stdout.isatty():
+        _show_on_terminal(sections)
+    else:
+        sys.stdout.write(markdown(sections))
+
+
+def markdown(sections: Iterable[Section]) -> str:
+    blocks = []
+    for section in sections:
+        if isinstance(section, Notes):
+            lines = [f"- {_escaped(line)}" for line in section.lines]
+        else:
+            lines = _markdown_table(section)
+        blocks += [f"## {_escaped(section.title)}", "\n".join(lines)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _markdown_table(table: Table) -> list[str]:
+    headings = [f"{c.name} ({c.unit})" if c.unit else c.name for c in table.columns]
+    rows = [[_escaped(cell) for cell in row] for row in (headings, *table.rows)]
+    widths = [max(3, *map(len, cells)) for cells in zip(*rows, strict=True)]
+    layout = list(zip(widths, (column.numeric for column in table.columns), strict=True))
+
+    def line(cells: Sequence[str]) -> str:
+        padded = (
+            cell.rjust(width) if numeric else cell.ljust(width)
+            for cell, (width, numeric) in zip(cells, layout, strict=True)
+        )
+        return f"| {' | '.join(padded)} |"
+
+    rule = ["-" * (width - 1) + (":" if numeric else "-") for width, numeric in layout]
+    return [line(row) for row in (rows[0], rule, *rows[1:])]
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", _one_line(text))
+
+
+def _one_line(text: str) -> str:
+    return _CONTROL.sub(" ", text)
+
+
+def _show_on_terminal(sections: Iterable[Section]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as RichTable
+
+    # Wider than any table: on a narrow terminal rich would otherwise cut digits off the figures.
+    console = Console(width=10_000, markup=False, emoji=False, highlight=False)
+    for section in sections:
+        console.print(_one_line(section.title), style="bold")
+        if isinstance(section, Notes):
+            for line in section.lines:
+                console.print(f"  {_one_line(line)}")
+        else:
+            table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1))
+            for column in section.columns:
+                heading = f"{_one_line(column.name)}\n{column.unit}".strip()
+                table.add_column(heading, justify="right" if column.numeric else "left")
+            for row in section.rows:
+                table.add_row(*map(_one_line, row))
+            console.print(table)
+        console.print()

@@ -1,0 +1,40 @@
+"""Fixtures that every part's tests share."""
+
+import os
+from dataclasses import dataclass
+
+import pytest
+
+from mupq import paths
+from mupq.cli import main
+
+# Builds are kept between sessions, apart from the user's own. Child processes inherit both.
+os.environ.setdefault("PQV8_BUILD_DIR", str(paths.data_root() / "build" / "tests"))
+os.environ.setdefault("PQV8_WERROR", "1")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: int
+    stdout: str
+    stderr: str
+
+
+@pytest.fixture
+def cli(capfd):
+    """Runs one pqv8 command in this process."""
+
+    def run(*words):
+        capfd.readouterr()
+        status = main([str(word) for word in words])
+        return Outcome(status, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def toy_tree(tmp_path):
+    """An empty tree for --schemes-from, under a name that needs quoting."""
+    tree = tmp_path / "my $chemes"
+    tree.mkdir()
+    return tree
