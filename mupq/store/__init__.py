@@ -1,5 +1,6 @@
 """The store stage: runs, and the files that hold them."""
 
+from mupq.store.files import FORMAT_VERSION, RunFileError, load, new_path, save
 from mupq.store.model import (
     CodeSize,
     Counter,
@@ -15,6 +16,7 @@ from mupq.store.model import (
 )
 
 __all__ = [
+    "FORMAT_VERSION",
     "CodeSize",
     "Counter",
     "Failure",
@@ -23,7 +25,11 @@ __all__ = [
     "Rejection",
     "Result",
     "Run",
+    "RunFileError",
     "Skipped",
     "Toolchain",
     "Unit",
+    "load",
+    "new_path",
+    "save",
 ]

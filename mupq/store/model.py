@@ -78,6 +78,10 @@ class Result:
     stack: dict[str, int] = field(default_factory=dict)
     hashing: dict[str, Hashing] = field(default_factory=dict)
     code_size: CodeSize | None = None
+    level: int | None = None  # the claimed NIST level
+    security: str = "unknown"  # the status in META.yml
+    security_note: str = ""
+    symmetric: str = ""  # the build of common/ that it linked: "portable" or "tuned"
 
 
 @dataclass(frozen=True)
@@ -86,7 +90,7 @@ class Failure:
 
     scheme: str
     implementation: str
-    stage: str  # "build", "check", "speed", "stack" or "hashing"
+    stage: str  # "build", "check", "speed", "stack", "hashing", "size" or "discover"
     message: str
 
 
