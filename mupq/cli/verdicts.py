@@ -1,0 +1,77 @@
+"""What test and testvectors share: build, test each implementation, and print the verdicts."""
+
+import argparse
+import textwrap
+from collections.abc import Callable
+
+from mupq.build import Built, Flavour
+from mupq.cli import options, running
+from mupq.discover import Implementation
+from mupq.errors import EXIT_FAILED, EXIT_INTERRUPTED, EXIT_OK
+from mupq.run import Harness, Tested, Verdict, compare_outputs, connect
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_selection(parser)
+    options.add_build(parser)
+    running.add_timeout(parser)
+
+
+def run(arguments: argparse.Namespace, test: Callable[[Harness, Implementation], Tested]) -> int:
+    plan = options.plan(arguments)
+    outcomes = options.build_with_progress(plan.configuration, plan.implementations)
+    connection = connect(plan.configuration.target, arguments.timeout)
+    finished = {
+        built.implementation.label: Tested(
+            built.implementation, (Verdict("build", "fail", built.error),)
+        )
+        for built in outcomes
+        if built.error
+    }
+
+    def work(built: Built) -> Tested:
+        kind = built.implementation.scheme.kind
+        return test(Harness(connection, built.programs[Flavour.PLAIN], kind), built.implementation)
+
+    def keep(built: Built, tested: Tested) -> str:
+        finished[built.implementation.label] = tested
+        return "FAILED" if tested.failed else "done"
+
+    interrupted = False
+    try:
+        programs = [built for built in outcomes if not built.error]
+        running.work_through("Testing", connection, programs, work, keep, connection.slots)
+    except KeyboardInterrupt:
+        interrupted = True
+
+    in_order = [finished[each.label] for each in plan.implementations if each.label in finished]
+    all_tested = compare_outputs(in_order)
+    _print(plan, all_tested)
+    if interrupted:
+        return EXIT_INTERRUPTED
+    return EXIT_FAILED if plan.problems or any(each.failed for each in all_tested) else EXIT_OK
+
+
+def _print(plan: options.Plan, all_tested: list[Tested]) -> None:
+    tally = {"passed": 0, "failed": len(plan.problems), "not checked": 0}
+    for tested in all_tested:
+        passed = sum(verdict.outcome == "pass" for verdict in tested.verdicts)
+        outcome = "failed" if tested.failed else "passed" if passed else "not checked"
+        tally[outcome] += 1
+        word = outcome.upper() if tested.failed else outcome
+        print(f"{word}  {tested.implementation.label}  ({passed} of {len(tested.verdicts)} checks)")
+        for verdict in tested.verdicts:
+            if verdict.outcome != "pass":
+                print(
+                    textwrap.indent(
+                        f"{verdict.check}: {verdict.outcome}: {verdict.detail}", " " * 8
+                    )
+                )
+    for problem in plan.problems:
+        print(f"FAILED  {problem.message}")
+
+    tally["not applicable"] = len(plan.skipped)
+    tally["interrupted"] = len(plan.implementations) - len(all_tested)
+    counts = ", ".join(f"{count} {outcome}" for outcome, count in tally.items() if count)
+    target = plan.configuration.target
+    print(f"{counts} on {target.board.name} ({target.connection})")

@@ -1,0 +1,25 @@
+"""The run stage: harness programs run over a connection, and yield verdicts and samples."""
+
+from mupq.run.checks import Tested, Verdict, compare_outputs, run_test_vectors, run_tests
+from mupq.run.connections import Connection, connect
+from mupq.run.counters import choose_counter
+from mupq.run.errors import HangError, ProgramError
+from mupq.run.harness import Harness, Rounds
+from mupq.run.measuring import Settings, measure
+
+__all__ = [
+    "Connection",
+    "HangError",
+    "Harness",
+    "ProgramError",
+    "Rounds",
+    "Settings",
+    "Tested",
+    "Verdict",
+    "choose_counter",
+    "compare_outputs",
+    "connect",
+    "measure",
+    "run_test_vectors",
+    "run_tests",
+]

@@ -1,0 +1,141 @@
+"""Decides whether an implementation gives the right answers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal
+
+from mupq.discover import Implementation, Scheme
+from mupq.run.errors import HangError, ProgramError
+from mupq.run.harness import Harness
+
+KNOWN_ANSWER_KEYS = {1: "nistkat-sha256", 10: "nistkat-sha256-10", 100: "nistkat-sha256-100"}
+TEST_VECTORS_KEY = "mupq-testvectors-sha256"
+
+# The harness's checks besides the round trip: those for everyone, and those that have the name of
+# a claim in META.yml, and run only where it is made.
+_NEGATIVE = {"sign": ("wrong-key", "changed-signature")}
+_CLAIMED = {
+    "sign": ("detached-api", "unaligned-buffers", "overlapping-buffers", "randombytes-failure")
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    check: str
+    outcome: Literal["pass", "fail", "not checked"]
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Tested:
+    implementation: Implementation
+    verdicts: tuple[Verdict, ...]
+    outputs: str = ""  # a digest that all implementations of the scheme must share
+
+    @property
+    def failed(self) -> bool:
+        return any(verdict.outcome == "fail" for verdict in self.verdicts)
+
+
+def check_sizes(harness: Harness, scheme: Scheme) -> dict[str, int]:
+    sizes = harness.sizes()
+    for name, length in scheme.lengths.items():
+        if sizes.get(name) != length:
+            raise ProgramError(
+                f"{scheme.directory / 'META.yml'} has length-{name}: {length}, "
+                f"but api.h says {sizes.get(name)}"
+            )
+    return sizes
+
+
+def check_known_answers(harness: Harness, scheme: Scheme, records: int) -> bool:
+    """Whether a digest of that many records is stored. Each record is also a round trip."""
+    digests = harness.known_answers(records)
+    for count, key in KNOWN_ANSWER_KEYS.items():
+        if count <= records:
+            _expect_stored(scheme, key, digests[count - 1])
+    return KNOWN_ANSWER_KEYS[records] in scheme.digests
+
+
+def run_tests(harness: Harness, implementation: Implementation, records: int) -> Tested:
+    scheme = implementation.scheme
+    digests: dict[str, str] = {}
+
+    # Each returns why it proved nothing, or nothing if it passed.
+    def sizes() -> str:
+        check_sizes(harness, scheme)
+        return ""
+
+    def known_answer() -> str:
+        stored = check_known_answers(harness, scheme, records)
+        return "" if stored else f"META.yml has no {KNOWN_ANSWER_KEYS[records]}"
+
+    def functional(name: str) -> str:
+        if name in _CLAIMED[scheme.kind] and name not in implementation.claims:
+            return "META.yml does not claim it"
+        digests[name] = harness.check(name)
+        if name == "unaligned-buffers" and digests.get("round-trip") not in (None, digests[name]):
+            raise ProgramError("unaligned buffers give other bytes than aligned ones")
+        return ""
+
+    checks: dict[str, Callable[[], str]] = {"sizes": sizes, "known-answer": known_answer}
+    for name in ("round-trip", *_NEGATIVE[scheme.kind], *_CLAIMED[scheme.kind]):
+        checks[name] = partial(functional, name)
+    return Tested(implementation, _judge(checks), digests.get("round-trip", ""))
+
+
+def run_test_vectors(harness: Harness, implementation: Implementation) -> Tested:
+    scheme = implementation.scheme
+    digest = ""
+
+    def test_vectors() -> str:
+        nonlocal digest
+        digest = harness.test_vectors()
+        _expect_stored(scheme, TEST_VECTORS_KEY, digest)
+        return "" if TEST_VECTORS_KEY in scheme.digests else f"META.yml has no {TEST_VECTORS_KEY}"
+
+    verdicts = _judge({"test-vectors": test_vectors})
+    return Tested(implementation, verdicts, digest)
+
+
+def compare_outputs(all_tested: Sequence[Tested]) -> list[Tested]:
+    """Hold each implementation against the first sound one of its scheme."""
+    sound: dict[str, list[Tested]] = {}
+    for tested in all_tested:
+        if not tested.failed:
+            sound.setdefault(tested.implementation.scheme.name, []).append(tested)
+
+    def compared(tested: Tested) -> Tested:
+        baseline, *others = sound[tested.implementation.scheme.name]
+        if tested.outputs != baseline.outputs:
+            detail = f"its bytes differ from those of {baseline.implementation.name}"
+            verdict = Verdict("equal-bytes", "fail", detail)
+        elif any(other.outputs == baseline.outputs for other in others):
+            verdict = Verdict("equal-bytes", "pass")
+        else:
+            verdict = Verdict("equal-bytes", "not checked", "no other implementation confirms it")
+        return replace(tested, verdicts=(*tested.verdicts, verdict))
+
+    return [tested if tested.failed else compared(tested) for tested in all_tested]
+
+
+def _expect_stored(scheme: Scheme, key: str, digest: str) -> None:
+    if scheme.digests.get(key, digest) != digest:
+        raise ProgramError(
+            f"wrong answer: its digest is {digest}, but {key} in META.yml is {scheme.digests[key]}"
+        )
+
+
+def _judge(checks: dict[str, Callable[[], str]]) -> tuple[Verdict, ...]:
+    verdicts = []
+    hung = ""
+    for name, check in checks.items():
+        try:
+            # After one hang, every further check would be likely to wait out the timeout too.
+            reason = f"{hung} hung" if hung else check()
+            verdicts.append(Verdict(name, "not checked" if reason else "pass", reason))
+        except ProgramError as error:
+            verdicts.append(Verdict(name, "fail", str(error)))
+            hung = name if isinstance(error, HangError) else ""
+    return tuple(verdicts)

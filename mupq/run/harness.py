@@ -1,0 +1,96 @@
+"""The commands of a harness program, as methods."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import cast
+
+from mupq.run import protocol
+from mupq.run.connections import Connection
+from mupq.run.errors import ProgramError
+from mupq.store import Hashing, Unit
+
+OPERATIONS = {"sign": ("keypair", "sign", "verify")}
+
+Samples = dict[str, tuple[int, ...]]
+
+
+@dataclass(frozen=True)
+class Rounds:
+    """Round i has the same key, message and randomness wherever the seed is the same."""
+
+    seed: int
+    message_bytes: int
+    first: int
+    count: int
+
+    @property
+    def words(self) -> tuple[int, ...]:
+        return (self.seed, self.message_bytes, self.first, self.count)
+
+
+@dataclass(frozen=True)
+class Harness:
+    """Each method is one run of the program, and raises ProgramError unless all went well."""
+
+    connection: Connection
+    program: Path
+    kind: str
+
+    def sizes(self) -> dict[str, int]:
+        return {name: int(size) for name, size in self._ask(["size"], "sizes")["size"]}
+
+    def known_answers(self, records: int) -> list[str]:
+        """The digest of the first record, of the first two, and so on."""
+        return self._digests(records, "kat", records)
+
+    def test_vectors(self) -> str:
+        return self._digests(1, "testvectors")[0]
+
+    def check(self, name: str) -> str:
+        """Run one functional test, and return the digest of the outputs that it recorded."""
+        return self._digests(1, "check", name)[0]
+
+    def try_counter(self, counter: str) -> tuple[Unit, int | None]:
+        """The counter's unit, and the core that the program pins itself to."""
+        reply = self._ask(["unit", "core"], "counter", counter, counter=counter)
+        if len(reply["unit"]) != 1:
+            raise ProgramError("the program did not name the counter's unit")
+        return cast(Unit, reply["unit"][0][0]), int(reply["core"][0][0]) if reply["core"] else None
+
+    def speed(self, counter: str, rounds: Rounds) -> Samples:
+        expected = ["unit", "core", "sample"]
+        reply = self._ask(expected, "speed", counter, *rounds.words, counter=counter)
+        return self._samples(reply["sample"], rounds)
+
+    def hashing(self, counter: str, rounds: Rounds) -> dict[str, Hashing]:
+        """Sums over the rounds. Only a program of the hashing flavour counts any."""
+        expected = ["unit", "core", "sample", "symmetric"]
+        reply = self._ask(expected, "hashing", counter, *rounds.words, counter=counter)
+        totals = self._samples(reply["sample"], rounds)
+        symmetric = self._samples(reply["symmetric"], rounds)
+        return {name: Hashing(sum(symmetric[name]), sum(totals[name])) for name in totals}
+
+    def stack(self, rounds: Rounds) -> dict[str, int]:
+        """The most bytes that each operation used in any of the rounds."""
+        reply = self._ask(["sample"], "stack", *rounds.words)
+        return {name: max(used) for name, used in self._samples(reply["sample"], rounds).items()}
+
+    def _ask(self, expected: Collection[str], *words: object, counter: str = "") -> protocol.Reply:
+        output = self.connection.run(self.program, [str(word) for word in words], counter)
+        return protocol.parse(output, expected)
+
+    def _digests(self, count: int, *words: object) -> list[str]:
+        digests = [digest for (digest,) in self._ask(["digest"], *words)["digest"]]
+        if len(digests) != count:
+            raise ProgramError(f"the program printed {len(digests)} digests instead of {count}")
+        return digests
+
+    def _samples(self, lines: list[tuple[str, ...]], rounds: Rounds) -> Samples:
+        operations = OPERATIONS[self.kind]
+        if tuple(name for name, _ in lines) != operations * rounds.count:
+            raise ProgramError(f"the program did not print {rounds.count} whole rounds of samples")
+        return {
+            name: tuple(int(value) for _, value in lines[index :: len(operations)])
+            for index, name in enumerate(operations)
+        }

@@ -1,0 +1,60 @@
+"""Reads what a harness program printed. Anything that is not in the protocol is an error."""
+
+import re
+import signal
+from collections.abc import Collection, Mapping
+
+from mupq.run.errors import ProgramError
+from mupq.run.process import Output
+
+GREETING = "pqv8-harness 1"
+
+_NAME = r"([a-z][a-z-]*)"
+_NUMBER = r"(0|[1-9][0-9]{0,18})"
+_LINES = {
+    "tick": re.compile("tick"),
+    "size": re.compile(f"size {_NAME} {_NUMBER}"),
+    "digest": re.compile("digest ([0-9a-f]{64})"),
+    "unit": re.compile("unit (cycles|instructions|nanoseconds)"),
+    "core": re.compile(f"core {_NUMBER}"),
+    "sample": re.compile(f"sample {_NAME} {_NUMBER}"),
+    "symmetric": re.compile(f"symmetric {_NAME} {_NUMBER}"),
+}
+_SIGNAL_HINTS: Mapping[int, str] = {
+    signal.SIGILL: " (an instruction that this CPU lacks?)",
+    signal.SIGKILL: " (out of memory?)",
+}
+
+Reply = dict[str, list[tuple[str, ...]]]
+
+
+def parse(output: Output, expected: Collection[str]) -> Reply:
+    """The fields of each line, by the line's first word, which must be among those expected."""
+    *lines, unfinished = output.stdout.decode("ascii", errors="replace").split("\n")
+    if lines and lines[-1].startswith("fail "):
+        raise ProgramError(lines[-1].removeprefix("fail "))
+    if output.status != 0 or unfinished or lines[-1:] != ["ok"]:
+        raise ProgramError(_describe_end(output))
+    if lines[0] != GREETING:
+        raise ProgramError(f"the program began with {lines[0][:80]!r}, not {GREETING!r}")
+
+    reply: Reply = {word: [] for word in ("tick", *expected)}
+    for line in lines[1:-1]:
+        word = line.partition(" ")[0]
+        match = _LINES[word].fullmatch(line) if word in reply else None
+        if match is None:
+            raise ProgramError(f"the program printed the unexpected line {line[:80]!r}")
+        reply[word].append(match.groups())
+    return reply
+
+
+def _describe_end(output: Output) -> str:
+    if output.status < 0:
+        number = -output.status
+        name = {each.value: each.name for each in signal.Signals}.get(number, f"signal {number}")
+        cause = f"crashed with {name}{_SIGNAL_HINTS.get(number, '')}"
+    else:
+        cause = f"ended with status {output.status} before its work was done"
+    # QEMU adds a line of its own to a crash, which says the same again.
+    words = [line for line in output.stderr.splitlines() if "uncaught target signal" not in line]
+    return "\n".join([cause, *words[-10:]])
