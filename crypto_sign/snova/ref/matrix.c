@@ -1,9 +1,31 @@
 #include "matrix.h"
 
+#include <string.h>
+
 #define WORD_ELEMENTS 4
 
 static inline size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
+}
+
+/* Words are little-endian, as common/ requires of the target. An odd last element goes by itself,
+ * because gcc sends a copy of three bytes through the stack. */
+static inline uint32_t load(const gf16 *in, size_t count) {
+    uint32_t word = 0;
+
+    memcpy(&word, in, count - count % 2);
+    if (count % 2 == 1) {
+        word |= (uint32_t)in[count - 1] << (8 * (count - 1));
+    }
+    return word;
+}
+
+static inline void add_word(gf16 *sum, uint32_t word, size_t count) {
+    word ^= load(sum, count);
+    memcpy(sum, &word, count - count % 2);
+    if (count % 2 == 1) {
+        sum[count - 1] = (gf16)(word >> (8 * (count - 1)));
+    }
 }
 
 /* Puts count elements, which lie stride apart, into every spacing-th byte of a word. */
@@ -14,13 +36,6 @@ static inline uint32_t gather(const gf16 *in, size_t count, size_t stride, size_
         word |= (uint32_t)in[k * stride] << (8 * k * spacing);
     }
     return word;
-}
-
-static inline void add_word(gf16 *sum, uint32_t word, size_t count) {
-    word ^= gather(sum, count, 1, 1);
-    for (size_t k = 0; k < count; k++) {
-        sum[k] = (gf16)(word >> (8 * k));
-    }
 }
 
 /* The schoolbook product, one word of the result at a time: part of a row, or several short rows.
@@ -38,7 +53,7 @@ static inline void mul_add(gf16 *restrict sum, const gf16 *a, const gf16 *b, siz
 
             for (size_t s = 0; s < inner; s++) {
                 gf16_sums_add(&sums, gather(&a[row * inner + s], height, inner, width),
-                              gather(&b[s * columns + column], width, 1, 1));
+                              load(&b[s * columns + column], width));
             }
             add_word(&sum[row * columns + column], gf16_sums_reduce(sums), height * width);
         }
