@@ -53,9 +53,7 @@ def _install_python_packages(purpose: str) -> None:
     if stamp.exists() and stamp.read_text() == state:
         return
     requirement = _REQUIREMENTS[purpose]
-    say(
-        f"installing the Python packages of pyproject.toml into {VENV}: pip install -e {requirement}"
-    )
+    say(f"installing the Python packages into {VENV}: pip install -e {requirement}")
     pip = [str(VENV_PYTHON), "-m", "pip", "--disable-pip-version-check", "--quiet"]
     _run([*pip, "install", "--editable", requirement], "pip could not install the packages")
     stamp.write_text(state)

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from .render import MARK, scheme_files
+from .render import is_generated, scheme_files
 from .table import PARAMETER_TABLE, SNOVA_DIRECTORY, TableError, read_parameter_sets
 
 COMMAND = "python3 -m crypto_sign.snova.generate"
@@ -58,11 +58,7 @@ def _generate(table: Path, out: Path, *, check: bool) -> int:
 
 def _generated_files(out: Path) -> list[Path]:
     """Only marked files are ours: a scheme directory may also hold somebody's variant."""
-    return [
-        path
-        for path in sorted(out.glob("snova-*/**/*"))
-        if path.is_file() and MARK.encode() in path.read_bytes().partition(b"\n")[0]
-    ]
+    return [path for path in sorted(out.glob("snova-*/**/*")) if is_generated(path)]
 
 
 def _remove(path: Path, out: Path) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from .implementations import IMPLEMENTATIONS, Implementation
 from .table import ParameterSet
 
-MARK = "Generated from SNOVA's parameters.tsv by crypto_sign/snova/generate. Do not edit."
+_MARK = "Generated from SNOVA's parameters.tsv by crypto_sign/snova/generate. Do not edit."
 
 _CLAIMS = (
     "detached-api",
@@ -49,8 +49,12 @@ def scheme_files(parameters: ParameterSet) -> dict[Path, str]:
     return {path: _marked(path, text) for path, text in files.items()}
 
 
+def is_generated(path: Path) -> bool:
+    return path.is_file() and _MARK.encode() in path.read_bytes().partition(b"\n")[0]
+
+
 def _marked(path: Path, text: str) -> str:
-    return f"# {MARK}\n{text}" if path.suffix == ".yml" else f"/* {MARK} */\n{text}"
+    return f"# {_MARK}\n{text}" if path.suffix == ".yml" else f"/* {_MARK} */\n{text}"
 
 
 def _lines(*lines: str) -> str:

@@ -1,0 +1,94 @@
+"""Run clang-format and clang-tidy on all C, as it is compiled for AArch64."""
+
+import argparse
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from crypto_sign.snova.generate.render import is_generated
+from mupq import paths
+from mupq.discover import Implementation, discover
+
+_C_DIRECTORIES = ("common", "crypto_sign", "crypto_kem", "tests")
+# SNOVA's sources are the same for every scheme. These cover each rank and both kinds of key.
+_SNOVA_SAMPLE = ("snova-28-17-16-2-esk", "snova-25-8-16-3-ssk", "snova-24-5-16-4-esk")
+
+_PORTABLE = "-DPQV8_PORTABLE"
+_USUAL_TIER = "-march=armv8-a+crypto"
+_LIBRARY_BUILDS = (_PORTABLE, "-march=armv8-a", _USUAL_TIER, "-march=armv8.2-a+crypto+sha3")
+_FLAGS = ("-std=c11", "-Wall", "-Wextra", "-Wpedantic")
+_TARGET = ("--target=aarch64-linux-gnu",) if sys.platform == "linux" else ()
+
+Command = list[str]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="*", type=Path, help="check only the files below these")
+    roots = [path.resolve() for path in parser.parse_args().paths]
+    roots = roots or [paths.data_root() / name for name in _C_DIRECTORIES]
+    files = [file for root in roots for file in _c_files(root)]
+    if not files:
+        parser.error("no C files there")
+
+    commands = [[_tool("clang-format"), "--dry-run", "--Werror", *map(str, files)]]
+    commands += _tidy_commands([file for file in files if file.suffix == ".c"])
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        complaints = [text for text in pool.map(_complaint, commands) if text]
+    # A finding in a header comes back from every file that includes it.
+    for text in dict.fromkeys(complaints):
+        print(text)
+    print(f"{len(files)} C files, {len(commands)} checks, {len(complaints)} with findings")
+    return 1 if complaints else 0
+
+
+def _c_files(root: Path) -> list[Path]:
+    found = [root] if root.is_file() else sorted(root.rglob("*.[ch]"))
+    return [file for file in found if not is_generated(file)]
+
+
+def _tidy_commands(sources: Sequence[Path]) -> Iterator[Command]:
+    sample = [
+        implementation
+        for implementation in discover().implementations
+        if implementation.scheme.name in _SNOVA_SAMPLE
+        or "snova" not in implementation.scheme.groups
+    ]
+    common = paths.common_dir()
+    for source in sources:
+        for flags in _builds_of(source, sample):
+            compiler = [*_TARGET, *_FLAGS, *flags, f"-I{common}"]
+            yield [_tool("clang-tidy"), "--quiet", str(source), "--", *compiler]
+
+
+def _builds_of(source: Path, sample: Sequence[Implementation]) -> list[list[str]]:
+    if source.parent == paths.common_dir():
+        return [[flag] for flag in _LIBRARY_BUILDS]
+    # The harness and the tests' programs belong to no scheme, but some include one's api.h.
+    owners = [each for each in sample if source in each.sources] or sample[-1:]
+    return [
+        [
+            _PORTABLE if owner.portable_symmetric else _USUAL_TIER,
+            *(f"-I{directory}" for directory in owner.include_dirs),
+        ]
+        for owner in owners
+    ]
+
+
+def _tool(name: str) -> str:
+    """The pinned version beside this Python: other versions format and warn differently."""
+    return str(Path(sys.executable).with_name(name))
+
+
+def _complaint(command: Command) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode == 0:
+        return ""
+    return done.stdout.strip() or done.stderr.strip() or f"{command[0]}: status {done.returncode}"
+
+
+if __name__ == "__main__":
+    sys.exit(main())
