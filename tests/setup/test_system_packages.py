@@ -1,0 +1,100 @@
+"""What the set-up asks of apt, on a PATH that holds only stand-ins."""
+
+import os
+import platform
+import shutil
+import sys
+
+import pytest
+
+from scripts import system_packages
+
+CROSS = ["gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross", "qemu-user"]
+
+
+class Machine:
+    def __init__(self, directory):
+        self.directory = directory
+        self.log = directory / "log"
+        self.log.touch()
+
+    def add(self, name, script=""):
+        program = self.directory / name
+        program.write_text(f"#!/bin/sh\n{script}\n")
+        program.chmod(0o755)
+
+    def add_logging(self, name, status=0):
+        self.add(name, f'echo {name} "$@" >> "{self.log}"; exit {status}')
+
+    def commands(self):
+        return self.log.read_text().splitlines()
+
+
+@pytest.fixture
+def machine(tmp_path, monkeypatch):
+    """An x86-64 Linux with apt and no compiler, on which the user is root."""
+    (tmp_path / "env").symlink_to(shutil.which("env"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.delenv("PQV8_NO_SUDO", raising=False)
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setattr(platform, "machine", lambda: "x86_64")
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    machine = Machine(tmp_path)
+    machine.add_logging("apt-get")
+    machine.add_logging("sudo")
+    return machine
+
+
+def test_a_bare_machine_needs_everything(machine):
+    assert system_packages.missing_tools(for_tests=False) == ["gcc", "libc6-dev", *CROSS]
+    assert system_packages.missing_tools(for_tests=True) == ["gcc", "libc6-dev", *CROSS, "clang"]
+
+
+def test_an_arm_machine_with_a_compiler_needs_nothing_to_measure(machine, monkeypatch):
+    monkeypatch.setattr(platform, "machine", lambda: "aarch64")
+    machine.add("cc", "echo /usr/lib/crt1.o")
+    assert system_packages.missing_tools(for_tests=False) == []
+
+
+def test_a_cross_compiler_without_its_c_library_is_noticed(machine):
+    machine.add("cc", "echo /usr/lib/crt1.o")
+    machine.add("aarch64-linux-gnu-gcc", "echo crt1.o")
+    machine.add("qemu-aarch64")
+    assert system_packages.missing_tools(for_tests=False) == ["libc6-dev-arm64-cross"]
+
+
+def test_nothing_missing_runs_nothing(machine, capfd):
+    assert system_packages.install([])
+    assert (machine.commands(), capfd.readouterr().err) == ([], "")
+
+
+@pytest.mark.parametrize(("user", "program"), [(0, "apt-get"), (1000, "sudo")])
+def test_only_an_ordinary_user_goes_through_sudo(machine, monkeypatch, capfd, user, program):
+    monkeypatch.setattr(os, "geteuid", lambda: user)
+    assert system_packages.install(["qemu-user"])
+    update, install = (command.split() for command in machine.commands())
+    assert (update[0], update[-1]) == (program, "update")
+    assert (install[0], install[-1]) == (program, "qemu-user")
+    assert "installing qemu-user" in capfd.readouterr().err
+
+
+@pytest.mark.parametrize("user", [0, 1000])
+def test_the_variable_forbids_installing(machine, monkeypatch, capfd, user):
+    monkeypatch.setattr(os, "geteuid", lambda: user)
+    monkeypatch.setenv("PQV8_NO_SUDO", "1")
+    assert not system_packages.install(["qemu-user"])
+    assert machine.commands() == []
+    assert "sudo apt-get install qemu-user" in capfd.readouterr().err
+
+
+def test_a_failure_of_apt_is_reported(machine, capfd):
+    machine.add_logging("apt-get", status=100)
+    assert not system_packages.install(["qemu-user"])
+    assert "status 100" in capfd.readouterr().err
+
+
+def test_without_apt_the_missing_packages_are_named(machine, capfd):
+    (machine.directory / "apt-get").unlink()
+    assert not system_packages.install(["qemu-user"])
+    assert machine.commands() == []
+    assert "qemu-user" in capfd.readouterr().err

@@ -1,0 +1,99 @@
+"""The scheme directories follow from the parameter table."""
+
+import subprocess
+import sys
+
+import pytest
+
+from crypto_sign.snova.generate.table import PARAMETER_TABLE, read_parameter_sets
+from mupq import paths
+from mupq.discover import discover
+
+SCHEME = "snova-24-5-16-4-esk"
+HEADER = next(line for line in PARAMETER_TABLE.read_text().splitlines() if line.startswith("name"))
+ROW = next(line for line in PARAMETER_TABLE.read_text().splitlines() if line.startswith(SCHEME))
+
+
+def generate(*arguments):
+    command = [sys.executable, "-m", "crypto_sign.snova.generate", *map(str, arguments)]
+    return subprocess.run(command, cwd=paths.data_root(), capture_output=True, text=True)
+
+
+def row(**changes):
+    cells = dict(zip(HEADER.split("\t"), ROW.split("\t"), strict=True))
+    return "\t".join({**cells, **changes}.values())
+
+
+@pytest.fixture
+def generate_rows(tmp_path):
+    """Runs the generator on a table of these rows, with tmp_path/out as its directory."""
+
+    def run(rows, *arguments):
+        table = tmp_path / "table.tsv"
+        table.write_text("\n".join([HEADER, *rows]))
+        return generate("--table", table, "--out", tmp_path / "out", *arguments)
+
+    return run
+
+
+def test_committed_files_are_current():
+    result = generate("--check")
+    assert result.returncode == 0, result.stderr
+
+
+def test_each_row_is_a_scheme_with_both_implementations():
+    catalog = discover()
+    found = {each.label for each in catalog.implementations if "snova" in each.scheme.groups}
+    names = [parameters.name for parameters in read_parameter_sets()]
+    assert not catalog.problems
+    assert found >= {f"{name}/{kind}" for name in names for kind in ("ref", "aarch64")}
+
+
+@pytest.mark.parametrize("name", ["META.yml", "ref/api.h", "aarch64/params.h"])
+def test_check_names_a_stale_file_and_leaves_it(generate_rows, tmp_path, name):
+    generate_rows([row()])
+    file = tmp_path / "out" / SCHEME / name
+    file.write_text("edited")
+
+    result = generate_rows([row()], "--check")
+
+    assert result.returncode == 1
+    assert str(file) in result.stderr
+    assert file.read_text() == "edited"
+    assert generate_rows([row()]).returncode == 0
+    assert generate_rows([row()], "--check").returncode == 0
+
+
+def test_dropping_a_row_removes_its_files_but_not_a_users(generate_rows, tmp_path):
+    generate_rows([row(), row(name="snova-dropped")])
+    dropped = tmp_path / "out" / "snova-dropped"
+    users_file = dropped / "mine" / "kernel.c"
+    users_file.parent.mkdir()
+    users_file.write_text("int mine;\n")
+
+    assert "no longer generated" in generate_rows([row()], "--check").stderr
+    assert generate_rows([row()]).returncode == 0
+    assert sorted(dropped.rglob("*")) == [users_file.parent, users_file]
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({}, "has a row already"),
+        ({"name": "../elsewhere"}, "name is '../elsewhere'"),
+        ({"name": "snova-x", "v": "many"}, "v is 'many'"),
+        ({"name": "snova-x", "l": "6"}, "l is '6'"),
+        ({"name": "snova-x", "r": "8"}, "r must equal l"),
+        ({"name": "snova-x", "round": "3"}, "round 3 has no expanded key"),
+        ({"name": "snova-x", "security": "fine"}, "security is 'fine'"),
+        ({"name": "snova-x", "nistkat_sha256": "abc"}, "not a SHA-256 digest"),
+        ({"name": "snova-x\textra"}, "tab-separated cells"),
+    ],
+)
+def test_a_bad_row_is_named_and_nothing_is_written(generate_rows, tmp_path, changes, cause):
+    result = generate_rows([row(), row(**changes)])
+
+    assert result.returncode == 1
+    assert "table.tsv:3: " in result.stderr
+    assert cause in result.stderr
+    assert not (tmp_path / "out").exists()
