@@ -36,8 +36,6 @@ def configure(
     """The user's flags follow the board's, and displace its -O level and choice of ISA."""
     toolchain = find_toolchain(target.board, host_board(), cc)
     extra = split_words("--cflags", cflags)
-    # LTO asked for among the flags is still LTO, and a run must say so.
-    lto = lto or any(flag.startswith(LTO_FLAG) for flag in (*target.board.cflags, *extra))
     overridden = tuple(
         prefix
         for prefixes in (("-O",), _ISA_FLAGS)
@@ -46,7 +44,10 @@ def configure(
     )
     defaults = (*OPTIMISATIONS[optimisation], *target.board.cflags)
     flags = [flag for flag in defaults if not flag.startswith(overridden)] + extra
-    if lto and not any(flag.startswith(LTO_FLAG) for flag in flags):
+    # Flags can switch LTO on or off too, and a run must record what really happened.
+    if switches := [flag for flag in flags if flag.startswith((LTO_FLAG, "-fno-lto"))]:
+        lto = switches[-1] != "-fno-lto"
+    elif lto:
         flags.append(LTO_FLAG)
 
     # A flag that the compiler refuses is reported here, once, and not for every file.

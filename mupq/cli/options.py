@@ -25,9 +25,7 @@ class Plan:
 
 def add_selection(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("choosing schemes")
-    group.add_argument(
-        "schemes", nargs="*", metavar="SCHEME", help="a name, a glob or a group (default: all)"
-    )
+    group.add_argument("schemes", nargs="*", metavar="SCHEME", help="a name, a glob or a group")
     group.add_argument(
         "--exclude",
         nargs="+",

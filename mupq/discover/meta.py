@@ -1,5 +1,6 @@
 """Reads one scheme's directory: its META.yml, and each implementation's IMPL.yml."""
 
+import difflib
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -35,6 +36,7 @@ _LENGTHS = {
     "kem": ("public-key", "secret-key", "ciphertext", "shared-secret"),
 }
 _ARCHITECTURES = {"arm_8": "aarch64", "arm64": "aarch64"}
+_EASILY_MISSED = ("nistkat-sha256", "mupq-testvectors-sha256", "security", "implementations")
 _FILE_SUFFIXES = (*SOURCE_SUFFIXES, ".h", ".inc", ".i")
 
 
@@ -56,6 +58,7 @@ def read_scheme(directory: Path) -> Catalog:
 
 
 def _scheme(directory: Path, meta: Value) -> Scheme:
+    _refuse_misspelt_keys(meta)
     kind = _KINDS[meta["type"].choice(_KINDS, "signature")]
     level, security = meta["claimed-nist-level"], meta["security"]
     return Scheme(
@@ -73,6 +76,14 @@ def _scheme(directory: Path, meta: Value) -> Scheme:
         ),
         groups=meta["groups"].texts(),
     )
+
+
+def _refuse_misspelt_keys(meta: Value) -> None:
+    """Other projects add keys of their own, but a slip in one of these would drop a check."""
+    for key, value in meta.fields().items():
+        near = difflib.get_close_matches(key.lower(), _EASILY_MISSED, n=1, cutoff=0.85)
+        if near and not key.startswith(_EASILY_MISSED):
+            raise value.error(f"is not a known key. Did you mean {near[0]}?")
 
 
 def _digest(value: Value) -> str:
@@ -123,6 +134,8 @@ def _implementation(scheme: Scheme, name: str, entry: Value) -> Implementation:
 
 
 def _place(directory: Path, source: Value) -> Path:
+    if not source.text(""):
+        raise source.error("has an empty entry")
     place = (directory / source.text()).resolve()
     if not place.exists():
         raise source.error(f"names {source.text()}, but {place} does not exist")

@@ -18,7 +18,7 @@ def comma_separated(run: Run) -> str:
     writer = csv.writer(out, lineterminator="\n")
     headings = ["scheme", "implementation", "operation", "unit", *_SPEED, "hashing_percent"]
     headings += [*_MEMORY, *(f"{name.replace('-', '_')}_bytes" for name in sizes)]
-    writer.writerow(map(_cell, [*headings, "claimed_level", "security", *_METHOD]))
+    writer.writerow(map(_cell, [*headings, "claimed_level", "security", "symmetric", *_METHOD]))
     base = baselines(run)
     for result in run.results:
         code = result.code_size
@@ -27,7 +27,8 @@ def comma_separated(run: Run) -> str:
             row += _speed(result, base.get(result.scheme), operation)
             row += [hashing_percent(result, operation), result.stack.get(operation)]
             row += [code.text, code.data, code.bss] if code else [None] * 3
-            row += [*map(result.sizes.get, sizes), result.level, result.security, *_method(run)]
+            row += [*map(result.sizes.get, sizes), result.level, result.security]
+            row += [result.symmetric, *_method(run)]
             writer.writerow(map(_cell, row))
     return out.getvalue()
 

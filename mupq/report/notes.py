@@ -11,6 +11,7 @@ _UNITS = {
     "instructions": "instructions executed, which are not cycles",
     "nanoseconds": "nanoseconds of elapsed time, which are not cycles",
 }
+_SYMMETRIC = {"portable": "plain C", "tuned": "the fastest code that these flags allow"}
 
 
 def notes(run: Run) -> list[Notes]:
@@ -44,6 +45,11 @@ def _method(run: Run) -> Iterator[str]:
     yield f"Compiler: {toolchain.version}."
     linking = "With link-time optimisation" if toolchain.lto else "No link-time optimisation"
     yield f"Flags: {shlex.join(toolchain.flags)}. {linking}."
+    yield from _grouped(
+        (f"Hashing and AES: {_SYMMETRIC.get(each.symmetric, each.symmetric)}", each.implementation)
+        for each in run.results
+        if each.symmetric
+    )
     if any(result.speed for result in run.results):
         yield (
             f"Each of the n samples has a fresh key and {run.message_bytes}-byte message, "
@@ -71,7 +77,7 @@ def _warnings(run: Run) -> Iterator[str]:
 
 def _failures(run: Run) -> Iterator[str]:
     for failure in run.failures:
-        who = "/".join(filter(None, (failure.scheme, failure.implementation)))
+        who = f"{failure.scheme}/{failure.implementation}".removesuffix("/*")
         yield f"{who} failed ({failure.stage}): {_gist(failure.message)}"
 
 

@@ -90,4 +90,6 @@ def _whole(figure: float | None) -> str:
 
 
 def _percent(figure: float | None) -> str:
-    return NO_FIGURE if figure is None else f"{figure:.1f}"
+    if figure is None:
+        return NO_FIGURE
+    return "<0.1" if 0 < figure < 0.05 else f"{figure:.1f}"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from mupq.report.model import Notes, Section, Table
 
 # An underscore inside a word is plain text to Markdown, and stays readable unescaped.
-_MARKUP = re.compile(r"[\\|*`<\[~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_MARKUP = re.compile(r"[\\|*`\[~$]|<(?!\d)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
 

@@ -1,0 +1,95 @@
+"""Hands a command to its verb's module, which is imported only then, and reports errors.
+
+A verb's module has EXAMPLE, add_arguments(parser) and run(arguments) -> exit status.
+"""
+
+import argparse
+import importlib
+import os
+import sys
+import textwrap
+from collections.abc import Sequence
+
+from mupq import __version__
+from mupq.errors import EXIT_FAILED, EXIT_INTERRUPTED, EXIT_USAGE, MupqError, UsageError, suggest
+
+VERBS = {
+    "bench": "check, then measure speed, stack, code size and hashing share",
+    "test": "run the functional, negative and known-answer tests",
+    "testvectors": "check that all implementations of a scheme give the same bytes",
+    "report": "print the tables of a stored run",
+    "build": "only build, and print each program's path",
+    "list": "show the schemes, or the platforms",
+    "export": "copy one implementation into a folder that needs nothing else",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, given without the program's name, and return its exit status."""
+    try:
+        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+        return status
+    except SystemExit as stop:  # argparse's way out, after --help or wrong usage
+        return int(stop.code or 0)
+    except MupqError as error:
+        print(f"pqv8: {error}", file=sys.stderr)
+        return error.exit_status
+    except KeyboardInterrupt:
+        print("pqv8: interrupted", file=sys.stderr)
+        return EXIT_INTERRUPTED
+    except BrokenPipeError:
+        # The reader left, as head does. Keep Python from failing again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return EXIT_FAILED
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"pqv8: {place}{error.strerror or error}", file=sys.stderr)
+        return EXIT_FAILED
+
+
+def _dispatch(words: list[str]) -> int:
+    if not words:
+        _overview().print_help(sys.stderr)
+        return EXIT_USAGE
+    verb = _overview().parse_args(words[:1]).verb
+    if verb not in VERBS:
+        raise UsageError(f"no command is named '{verb}'.{suggest(verb, VERBS)} See pqv8 --help.")
+    module = importlib.import_module(f"mupq.cli.{verb}")
+    summary = VERBS[verb]
+    parser = argparse.ArgumentParser(
+        prog=f"pqv8 {verb}",
+        description=f"{summary[0].upper()}{summary[1:]}.",
+        epilog="example:\n" + textwrap.indent(module.EXAMPLE, "  "),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # an abbreviation would break when an option is added
+    )
+    module.add_arguments(parser)
+    return int(module.run(parser.parse_intermixed_args(_attach_cflags(words[1:]))))
+
+
+def _attach_cflags(words: list[str]) -> list[str]:
+    """argparse would take the -O2 of '--cflags -O2' for an option of ours."""
+    attached: list[str] = []
+    for word in words:
+        if attached[-1:] == ["--cflags"]:
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return attached
+
+
+def _overview() -> argparse.ArgumentParser:
+    verbs = "\n".join(f"  {verb:13}{summary}" for verb, summary in VERBS.items())
+    parser = argparse.ArgumentParser(
+        prog="pqv8",
+        usage="pqv8 [--help] [--version] COMMAND [options]",
+        description="Test and benchmark post-quantum cryptography on 64-bit Arm.\n\n"
+        f"commands:\n{verbs}",
+        epilog="example:\n  pqv8 bench snova-24-5-16-4-esk\n\n"
+        "'pqv8 COMMAND --help' lists a command's options.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"pqv8 {__version__}")
+    parser.add_argument("verb", metavar="COMMAND", help=argparse.SUPPRESS)
+    return parser

@@ -1,0 +1,106 @@
+from dataclasses import replace
+
+import pytest
+
+from mupq.boards import INSTALL_HINT, Board, bundled_boards, choose_target, find_board, host_board
+from mupq.boards.host import best_tier, features_in
+from mupq.errors import MupqError, UsageError
+
+PI4 = "Features\t: fp asimd evtstrm crc32 cpuid\n"
+PI5 = "Features\t: fp asimd evtstrm aes pmull sha1 sha2 crc32 atomics\n"
+GRAVITON3 = "Features\t: fp asimd aes pmull sha1 sha2 sha3 sm3 sha512 sve\n"
+PC = Board("native", "", "x86_64", "Linux", frozenset(), ())
+
+
+def arm(cpuinfo):
+    return Board("native", "", "aarch64", "Linux", *best_tier(features_in(cpuinfo)))
+
+
+@pytest.fixture
+def installed(monkeypatch):
+    tools = {"qemu-aarch64", "aarch64-linux-gnu-gcc"}
+    monkeypatch.setattr("shutil.which", lambda name: name if name in tools else None)
+    return tools
+
+
+@pytest.mark.parametrize(
+    ("cpuinfo", "tier"),
+    [
+        (PI4, "armv8-a"),
+        (PI5 * 4, "armv8-a+crypto"),
+        (GRAVITON3, "armv8.2-a+sha3"),
+        (GRAVITON3 + PI5, "armv8-a+crypto"),
+        ("", "armv8-a"),
+    ],
+)
+def test_a_native_build_uses_what_every_core_has(cpuinfo, tier):
+    native, board = arm(cpuinfo), bundled_boards()[tier]
+    assert (native.cflags, native.features) == (board.cflags, board.features)
+
+
+def test_the_host_is_read_from_the_system(monkeypatch):
+    monkeypatch.setattr("platform.machine", lambda: "aarch64")
+    monkeypatch.setattr("platform.system", lambda: "Linux")
+    monkeypatch.setattr("mupq.boards.host._cpuinfo", lambda: PI5 + "CPU part\t: 0xd0b\n")
+    assert host_board().cflags == ("-march=armv8-a+crypto",)
+    assert "0xd0b" in host_board().description
+
+
+@pytest.mark.usefixtures("installed")
+@pytest.mark.parametrize(
+    ("host", "platform", "board", "connection"),
+    [
+        (arm(PI4), None, "native", "local"),
+        (PC, None, "armv8-a+crypto", "qemu"),
+        (PC, "native", "native", "local"),
+        (PC, "armv8-a", "armv8-a", "qemu"),
+        (arm(PI5), "armv8-a", "armv8-a", "local"),
+        (arm(PI4), "armv8-a+crypto", "armv8-a+crypto", "qemu"),
+    ],
+)
+def test_the_choice_of_board_and_connection(host, platform, board, connection):
+    target = choose_target(platform, host)
+    assert (target.board.name, target.connection, target.notes) == (board, connection, ())
+
+
+def test_a_generic_board_on_a_mac_is_built_for_macos():
+    mac = replace(arm(GRAVITON3), operating_system="Darwin")
+    assert choose_target("armv8-a", mac).board.operating_system == "Darwin"
+
+
+def test_without_qemu_the_default_falls_back_but_a_named_board_does_not(installed):
+    installed.remove("qemu-aarch64")
+    target = choose_target(None, PC)
+    assert (target.board, target.connection) == (PC, "local")
+    assert INSTALL_HINT in target.notes[0]
+    with pytest.raises(MupqError, match="needs qemu-aarch64"):
+        choose_target("armv8-a", PC)
+
+
+@pytest.mark.usefixtures("installed")
+def test_another_machine_never_runs_under_a_particular_boards_name(tmp_path):
+    path = tmp_path / "mine.yml"
+    path.write_text("cflags: [-mcpu=cortex-a53, -fno-tree-vectorize -g]\n")
+    target = choose_target(str(path), arm(GRAVITON3))
+    assert (target.board.name, target.connection) == ("mine", "qemu")
+    assert target.board.cflags == ("-mcpu=cortex-a53", "-fno-tree-vectorize", "-g")
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("cflags: -g\nfeature: [aes]", "mine.yml:2: 'feature' is not a known key"),
+        ("cflags: -g\nfeatures:\n- aes\n- avx", "mine.yml:4: 'features' must be one of"),
+        ("features: [aes]", "'cflags' is missing"),
+        ("cflags: -DX='", "cannot be split into flags"),
+    ],
+)
+def test_a_wrong_board_file_is_named_with_its_line(tmp_path, text, complaint):
+    (tmp_path / "mine.yml").write_text(text)
+    with pytest.raises(MupqError, match=complaint):
+        find_board(str(tmp_path / "mine.yml"))
+
+
+def test_a_misspelt_board_gets_a_suggestion():
+    with pytest.raises(UsageError, match=r"Did you mean armv8\.2-a\+sha3"):
+        find_board("armv8-a+sha3")

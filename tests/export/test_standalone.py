@@ -1,0 +1,91 @@
+"""Exported folders are compiled here as a user would, with none of the framework's flags."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from mupq.build.toolchain import first_installed
+from mupq.discover import discover
+from tests.support.boards import TIERS, configuration_for, output_of, run_program
+
+SCHEME = "snova-24-5-16-4-esk"
+SCHEMES = [
+    pytest.param(name, marks=() if name == SCHEME else pytest.mark.exhaustive)
+    for name in dict.fromkeys(each.scheme.name for each in discover().implementations)
+    if name.startswith("snova")
+]
+
+
+@pytest.fixture
+def export(cli, tmp_path):
+    def run(scheme, implementation):
+        folder = tmp_path / f"{scheme} {implementation}"
+        outcome = cli("export", scheme, folder, "--impl", implementation)
+        assert outcome.status == 0, outcome.stderr
+        return folder
+
+    return run
+
+
+def compile_folder(configuration, folder):
+    """The objects, except the OS generator's."""
+    compiler = [*configuration.toolchain.cc, *configuration.cflags]
+    sources = [file.name for file in folder.glob("*.[cS]")]
+    output_of([*compiler, "-c", *sources], cwd=folder)
+    objects = [(folder / name).with_suffix(".o") for name in sources if name != "randombytes.c"]
+    assert len(set(objects)) == len(objects)
+    return objects
+
+
+def link_and_run(configuration, folder, inputs):
+    program = folder / "program"
+    compiler = [*configuration.toolchain.cc, *configuration.ldflags]
+    output_of([*compiler, "-I", folder, *inputs, "-o", program])
+    return run_program(configuration, program)
+
+
+def transcript(configuration, folder):
+    main = Path(__file__).with_name("transcript.c")
+    return link_and_run(configuration, folder, [main, *compile_folder(configuration, folder)])
+
+
+def defined_symbols(configuration, objects):
+    nm = first_installed(f"{configuration.toolchain.machine}-nm", "nm")
+    listing = output_of([nm, "-g", "--defined-only", *objects]).decode()
+    return set(re.findall(r"^[0-9a-f]+ \w _?(\S+)$", listing, re.MULTILINE))
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_aarch64_gives_the_bytes_of_ref_at_every_tier(export, scheme):
+    expected = transcript(configuration_for("native"), export(scheme, "ref"))
+    assert len(set(expected)) > 200
+    folder = export(scheme, "aarch64")
+    for tier in TIERS:
+        assert transcript(configuration_for(tier), folder) == expected, tier
+
+
+def test_exports_are_namespaced_and_link_into_one_program(export):
+    configuration = configuration_for("armv8.2-a+sha3", cc="clang")
+    objects = []
+    for scheme, implementation in [(SCHEME, "ref"), ("snova-25-8-16-3-ssk", "aarch64")]:
+        folder = export(scheme, implementation)
+        own = compile_folder(configuration, folder)
+        prefix = f"pqv8_{scheme}_{implementation}_".replace("-", "_")
+        symbols = defined_symbols(configuration, own)
+        assert f"{prefix}crypto_sign_keypair" in symbols
+        assert {symbol for symbol in symbols if not symbol.startswith(prefix)} == set()
+        objects += own
+    generator = folder / "randombytes.o"
+    assert defined_symbols(configuration, [generator]) == {"randombytes"}
+
+    [example] = re.findall(r"```c\n(.*?)```", (folder / "README.md").read_text(), re.DOTALL)
+    (folder / "example.c").write_text(example)
+    link_and_run(configuration, folder, [folder / "example.c", generator, *objects])
+
+
+def test_a_portable_export_stays_portable(export):
+    configuration = configuration_for("armv8-a+crypto")
+    folder = export(SCHEME, "ref")
+    compiler = [*configuration.toolchain.cc, *configuration.cflags]
+    assert b"arm_neon.h" not in output_of([*compiler, "-M", *folder.glob("*.c")])

@@ -1,0 +1,180 @@
+import csv
+import io
+import os
+import re
+import sys
+from dataclasses import replace
+
+import pytest
+
+from mupq import report, store
+from mupq.store import CodeSize, Counter, Failure, Hashing, Machine, Result, Run, Skipped, Toolchain
+
+SIZES = {"public-key": 1016, "secret-key": 48, "signature": 248}
+REF = Result(
+    "toy",
+    "ref",
+    "sign",
+    "known answer",
+    SIZES,
+    speed={"keypair": (9000,), "sign": (5000, 1000, 3000, 2000, 19000)},
+    stack={"keypair": 4096, "sign": 8192},
+    hashing={"keypair": Hashing(1, 8), "sign": Hashing(1, 100_000)},
+    code_size=CodeSize(1000, 20, 3),
+    level=1,
+    security="ok",
+    symmetric="portable",
+)
+FAST = replace(REF, implementation="fast", speed={"sign": (100, 200, 400, 900)}, symmetric="tuned")
+RUN = Run(
+    started="2030-01-02T03:04:05Z",
+    revision="abc123",
+    seed=7,
+    message_bytes=59,
+    machine=Machine("armv8-a", "qemu", "QEMU cortex-a72", emulated=True),
+    toolchain=Toolchain("gcc", "gcc 12.2", ("-O3", "-march=armv8-a"), lto=False),
+    counter=Counter("qemu", "instructions"),
+    results=(REF, FAST),
+    complete=True,
+)
+
+
+def text_of(run):
+    return report.markdown(report.sections(run))
+
+
+def tables_of(run):
+    """By title: the headings, then the rows."""
+    tables = {}
+    for title, body in re.findall(r"## (.*)\n\n((?:\|.*\n)+)", text_of(run)):
+        rows = [re.split(r" *(?<!\\)\| *", line)[1:-1] for line in body.splitlines()]
+        assert all(re.fullmatch("-+:?", cell) for cell in rows.pop(1))
+        tables[title] = rows
+    return tables
+
+
+def test_speed_figures():
+    assert tables_of(RUN)["Speed: sign"][1:] == [
+        ["toy", "ref", "5", "3,000", "2,000", "5,000", "6,000", "1.00x"],
+        ["toy", "fast", "4", "300", "175", "525", "400", "10.00x"],
+    ]
+    assert tables_of(RUN)["Speed: keypair"][1:] == [["toy", "ref", "1", *["9,000"] * 4, "1.00x"]]
+
+
+def test_the_other_figures():
+    tables = tables_of(RUN)
+    assert tables["Stack"][1] == ["toy", "ref", "4,096", "8,192"]
+    assert tables["Code size"][1] == ["toy", "ref", "1,000", "20", "3", "1,023"]
+    assert tables["Share of hashing and AES"][1] == ["toy", "ref", "12.5", "<0.1"]
+    assert tables["Sizes"][1:] == [["toy", "1", "1,016", "48", "248"]]
+
+
+@pytest.mark.parametrize("unit", ["cycles", "instructions", "nanoseconds"])
+def test_every_heading_has_the_runs_unit_and_no_other(unit):
+    tables = tables_of(replace(RUN, counter=Counter("any", unit)))
+    assert tables["Speed: sign"][0][3:7] == [
+        f"{n} ({unit})" for n in ("median", "Q1", "Q3", "mean")
+    ]
+    headings = " ".join(heading for rows in tables.values() for heading in rows[0])
+    assert set(re.findall("cycles|instructions|nanoseconds", headings)) == {unit}
+
+
+def test_a_speed_up_needs_a_baseline_of_the_same_scheme():
+    results = (REF, replace(FAST, scheme="other"), replace(FAST, speed={"sign": (0,)}))
+    rows = tables_of(replace(RUN, results=results))["Speed: sign"]
+    assert [row[-1] for row in rows] == ["speed-up (over ref)", "1.00x", "-", "-"]
+    rows = tables_of(replace(RUN, results=(FAST, replace(REF, implementation="clean"))))
+    assert [row[-1] for row in rows["Speed: sign"]] == ["speed-up (over clean)", "10.00x", "1.00x"]
+
+
+def test_what_was_not_measured_has_no_table():
+    bare = replace(REF, speed={}, hashing={}, code_size=None)
+    assert list(tables_of(replace(RUN, results=(bare,)))) == ["Stack", "Sizes"]
+    assert tables_of(replace(RUN, results=())) == {}
+
+
+def test_the_method_stands_beneath():
+    method = text_of(RUN).partition("## Method")[2]
+    for fact in ("not cycles", "armv8-a (qemu, emulated)", "gcc 12.2", "-O3 -march=armv8-a"):
+        assert fact in method
+    for fact in ("No link-time", "plain C (ref)", "59-byte", "seed 7", "abc123"):
+        assert fact in method
+    assert "##" not in method
+
+
+def test_a_weak_set_is_marked_in_every_table():
+    run = replace(RUN, results=(replace(REF, security="below-level", security_note="Forgery."),))
+    assert {row[0] for rows in tables_of(run).values() for row in rows[1:]} == {"toy (!)"}
+    assert "(!) below-level: Forgery (toy)." in text_of(run)
+
+
+def test_all_that_went_wrong_is_shown():
+    text = text_of(
+        replace(
+            RUN,
+            counter=Counter("clock", "nanoseconds"),
+            results=(replace(REF, checked_by="round trip"),),
+            failures=(Failure("toy", "bad", "build", "In function f:\nx.c:1: error: no\n ^"),),
+            skipped=(Skipped("toy", "avx2", "needs an x86_64 CPU"),),
+            warnings=("The CPU was throttled.",),
+            complete=False,
+        )
+    )
+    assert "did not finish" in text
+    assert "nanoseconds come from an emulator" in text
+    assert "Checked by round trip only (toy/ref)" in text
+    assert "toy/bad failed (build): x.c:1: error: no\n" in text
+    assert "needs an x86_64 CPU (toy/avx2)" in text
+    assert "The CPU was throttled." in text
+
+
+def test_names_stay_text():
+    run = replace(RUN, results=(replace(REF, scheme="=a|b,<i>\n_c_d"),))
+    assert tables_of(run)["Stack"][1][0] == r"=a\|b,\<i> \_c_d"
+    [row, _] = csv.DictReader(io.StringIO(report.comma_separated(run)))
+    assert row["scheme"] == "'=a|b,<i>\n_c_d"
+
+
+def test_csv_has_a_row_for_each_operation():
+    rows = list(csv.DictReader(io.StringIO(report.comma_separated(RUN))))
+    assert [(row["implementation"], row["operation"], row["median"]) for row in rows] == [
+        ("ref", "keypair", "9000"),
+        ("ref", "sign", "3000"),
+        ("fast", "sign", "300"),
+        ("fast", "keypair", ""),
+    ]
+    expected = {"unit": "instructions", "q3": "525", "speed_up": "10", "stack_bytes": "8192"}
+    expected |= {"signature_bytes": "248", "symmetric": "tuned", "revision": "abc123"}
+    assert expected.items() <= rows[2].items()
+
+
+def test_a_narrow_terminal_loses_no_digit(monkeypatch):
+    terminal = io.StringIO()
+    terminal.isatty = lambda: True
+    monkeypatch.setattr(sys, "stdout", terminal)
+    monkeypatch.setenv("COLUMNS", "30")
+    report.print_tables(replace(RUN, results=(replace(REF, speed={"sign": (1234567890123,)}),)))
+    assert terminal.getvalue().count("1,234,567,890,123") == 4
+    assert "## " not in terminal.getvalue()
+
+
+def test_the_verb_takes_the_newest_run_or_a_named_one(cli, tmp_path):
+    older = replace(RUN, revision="older", complete=False)
+    store.save(older, tmp_path / "z.json")
+    os.utime(tmp_path / "z.json", (1e9, 1e9))
+    store.save(RUN, tmp_path / "a.json")
+    assert cli("report", "--results", tmp_path).stdout == text_of(RUN)
+    assert cli("report", "md", tmp_path).stdout == text_of(RUN)
+    for words in (["csv"], ["--format", "csv"]):
+        outcome = cli("report", *words, tmp_path / "z.json")
+        assert (outcome.status, outcome.stdout) == (0, report.comma_separated(older))
+        assert "did not finish" in outcome.stderr
+
+
+def test_the_verb_says_what_is_wrong(cli, tmp_path):
+    nothing = cli("report", "--results", tmp_path / "none")
+    assert nothing.status == 1 and "there is no run in" in nothing.stderr
+    (tmp_path / "cut.json").write_text("{")
+    cut = cli("report", tmp_path / "cut.json")
+    assert cut.status == 1 and "cut.json" in cut.stderr
+    assert cli("report", "a.json", "b.json").status == 2
