@@ -49,21 +49,23 @@ static void release(pqv8_rijndael_key *key) {
     PQV8_HASHING_LEAVE();
 }
 
-#define DEFINE_AES(bits) \
-    void aes##bits##_ecb_keyexp(aes##bits##ctx *ctx, const uint8_t *key) { \
-        expand(&ctx->key, key, AES##bits##_KEYBYTES); \
-    } \
-    void aes##bits##_ctr_keyexp(aes##bits##ctx *ctx, const uint8_t *key) { \
-        expand(&ctx->key, key, AES##bits##_KEYBYTES); \
-    } \
-    void aes##bits##_ecb(uint8_t *out, const uint8_t *in, size_t nblocks, const aes##bits##ctx *ctx) { \
-        ecb(out, in, nblocks, &ctx->key); \
-    } \
-    void aes##bits##_ctr(uint8_t *out, size_t outlen, const uint8_t *iv, const aes##bits##ctx *ctx) { \
-        ctr(out, outlen, iv, &ctx->key); \
-    } \
-    void aes##bits##_ctx_release(aes##bits##ctx *ctx) { \
-        release(&ctx->key); \
+#define DEFINE_AES(bits)                                                                           \
+    void aes##bits##_ecb_keyexp(aes##bits##ctx *ctx, const uint8_t *key) {                         \
+        expand(&ctx->key, key, AES##bits##_KEYBYTES);                                              \
+    }                                                                                              \
+    void aes##bits##_ctr_keyexp(aes##bits##ctx *ctx, const uint8_t *key) {                         \
+        expand(&ctx->key, key, AES##bits##_KEYBYTES);                                              \
+    }                                                                                              \
+    void aes##bits##_ecb(uint8_t *out, const uint8_t *in, size_t nblocks,                          \
+                         const aes##bits##ctx *ctx) {                                              \
+        ecb(out, in, nblocks, &ctx->key);                                                          \
+    }                                                                                              \
+    void aes##bits##_ctr(uint8_t *out, size_t outlen, const uint8_t *iv,                           \
+                         const aes##bits##ctx *ctx) {                                              \
+        ctr(out, outlen, iv, &ctx->key);                                                           \
+    }                                                                                              \
+    void aes##bits##_ctx_release(aes##bits##ctx *ctx) {                                            \
+        release(&ctx->key);                                                                        \
     }
 
 DEFINE_AES(128)

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "pqv8_isa.h"
+#include "pqv8_isa.h" /* It refuses a big-endian target. */
 
 const uint64_t PQV8_COMMON(keccak_round_constants)[PQV8_KECCAK_ROUNDS] = {
     0x0000000000000001, 0x0000000000008082, 0x800000000000808a, 0x8000000080008000,

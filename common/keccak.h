@@ -21,7 +21,9 @@ typedef struct {
     size_t position;
 } pqv8_sponge;
 
-extern const uint64_t PQV8_COMMON(keccak_round_constants)[PQV8_KECCAK_ROUNDS];
+/* Hidden, so that assembly can address it directly in a shared library too. */
+extern const uint64_t PQV8_COMMON(keccak_round_constants)[PQV8_KECCAK_ROUNDS]
+    __attribute__((visibility("hidden")));
 
 /* Lane (x, y) is lanes[x + 5 * y]. */
 void PQV8_COMMON(keccak_permute)(uint64_t lanes[PQV8_KECCAK_LANES]);

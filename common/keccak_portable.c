@@ -36,11 +36,16 @@ static inline void keccak_round(uint64_t *restrict out, const uint64_t *restrict
     uint64_t d4 = c3 ^ rotate(c0, 1);
 
     /* Each row takes the lanes that pi sends to it, after theta and rho. */
-    chi(out + 0, rotate(in[0] ^ d0, 0), rotate(in[6] ^ d1, 44), rotate(in[12] ^ d2, 43), rotate(in[18] ^ d3, 21), rotate(in[24] ^ d4, 14));
-    chi(out + 5, rotate(in[3] ^ d3, 28), rotate(in[9] ^ d4, 20), rotate(in[10] ^ d0, 3), rotate(in[16] ^ d1, 45), rotate(in[22] ^ d2, 61));
-    chi(out + 10, rotate(in[1] ^ d1, 1), rotate(in[7] ^ d2, 6), rotate(in[13] ^ d3, 25), rotate(in[19] ^ d4, 8), rotate(in[20] ^ d0, 18));
-    chi(out + 15, rotate(in[4] ^ d4, 27), rotate(in[5] ^ d0, 36), rotate(in[11] ^ d1, 10), rotate(in[17] ^ d2, 15), rotate(in[23] ^ d3, 56));
-    chi(out + 20, rotate(in[2] ^ d2, 62), rotate(in[8] ^ d3, 55), rotate(in[14] ^ d4, 39), rotate(in[15] ^ d0, 41), rotate(in[21] ^ d1, 2));
+    chi(out + 0, rotate(in[0] ^ d0, 0), rotate(in[6] ^ d1, 44), rotate(in[12] ^ d2, 43),
+        rotate(in[18] ^ d3, 21), rotate(in[24] ^ d4, 14));
+    chi(out + 5, rotate(in[3] ^ d3, 28), rotate(in[9] ^ d4, 20), rotate(in[10] ^ d0, 3),
+        rotate(in[16] ^ d1, 45), rotate(in[22] ^ d2, 61));
+    chi(out + 10, rotate(in[1] ^ d1, 1), rotate(in[7] ^ d2, 6), rotate(in[13] ^ d3, 25),
+        rotate(in[19] ^ d4, 8), rotate(in[20] ^ d0, 18));
+    chi(out + 15, rotate(in[4] ^ d4, 27), rotate(in[5] ^ d0, 36), rotate(in[11] ^ d1, 10),
+        rotate(in[17] ^ d2, 15), rotate(in[23] ^ d3, 56));
+    chi(out + 20, rotate(in[2] ^ d2, 62), rotate(in[8] ^ d3, 55), rotate(in[14] ^ d4, 39),
+        rotate(in[15] ^ d0, 41), rotate(in[21] ^ d1, 2));
     out[0] ^= round_constant;
 }
 

@@ -8,7 +8,11 @@
 #error "pqv8 needs a little-endian target"
 #endif
 
+#if defined(__aarch64__) && defined(__ARM_NEON) && !defined(PQV8_PORTABLE)
+#define PQV8_AARCH64 1
+#else
 #define PQV8_AARCH64 0
+#endif
 
 #if PQV8_AARCH64 && (defined(__ARM_FEATURE_AES) || defined(__ARM_FEATURE_CRYPTO))
 #define PQV8_HAS_AES 1

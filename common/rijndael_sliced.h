@@ -1,5 +1,5 @@
-/* Private: the steps that both bitsliced back ends share. A state is eight planes, and plane i holds
- * bit i of every byte. The including file first defines the type `plane`, and `rows_up_1` and
+/* Private: the steps that both bitsliced back ends share. A state is eight planes, and plane i
+ * holds bit i of every byte. The including file first defines the type `plane`, and `rows_up_1` and
  * `rows_up_2`, which bring row r + 1 or r + 2 of every column to row r. */
 #ifndef PQV8_RIJNDAEL_SLICED_H
 #define PQV8_RIJNDAEL_SLICED_H
@@ -14,7 +14,6 @@
 /* The circuit of Boyar and Peralta, "A new combinational logic minimization technique with
  * applications to cryptology" (2010), with the paper's names: x0 is the top bit. */
 SLICED_STEP sub_bytes(plane state[8]) {
-    /* NOLINTBEGIN(readability-isolate-declaration) */
     const plane x0 = state[7], x1 = state[6], x2 = state[5], x3 = state[4];
     const plane x4 = state[3], x5 = state[2], x6 = state[1], x7 = state[0];
 
@@ -55,7 +54,6 @@ SLICED_STEP sub_bytes(plane state[8]) {
     const plane t58 = z4 ^ t46, t59 = z3 ^ t54, t60 = t46 ^ t57, t61 = z14 ^ t57;
     const plane t62 = t52 ^ t58, t63 = t49 ^ t58, t64 = z4 ^ t59, t65 = t61 ^ t62;
     const plane t66 = z1 ^ t63, t67 = t64 ^ t65, s3 = t53 ^ t66;
-    /* NOLINTEND(readability-isolate-declaration) */
     state[7] = t59 ^ t63;
     state[6] = t64 ^ s3;
     state[5] = t55 ^ t67;
