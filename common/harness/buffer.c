@@ -8,7 +8,7 @@
 
 #define CANARY_BYTES ((size_t)256)
 #define CACHE_LINE ((size_t)64)
-// Not zero, so that a scheme which counts on cleared outputs gives a wrong answer.
+/* Not zero, so that a scheme which counts on cleared outputs gives a wrong answer. */
 #define FILLER 0x5C
 
 static uint8_t canary(size_t index) {

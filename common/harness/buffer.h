@@ -1,4 +1,4 @@
-// The memory that a scheme is given: each buffer has its exact size, between two canaries.
+/* The memory that a scheme is given: each buffer has its exact size, between two canaries. */
 #ifndef HARNESS_BUFFER_H
 #define HARNESS_BUFFER_H
 
@@ -12,10 +12,10 @@ struct buffer {
     void *allocation;
 };
 
-// Gives the buffer `size` bytes of filler that start `misalignment` bytes into a cache line.
-// Memory that already has this shape is kept, so that it stays in the cache between rounds.
+/* Gives the buffer `size` bytes of filler that start `misalignment` bytes into a cache line.
+ * Memory that already has this shape is kept, so that it stays in the cache between rounds. */
 void harness_buffer_reset(struct buffer *buffer, size_t size, size_t misalignment);
-// Fails, blaming `operation`, if a canary has changed.
+/* Fails, blaming `operation`, if a canary has changed. */
 void harness_buffer_check(const struct buffer *buffer, const char *operation);
 
 #endif

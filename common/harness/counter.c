@@ -12,7 +12,7 @@
 static const struct counter *const counters[] = {&harness_perf_event, &harness_qemu, &harness_clock,
                                                  NULL};
 
-// What one turn of the loop may cost. The bounds leave room for any core, and for an emulator.
+/* What one turn of the loop may cost. The bounds leave room for any core, and for an emulator. */
 static const struct {
     const char *name;
     double least, most;
@@ -30,12 +30,13 @@ uint64_t harness_counter_read(void) {
     return counter->read();
 }
 
-// One copy, with an opaque call, so that every interval holds the same instructions around `run`.
+/* One copy, with an opaque call, so that every interval holds the same instructions around `run`.
+ */
 __attribute__((noinline)) static uint64_t interval(int (*volatile run)(void), int *status) {
     uint64_t start = counter->read();
     *status = run();
     uint64_t end = counter->read();
-    // Only a clock can be too coarse to see its own reading.
+    /* Only a clock can be too coarse to see its own reading. */
     if (end < start || (end == start && counter->unit != NANOSECONDS)) {
         harness_fail("the counter %s", end < start ? "ran backwards" : "stands still");
     }
@@ -62,7 +63,7 @@ static int loop(void) {
     return 0;
 }
 
-// Disturbances only add, so the least of several tries is the true cost.
+/* Disturbances only add, so the least of several tries is the true cost. */
 static uint64_t least_interval(int (*run)(void), int tries) {
     uint64_t least = UINT64_MAX;
     for (int i = 0; i < tries; i++) {
@@ -75,7 +76,7 @@ static uint64_t least_interval(int (*run)(void), int tries) {
 
 static void check_on_loop(void) {
     uint64_t once = 0, twice = 0;
-    // A core that is still raising its clock gets a few more chances.
+    /* A core that is still raising its clock gets a few more chances. */
     for (int attempt = 0; attempt < 8; attempt++) {
         loop_turns = LOOP_LENGTH;
         once = least_interval(loop, 5);
@@ -101,7 +102,7 @@ void harness_counter_start(const char *name) {
     if (counter == NULL) {
         harness_fail("there is no counter named %s", name);
     }
-    // QEMU's count is the same on every core, and several such programs run at once.
+    /* QEMU's count is the same on every core, and several such programs run at once. */
     int core = counter == &harness_qemu ? -1 : harness_pin();
     counter->open();
     check_on_loop();

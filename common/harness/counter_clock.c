@@ -1,4 +1,4 @@
-// The last resort: elapsed time, which includes whatever else the machine did meanwhile.
+/* The last resort: elapsed time, which includes whatever else the machine did meanwhile. */
 #define _POSIX_C_SOURCE 200809L
 #define _DARWIN_C_SOURCE
 #include <errno.h>
@@ -8,7 +8,7 @@
 #include "counter.h"
 #include "protocol.h"
 
-// The raw clock is never slewed, and on macOS it alone is finer than a microsecond.
+/* The raw clock is never slewed, and on macOS it alone is finer than a microsecond. */
 #ifdef CLOCK_MONOTONIC_RAW
 #define CLOCK CLOCK_MONOTONIC_RAW
 #else

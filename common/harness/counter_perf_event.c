@@ -1,4 +1,4 @@
-// The PMU's cycles in user mode, through Linux's perf_event_open.
+/* The PMU's cycles in user mode, through Linux's perf_event_open. */
 #define _GNU_SOURCE
 #include <stddef.h>
 
@@ -54,7 +54,7 @@ static uint64_t read_event(void) {
     if (read(event, &reading, sizeof reading) != (ssize_t)sizeof reading) {
         harness_fail("another program has taken the cycle counter");
     }
-    // A count with gaps could only be scaled up, which is a guess.
+    /* A count with gaps could only be scaled up, which is a guess. */
     if (reading.time_running != reading.time_enabled) {
         harness_fail("the cycle counter did not run all the time: it is shared with another "
                      "program, or belongs to another type of core");

@@ -1,4 +1,4 @@
-// Executed instructions, exactly, from the plugin in common/qemu.
+/* Executed instructions, exactly, from the plugin in common/qemu. */
 #define _GNU_SOURCE
 #include <stddef.h>
 

@@ -51,7 +51,7 @@ static int is_missing(const struct feature *feature) {
 #elif defined(__APPLE__)
     int present = 0;
     size_t size = sizeof present;
-    // Older systems lack some of the names, which says nothing about the CPU.
+    /* Older systems lack some of the names, which says nothing about the CPU. */
     return sysctlbyname(feature->sysctl, &present, &size, NULL, 0) == 0 && !present;
 #else
     (void)feature;
@@ -70,7 +70,7 @@ void harness_require_features(void) {
 }
 
 #ifdef __linux__
-// The kernel's rating of a core, or 0 where it has none.
+/* The kernel's rating of a core, or 0 where it has none. */
 static long capacity(int core) {
     char path[64];
     char text[32];
@@ -89,7 +89,7 @@ int harness_pin(void) {
     if (sched_getaffinity(0, sizeof cores, &cores) != 0) {
         return -1;
     }
-    // Of equals take the last: the first core usually serves the interrupts.
+    /* Of equals take the last: the first core usually serves the interrupts. */
     int best = 0;
     long best_capacity = 0;
     for (int core = 0; core < CPU_SETSIZE; core++) {

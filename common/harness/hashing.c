@@ -6,11 +6,11 @@
 
 static int counting;
 static uint64_t depth, entered_at, symmetric, outer_calls, inner_calls;
-// What an outermost pair of hooks adds to each figure, and what a nested pair adds to both.
+/* What an outermost pair of hooks adds to each figure, and what a nested pair adds to both. */
 static struct share outer_cost;
 static uint64_t inner_cost;
 
-// Never inlined, so that calibration pays what the library pays.
+/* Never inlined, so that calibration pays what the library pays. */
 __attribute__((noinline)) void pqv8_hashing_enter(void) {
     if (!counting) {
         return;
@@ -77,7 +77,7 @@ struct share harness_hashing_share(int (*run)(void), int *status) {
     uint64_t nested = inner_calls * inner_cost;
     share.total = less(share.total, outer_calls * outer_cost.total + nested);
     share.symmetric = less(share.symmetric, outer_calls * outer_cost.symmetric + nested);
-    if (share.symmetric > share.total) { // noise, where nearly all is hashing
+    if (share.symmetric > share.total) { /* noise, where nearly all is hashing */
         share.symmetric = share.total;
     }
     return share;

@@ -1,4 +1,4 @@
-// A kind of scheme, such as signatures: all that the commands need to know about it.
+/* A kind of scheme, such as signatures: all that the commands need to know about it. */
 #ifndef HARNESS_KIND_H
 #define HARNESS_KIND_H
 
@@ -6,7 +6,8 @@
 
 #define OPERATIONS 3
 
-// Works on its kind's buffers and returns the scheme's status. It does nothing else: it is timed.
+/* Works on its kind's buffers and returns the scheme's status. It does nothing else: it is timed.
+ */
 struct operation {
     const char *name;
     int (*run)(void);
@@ -20,18 +21,18 @@ struct check {
 struct kind {
     void (*report_sizes)(void);
 
-    // A round is begin_round, which draws the message, each operation, and end_round, which fails
-    // unless the answers were right.
+    /* A round is begin_round, which draws the message, each operation, and end_round, which fails
+     * unless the answers were right. */
     void (*begin_round)(size_t message_bytes);
     struct operation operations[OPERATIONS];
     void (*end_round)(void);
 
-    // These two write to the transcript. NIST's outer generator is selected for the first, and
-    // SURF for the second.
+    /* These two write to the transcript. NIST's outer generator is selected for the first, and
+     * SURF for the second. */
     void (*known_answer_record)(size_t count);
     void (*test_vectors)(void);
 
-    const struct check *checks; // up to an entry without a name
+    const struct check *checks; /* up to an entry without a name */
 };
 
 #endif

@@ -1,4 +1,4 @@
-// The harness program: one implementation, one command line, and an answer in lines of text.
+/* The harness program: one implementation, one command line, and an answer in lines of text. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>

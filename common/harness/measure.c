@@ -14,7 +14,7 @@
 
 struct sample {
     uint64_t value;
-    uint64_t symmetric; // the part of the value that went to hashing, where that is measured
+    uint64_t symmetric; /* the part of the value that went to hashing, where that is measured */
 };
 
 typedef struct sample instrument(int (*run)(void), int *status);
@@ -38,7 +38,7 @@ static void run_round(instrument *measure, struct rounds rounds, uint64_t round,
     harness_use_seeded(rounds.seed, round, 0);
     kind->begin_round(rounds.message_bytes);
     for (size_t i = 0; i < OPERATIONS; i++) {
-        // Seeded anew, so that what one operation draws does not shift the next one's bytes.
+        /* Seeded anew, so that what one operation draws does not shift the next one's bytes. */
         harness_use_seeded(rounds.seed, round, i + 1);
         int status = 0;
         samples[i] = measure(kind->operations[i].run, &status);

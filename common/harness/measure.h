@@ -4,13 +4,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Round i has the same key, message and randomness wherever the seed is the same.
+/* Round i has the same key, message and randomness wherever the seed is the same. */
 struct rounds {
     uint64_t seed, first, count;
     size_t message_bytes;
 };
 
-// Each runs one discarded round, then prints a line for every operation of the given rounds.
+/* Each runs one discarded round, then prints a line for every operation of the given rounds. */
 void harness_measure_speed(const char *counter, struct rounds rounds);
 void harness_measure_hashing(const char *counter, struct rounds rounds);
 void harness_measure_stack(struct rounds rounds);

@@ -11,7 +11,7 @@ static FILE *lines;
 static void print_line(const char *prefix, const char *format, va_list arguments) {
     if (fputs(prefix, lines) < 0 || vfprintf(lines, format, arguments) < 0 ||
         fputc('\n', lines) < 0 || fflush(lines) != 0) {
-        _Exit(EXIT_FAILURE); // nobody is listening
+        _Exit(EXIT_FAILURE); /* nobody is listening */
     }
 }
 
@@ -38,5 +38,5 @@ void harness_fail(const char *format, ...) {
     print_line("fail ", format, arguments);
     va_end(arguments);
     (void)fflush(stdout);
-    _Exit(EXIT_FAILURE); // no exit handlers: the scheme may have damaged the heap
+    _Exit(EXIT_FAILURE); /* no exit handlers: the scheme may have damaged the heap */
 }

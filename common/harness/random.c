@@ -13,7 +13,7 @@ void harness_use_generator(int (*generator)(uint8_t *out, size_t size)) {
     selected = generator;
 }
 
-// Steele, Lea and Flood's SplitMix64.
+/* Steele, Lea and Flood's SplitMix64. */
 static uint64_t split_mix(uint64_t *state) {
     *state += 0x9E3779B97F4A7C15;
     uint64_t z = *state;

@@ -1,5 +1,5 @@
-// The harness's randombytes, and the generators behind it. All are predictable: none makes keys
-// for real use.
+/* The harness's randombytes, and the generators behind it. All are predictable: none makes keys
+ * for real use. */
 #ifndef HARNESS_RANDOM_H
 #define HARNESS_RANDOM_H
 
@@ -10,14 +10,14 @@
 
 int randombytes(uint8_t *out, size_t size);
 
-// Each harness_use_ function selects the generator for the calls that follow.
+/* Each harness_use_ function selects the generator for the calls that follow. */
 void harness_use_generator(int (*generator)(uint8_t *out, size_t size));
-// About two instructions a byte, so that timings show the scheme and not its generator.
+/* About two instructions a byte, so that timings show the scheme and not its generator. */
 void harness_use_seeded(uint64_t seed, uint64_t round, uint64_t step);
-// SURF, as in mupq's test vectors: one stream, which goes on where it stopped.
+/* SURF, as in mupq's test vectors: one stream, which goes on where it stopped. */
 void harness_use_surf(void);
-// NIST's AES-256 CTR_DRBG. The outer one gives the seed and message of each known-answer record,
-// and goes on where it stopped; the other starts afresh from a record's seed.
+/* NIST's AES-256 CTR_DRBG. The outer one gives the seed and message of each known-answer record,
+ * and goes on where it stopped; the other starts afresh from a record's seed. */
 void harness_use_nist_outer(void);
 void harness_use_nist(const uint8_t seed[NIST_SEED_BYTES]);
 

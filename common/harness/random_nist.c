@@ -1,6 +1,6 @@
-// The generator of NIST's known-answer files: AES-256 CTR_DRBG without a derivation function.
-// It has its own AES, which owes nothing to the code under test. Its keys are public test data,
-// so the S-box may be a table.
+/* The generator of NIST's known-answer files: AES-256 CTR_DRBG without a derivation function.
+ * It has its own AES, which owes nothing to the code under test. Its keys are public test data,
+ * so the S-box may be a table. */
 #include <string.h>
 
 #include "random.h"
@@ -22,7 +22,7 @@ static uint8_t times_two(uint8_t x) {
 }
 
 static void make_sbox(void) {
-    uint8_t powers[255] = {1}; // of 3, which generates the field
+    uint8_t powers[255] = {1}; /* of 3, which generates the field */
     for (size_t i = 1; i < 255; i++) {
         powers[i] = powers[i - 1] ^ times_two(powers[i - 1]);
     }
@@ -66,7 +66,7 @@ static void next_block(struct drbg *drbg, uint8_t out[BLOCK]) {
     for (size_t round = 1; round <= ROUNDS; round++) {
         uint8_t state[BLOCK];
         for (size_t i = 0; i < BLOCK; i++) {
-            state[i] = sbox[out[5 * i % BLOCK]]; // ShiftRows takes byte i from byte 5i
+            state[i] = sbox[out[5 * i % BLOCK]]; /* ShiftRows takes byte i from byte 5i */
         }
         for (size_t i = 0; round < ROUNDS && i < BLOCK; i += 4) {
             mix_column(state + i);

@@ -1,4 +1,4 @@
-// Bernstein's SURF, keyed with the digits of pi and run in counter mode.
+/* Bernstein's SURF, keyed with the digits of pi and run in counter mode. */
 #include "random.h"
 
 #define BLOCK_BYTES 8

@@ -1,5 +1,5 @@
-// What an adapter tells the rest of the harness, which knows no scheme at compile time.
-// Every external name of the harness starts with harness_, so that it meets none of a scheme's.
+/* What an adapter tells the rest of the harness, which knows no scheme at compile time.
+ * Every external name of the harness starts with harness_, so that it meets none of a scheme's. */
 #ifndef HARNESS_SCHEME_H
 #define HARNESS_SCHEME_H
 
@@ -11,7 +11,7 @@ struct sign_api {
     int (*keypair)(uint8_t *pk, uint8_t *sk);
     int (*sign)(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen, const uint8_t *sk);
     int (*open)(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen, const uint8_t *pk);
-    // The detached API: both are NULL unless the implementation claims it.
+    /* The detached API: both are NULL unless the implementation claims it. */
     int (*signature)(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
                      const uint8_t *sk);
     int (*verify)(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,

@@ -41,7 +41,7 @@ void harness_sign_new_key_buffers(void) {
 void harness_sign_new_message(size_t size) {
     harness_buffer_reset(&state->message, size, state->misalignment);
     harness_buffer_reset(&state->signed_message, size + api->signature_bytes, state->misalignment);
-    // By NIST's API, crypto_sign_open may use as much room as the signed message takes.
+    /* By NIST's API, crypto_sign_open may use as much room as the signed message takes. */
     harness_buffer_reset(&state->opened, size + api->signature_bytes, state->misalignment);
     state->signed_bytes = state->opened_bytes = SIZE_MAX;
     (void)randombytes(state->message.bytes, size);
@@ -147,7 +147,7 @@ static void known_answer_record(size_t count) {
     harness_transcript_hex("sm = ", state->signed_message.bytes, state->signed_bytes, UPPER_HEX);
 
     harness_sign_open();
-    // No digest covers verification, and one that checks nothing would top every table.
+    /* No digest covers verification, and one that checks nothing would top every table. */
     if (count == 0) {
         harness_sign_expect_bit_matters(state->signed_bytes / 2, 0);
     }

@@ -1,4 +1,4 @@
-// Functional and negative tests of a signature scheme. Each runs in a process of its own.
+/* Functional and negative tests of a signature scheme. Each runs in a process of its own. */
 #include <string.h>
 
 #include "protocol.h"
@@ -18,7 +18,7 @@ static void make_signed_message(void) {
     harness_sign_sign();
 }
 
-// Writes all outputs to the transcript, by which implementations are compared.
+/* Writes all outputs to the transcript, by which implementations are compared. */
 static void round_trip(void) {
     static const size_t sizes[] = {0, 1, MESSAGE_BYTES, 136, 100001};
     harness_sign_make_keys();
@@ -33,7 +33,7 @@ static void round_trip(void) {
     }
 }
 
-// Has the same transcript as round_trip.
+/* Has the same transcript as round_trip. */
 static void unaligned_buffers(void) {
     state->misalignment = 1;
     round_trip();
@@ -54,12 +54,12 @@ static void changed_signature(void) {
     harness_sign_expect_rejection(size - 1, "a signed message without its last byte");
     harness_sign_expect_rejection(size - MESSAGE_BYTES - 1, "less than a signature");
     harness_sign_expect_rejection(0, "an empty signed message");
-    harness_sign_open(); // the rejections were for the changes alone
+    harness_sign_open(); /* the rejections were for the changes alone */
 }
 
 static void overlapping_buffers(void) {
     harness_sign_make_keys();
-    // The message at the start, where the signature goes; and where it will end up.
+    /* The message at the start, where the signature goes; and where it will end up. */
     const size_t offsets[] = {0, api->signature_bytes};
     for (size_t i = 0; i < 2; i++) {
         harness_sign_new_message(api->signature_bytes + MESSAGE_BYTES);
@@ -129,7 +129,7 @@ static int refuse(uint8_t *out, size_t size) {
     return -1;
 }
 
-// A deterministic signer draws nothing, and so has nothing to pass on.
+/* A deterministic signer draws nothing, and so has nothing to pass on. */
 static void expect_failure_passed_on(const char *operation, int status) {
     harness_sign_after(operation);
     if (refusals > 0 && status == 0) {

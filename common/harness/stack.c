@@ -12,7 +12,7 @@
 
 #define STACK_BYTES ((size_t)64 << 20)
 #define STACK_WORDS (STACK_BYTES / sizeof(uint64_t))
-// As large as the stack, so that no frame which would fit there can step over it.
+/* As large as the stack, so that no frame which would fit there can step over it. */
 #define GUARD_BYTES STACK_BYTES
 #define PAINT 0xA7C15E93D2486BF1
 
@@ -23,7 +23,7 @@ static void call_pending(void) {
     returned = pending();
 }
 
-// No thread is started for the switch: QEMU's count is exact only while there is one.
+/* No thread is started for the switch: QEMU's count is exact only while there is one. */
 #ifdef __aarch64__
 #ifdef __APPLE__
 #define SWITCH "_harness_switch_stack"
@@ -47,7 +47,7 @@ static void switch_to(uint64_t *stack) {
 }
 #else
 #include <ucontext.h>
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations" // macOS has no successor to offer
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations" /* macOS has no successor to offer */
 
 static void switch_to(uint64_t *stack) {
     ucontext_t caller, callee;
@@ -86,7 +86,7 @@ int harness_call_on_large_stack(int (*run)(void)) {
 
 static size_t painted_depth(int (*run)(void), int *status) {
     static uint64_t *stack;
-    static size_t intact; // words at the bottom that still have their paint
+    static size_t intact; /* words at the bottom that still have their paint */
     if (stack == NULL) {
         stack = new_stack();
     }

@@ -11,7 +11,7 @@ struct sha256 {
     uint64_t length;
 };
 
-// FIPS 180-4, sections 4.2.2 and 5.3.3.
+/* FIPS 180-4, sections 4.2.2 and 5.3.3. */
 static const uint32_t round_constants[64] = {
     0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5,
     0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe, 0x9bdc06a7, 0xc19bf174,

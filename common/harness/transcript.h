@@ -1,5 +1,5 @@
-// The text of known answers, kept only as its SHA-256: a slow line could not carry the keys.
-// The hash is the harness's own, so that the code under test does not judge itself.
+/* The text of known answers, kept only as its SHA-256: a slow line could not carry the keys.
+ * The hash is the harness's own, so that the code under test does not judge itself. */
 #ifndef HARNESS_TRANSCRIPT_H
 #define HARNESS_TRANSCRIPT_H
 
@@ -9,12 +9,12 @@
 #define UPPER_HEX "0123456789ABCDEF"
 #define LOWER_HEX "0123456789abcdef"
 
-// Each of these two adds a line: the label, then the value.
+/* Each of these two adds a line: the label, then the value. */
 void harness_transcript_number(const char *label, size_t value);
 void harness_transcript_hex(const char *label, const uint8_t *bytes, size_t size,
                             const char *digits);
 void harness_transcript_text(const char *text);
-// Prints the digest of the text so far.
+/* Prints the digest of the text so far. */
 void harness_transcript_report(void);
 
 #endif

@@ -1,7 +1,7 @@
-// A plugin for qemu-aarch64 that counts the instructions of a single-threaded program.
-//
-// Each translated block adds its length to the count, inline, when it starts. A system call ends
-// its block, so the count is exact whenever the program asks for it.
+/* A plugin for qemu-aarch64 that counts the instructions of a single-threaded program.
+ *
+ * Each translated block adds its length to the count, inline, when it starts. A system call ends
+ * its block, so the count is exact whenever the program asks for it. */
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -9,7 +9,7 @@
 
 #include "request.h"
 
-// Version 1 of QEMU's plugin interface. Distributions do not install its header.
+/* Version 1 of QEMU's plugin interface. Distributions do not install its header. */
 struct qemu_plugin_tb;
 typedef uint64_t plugin_id;
 typedef void translation_callback(plugin_id id, struct qemu_plugin_tb *block);

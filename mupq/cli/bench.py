@@ -160,7 +160,7 @@ def _empty_run(
     configuration, compiler = plan.configuration, plan.configuration.toolchain
     machine = replace(harness.connection.machine, core=core)
     failures = [
-        Failure(each.scheme, each.implementation or "*", "discover", each.message)
+        Failure(each.scheme, each.implementation or "", "discover", each.message)
         for each in plan.problems
     ]
     failures += [
@@ -204,7 +204,7 @@ def _conclude(record: Run, path: Path) -> int:
         print_tables(record)
     summary = f"{len(record.results)} measured"
     if record.failures:
-        names = ", ".join(f"{each.scheme}/{each.implementation}" for each in record.failures)
+        names = ", ".join(f"{f.scheme}/{f.implementation}".rstrip("/") for f in record.failures)
         summary += f", {len(record.failures)} FAILED ({names})"
     options.note(f"{summary}{'' if record.complete else ', then interrupted'}. Stored in {path}")
     if not record.complete:

@@ -89,7 +89,7 @@ class Failure:
     """An implementation that has no result because something went wrong."""
 
     scheme: str
-    implementation: str
+    implementation: str  # empty where the whole scheme's description is at fault
     stage: str  # "build", "check", "speed", "stack", "hashing", "size" or "discover"
     message: str
 

@@ -1,4 +1,4 @@
-// The only file of the harness that is compiled for each signature implementation.
+/* The only file of the harness that is compiled for each signature implementation. */
 #include "../scheme.h"
 #include "api.h"
 

@@ -1,0 +1,39 @@
+import shutil
+
+import pytest
+
+from mupq.boards import QEMU, Target, choose_target, find_board, host_board
+from mupq.build import Flavour, build, build_plugin, configure
+from mupq.discover import discover, select
+from mupq.run import Harness, connect
+from tests.support.toys import write_scheme
+
+
+@pytest.fixture
+def emulated():
+    if not shutil.which(QEMU):
+        pytest.skip(f"{QEMU} is not installed")
+    return Target(find_board("armv8-a+crypto"), "qemu")
+
+
+@pytest.fixture(params=["native", "qemu"])
+def target(request):
+    if request.param == "qemu":
+        return request.getfixturevalue("emulated")
+    return choose_target("native", host_board())
+
+
+@pytest.fixture
+def harnesses(toy_tree):
+    """Builds variants of the toy, and returns the harness of each in the order given."""
+
+    def make(target, *variants, flavour=Flavour.PLAIN):
+        write_scheme(toy_tree, "toy", {f"v{i}": files for i, files in enumerate(variants)})
+        chosen = select(discover([toy_tree]), ["toy"]).implementations
+        outcomes = build(configure(target), chosen, [flavour])
+        assert [built.error for built in outcomes] == [""] * len(variants)
+        plugin = build_plugin() if target.connection == "qemu" else None
+        connection = connect(target, plugin=plugin)
+        return [Harness(connection, built.programs[flavour], "sign") for built in outcomes]
+
+    return make

@@ -1,0 +1,104 @@
+"""The harness measures things whose size is known."""
+
+from dataclasses import replace
+
+import pytest
+
+from mupq.boards import find_board
+from mupq.build import Flavour
+from mupq.run import ProgramError, Rounds, choose_counter
+from tests.harness.faults import changed, in_keypair, in_sign
+
+ROUNDS = Rounds(seed=1, message_bytes=59, first=0, count=3)
+
+
+def spin(turns):
+    """Two instructions a turn."""
+    loop = '"1: subs %0, %0, #1\\n b.ne 1b" : "+r"(n) : : "cc"'
+    return f"{{ volatile long turns = {turns}; long n = turns; __asm__ volatile({loop}); }}"
+
+
+def test_instruction_counts_are_exact_and_repeatable(harnesses, emulated):
+    short, long = harnesses(emulated, in_sign(spin(1000)), in_sign(spin(51000)))
+    base, more = short.speed("qemu", ROUNDS), long.speed("qemu", ROUNDS)
+    assert more["sign"] == tuple(count + 100_000 for count in base["sign"])
+    assert more["keypair"] == base["keypair"]
+    assert short.speed("qemu", ROUNDS) == base
+
+
+def test_little_besides_the_scheme_is_counted(harnesses, emulated):
+    idle = changed("if (randombytes(sk, 16) != 0) return -1;\n    memcpy(pk, sk, 16);", "")
+    without, with_randomness = harnesses(emulated, idle, {})
+    assert max(without.speed("qemu", ROUNDS)["keypair"]) < 12
+    assert 12 < max(with_randomness.speed("qemu", ROUNDS)["keypair"]) < 120
+
+
+@pytest.mark.parametrize("source", ["sk", "m"])
+def test_a_round_depends_on_its_seed_and_number_alone(harnesses, emulated, source):
+    reveal = spin(f"1 + {source}[0] + 256 * {source}[1]")
+    greedy = in_sign(reveal + "uint8_t waste[99]; randombytes(waste, sizeof waste);")
+    modest, wasteful = harnesses(emulated, in_sign(reveal), greedy)
+    counts = modest.speed("qemu", ROUNDS)["sign"]
+    assert len(set(counts)) == 3
+    assert modest.speed("qemu", replace(ROUNDS, first=2, count=1))["sign"] == counts[2:]
+    assert not set(modest.speed("qemu", replace(ROUNDS, seed=2))["sign"]) & set(counts)
+    paired = zip(wasteful.speed("qemu", ROUNDS)["sign"], counts, strict=True)
+    assert len({a - b for a, b in paired}) == 1
+
+
+def test_the_hashing_share_excludes_the_hooks(harnesses, emulated):
+    variant = in_sign(
+        spin(20_000) + "uint8_t h[1]; for (int i = 0; i < 50; i++) shake256(h, 1, h, 0);"
+    )
+    [plain] = harnesses(emulated, variant)
+    [hooked] = harnesses(emulated, variant, flavour=Flavour.HASHING)
+    shares = hooked.hashing("qemu", ROUNDS)
+    assert shares["keypair"].symmetric == 0
+    sign = shares["sign"]
+    assert sign.total - sign.symmetric == pytest.approx(3 * 40_000, rel=0.05)
+    assert sign.total == pytest.approx(sum(plain.speed("qemu", ROUNDS)["sign"]), rel=0.01)
+
+
+def test_known_stack_use_is_found(harnesses, target):
+    sizes = (4 << 10, 40 << 20)
+    frames = (f"volatile uint8_t frame[{size}]; frame[0] = 1; (void)frame[0];" for size in sizes)
+    for size, harness in zip(sizes, harnesses(target, *map(in_keypair, frames)), strict=True):
+        used = harness.stack(replace(ROUNDS, count=1))
+        assert size <= used["keypair"] <= size + 256
+        assert 0 < used["sign"] < 4 << 10  # the paint was renewed
+
+
+def test_a_stack_overflow_is_a_crash_and_not_a_figure(harnesses, target):
+    frame = "volatile uint8_t frame[70 << 20]; frame[0] = 1; (void)frame[0];"
+    [harness] = harnesses(target, in_keypair(frame))
+    with pytest.raises(ProgramError, match=r"SIGSEGV|SIGBUS"):
+        harness.stack(ROUNDS)
+
+
+def test_a_fault_in_a_later_round_voids_the_samples(harnesses, target):
+    [harness] = harnesses(target, in_sign("static int calls; if (++calls == 3) sm[0] ^= 1;"))
+    with pytest.raises(ProgramError, match="verify returned -1"):
+        harness.speed("clock", ROUNDS)
+
+
+def test_what_a_scheme_prints_stays_out_of_the_protocol(harnesses, target):
+    [harness] = harnesses(target, in_sign('puts("sample sign 1"); fflush(stdout);'))
+    assert len(harness.speed("clock", ROUNDS)["sign"]) == 3
+
+
+def test_the_clock_is_the_last_resort(harnesses, emulated, tmp_path):
+    [harness] = harnesses(emulated, {})
+    assert choose_counter(harness)[0].unit == "instructions"
+    unloadable = replace(harness.connection, plugin=tmp_path / "missing.so")
+    counter, _ = choose_counter(replace(harness, connection=unloadable))
+    assert (counter.name, counter.unit) == ("clock", "nanoseconds")
+    assert [each.counter for each in counter.rejected] == ["perf_event", "qemu"]
+    assert "missing.so" in counter.rejected[1].reason
+
+
+def test_a_missing_extension_is_named(harnesses, emulated):
+    [harness] = harnesses(replace(emulated, board=find_board("armv8.2-a+sha3")), {})
+    assert harness.sizes() == {"public-key": 16, "secret-key": 16, "signature": 32}
+    older = replace(harness.connection, cpu="cortex-a72")
+    with pytest.raises(ProgramError, match="lacks the sha3 extension"):
+        replace(harness, connection=older).sizes()
