@@ -4,6 +4,13 @@
 
 #define WORD_ELEMENTS 4
 
+/* Of a product: rows x inner times inner x columns. */
+typedef struct {
+    size_t rows, inner, columns;
+} shape;
+
+#define BLOCKS ((shape){SNOVA_L, SNOVA_L, SNOVA_L})
+
 static inline size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
@@ -38,30 +45,46 @@ static inline uint32_t gather(const gf16 *in, size_t count, size_t stride, size_
     return word;
 }
 
-/* The schoolbook product, one word of the result at a time: part of a row, or several short rows.
- * That word is the sum over s of a piece of a's column s times a piece of b's row s. */
-static inline void mul_add(gf16 *restrict sum, const gf16 *a, const gf16 *b, size_t rows,
-                           size_t inner, size_t columns) {
-    const size_t rows_per_word = columns < WORD_ELEMENTS ? WORD_ELEMENTS / columns : 1;
+/* sum += a[0] * b[0] + ... + a[count - 1] * b[count - 1], where the steps are in elements.
+ *
+ * The schoolbook method, one word of the result at a time: part of a row, or several short rows.
+ * That word is the sum over s of a piece of a's column s times a piece of b's row s.
+ * Always inlined, since clang would otherwise not treat the shape as a constant. */
+__attribute__((always_inline)) static inline void add_products(gf16 *restrict sum, const gf16 *a,
+                                                               size_t a_step, const gf16 *b,
+                                                               size_t b_step, size_t count,
+                                                               shape size) {
+    const size_t rows_per_word = size.columns < WORD_ELEMENTS ? WORD_ELEMENTS / size.columns : 1;
 
-    for (size_t row = 0; row < rows; row += rows_per_word) {
-        const size_t height = smaller(rows_per_word, rows - row);
+    for (size_t row = 0; row < size.rows; row += rows_per_word) {
+        const size_t height = smaller(rows_per_word, size.rows - row);
 
-        for (size_t column = 0; column < columns; column += WORD_ELEMENTS) {
-            const size_t width = smaller(WORD_ELEMENTS, columns - column);
+        for (size_t column = 0; column < size.columns; column += WORD_ELEMENTS) {
+            const size_t width = smaller(WORD_ELEMENTS, size.columns - column);
             gf16_sums sums = {0, 0};
 
-            for (size_t s = 0; s < inner; s++) {
-                gf16_sums_add(&sums, gather(&a[row * inner + s], height, inner, width),
-                              load(&b[s * columns + column], width));
+            for (size_t k = 0; k < count; k++) {
+                const gf16 *left = &a[k * a_step + row * size.inner];
+                const gf16 *right = &b[k * b_step + column];
+
+                for (size_t s = 0; s < size.inner; s++) {
+                    gf16_sums_add(&sums, gather(&left[s], height, size.inner, width),
+                                  load(&right[s * size.columns], width));
+                }
             }
-            add_word(&sum[row * columns + column], gf16_sums_reduce(sums), height * width);
+            add_word(&sum[row * size.columns + column], gf16_sums_reduce(sums), height * width);
         }
     }
 }
 
+void snova_block_dot_add(snova_block *sum, const snova_block *a, size_t a_step,
+                         const snova_block *b, size_t b_step, size_t count) {
+    add_products(sum->e, (const gf16 *)a, a_step * sizeof *a, (const gf16 *)b, b_step * sizeof *b,
+                 count, BLOCKS);
+}
+
 void snova_block_mul_add(gf16 *restrict sum, const gf16 *a, const gf16 *b) {
-    mul_add(sum, a, b, SNOVA_L, SNOVA_L, SNOVA_L);
+    add_products(sum, a, 0, b, 0, 1, BLOCKS);
 }
 
 void snova_matrix_mul_add(gf16 *restrict sum, const gf16 *a, const gf16 *b, size_t rows,
@@ -69,14 +92,7 @@ void snova_matrix_mul_add(gf16 *restrict sum, const gf16 *a, const gf16 *b, size
     if (SNOVA_R == SNOVA_L) {
         snova_block_mul_add(sum, a, b);
     } else {
-        mul_add(sum, a, b, rows, inner, columns);
-    }
-}
-
-void snova_block_dot_add(snova_block *sum, const snova_block *a, const snova_block *b,
-                         size_t count) {
-    for (size_t k = 0; k < count; k++) {
-        snova_block_mul_add(sum->e, a[k].e, b[k].e);
+        add_products(sum, a, 0, b, 0, 1, (shape){rows, inner, columns});
     }
 }
 

@@ -24,7 +24,7 @@ typedef struct {
 
 /* In each product, sum += a * b, and sum overlaps neither factor. */
 
-/* Three l x l matrices. Nearly all the time goes here, and so does every product if r = l. */
+/* Three l x l matrices. If r = l, the next two products come here as well. */
 #define snova_block_mul_add SNOVA_NAMESPACE(block_mul_add)
 void snova_block_mul_add(gf16 *restrict sum, const gf16 *a, const gf16 *b);
 
@@ -37,10 +37,11 @@ static inline void snova_tall_mul_add(snova_tall *sum, const snova_tall *a, cons
     snova_matrix_mul_add(sum->e, a->e, b->e, SNOVA_R, SNOVA_L, SNOVA_L);
 }
 
-/* sum += a[0] * b[0] + ... + a[count - 1] * b[count - 1] */
+/* sum += the sum over k < count of a[k * a_step] * b[k * b_step]. In an array of blocks, a step of
+ * 1 runs along a row, and a step of the row's length down a column. Most of the time goes here. */
 #define snova_block_dot_add SNOVA_NAMESPACE(block_dot_add)
-void snova_block_dot_add(snova_block *sum, const snova_block *a, const snova_block *b,
-                         size_t count);
+void snova_block_dot_add(snova_block *sum, const snova_block *a, size_t a_step,
+                         const snova_block *b, size_t b_step, size_t count);
 
 #define snova_transpose SNOVA_NAMESPACE(transpose)
 void snova_transpose(snova_tall *out, const snova_wide *in);

@@ -33,7 +33,7 @@ void snova_add_vinegar_sum(snova_tall *R, const snova_term *term, const snova_si
 
     for (size_t j = 0; j < SNOVA_V; j++) {
         memset(&sum, 0, sizeof sum);
-        snova_block_dot_add(&sum, key->F11[term->mix][j], term->W, SNOVA_V);
+        snova_block_dot_add(&sum, key->F11[term->mix][j], 1, term->W, 1, SNOVA_V);
         snova_tall_mul_add(R, &term->L[j], &sum);
     }
     pqv8_wipe(&sum, sizeof sum);
@@ -59,7 +59,7 @@ void snova_compute_d(snova_block D[SNOVA_O], const snova_term *term, const snova
     memset(D, 0, SNOVA_O * sizeof *D);
     for (size_t k = 0; k < SNOVA_O; k++) {
         memset(&sum, 0, sizeof sum);
-        snova_block_dot_add(&sum, key->F21[term->mix][k], term->W, SNOVA_V);
+        snova_block_dot_add(&sum, key->F21[term->mix][k], 1, term->W, 1, SNOVA_V);
         snova_block_mul_add(D[k].e, term->Q1->e, sum.e);
     }
     pqv8_wipe(&sum, sizeof sum);
@@ -75,8 +75,8 @@ void snova_add_public_sum(snova_tall *Y, const snova_term *term, const snova_see
         const snova_block *right = j < SNOVA_V ? map->P12[m][j] : stored->P22[m][j - SNOVA_V];
         snova_block sum = {{0}};
 
-        snova_block_dot_add(&sum, left, term->W, SNOVA_V);
-        snova_block_dot_add(&sum, right, term->W + SNOVA_V, SNOVA_O);
+        snova_block_dot_add(&sum, left, 1, term->W, 1, SNOVA_V);
+        snova_block_dot_add(&sum, right, 1, term->W + SNOVA_V, 1, SNOVA_O);
         snova_tall_mul_add(Y, &term->L[j], &sum);
     }
 }

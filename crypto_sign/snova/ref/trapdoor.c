@@ -8,9 +8,8 @@ void snova_compute_f12(snova_signing_key *key, const snova_seeded_map *map) {
     for (size_t i = 0; i < SNOVA_M1; i++) {
         for (size_t j = 0; j < SNOVA_V; j++) {
             for (size_t k = 0; k < SNOVA_O; k++) {
-                for (size_t s = 0; s < SNOVA_V; s++) {
-                    snova_block_mul_add(key->F12[i][j][k].e, map->P11[i][j][s].e, key->T[s][k].e);
-                }
+                snova_block_dot_add(&key->F12[i][j][k], map->P11[i][j], 1, &key->T[0][k], SNOVA_O,
+                                    SNOVA_V);
             }
         }
     }
@@ -21,9 +20,8 @@ void snova_compute_f21(snova_signing_key *key, const snova_seeded_map *map) {
     for (size_t i = 0; i < SNOVA_M1; i++) {
         for (size_t j = 0; j < SNOVA_O; j++) {
             for (size_t k = 0; k < SNOVA_V; k++) {
-                for (size_t s = 0; s < SNOVA_V; s++) {
-                    snova_block_mul_add(key->F21[i][j][k].e, key->T[s][j].e, map->P11[i][s][k].e);
-                }
+                snova_block_dot_add(&key->F21[i][j][k], &key->T[0][j], SNOVA_O, &map->P11[i][0][k],
+                                    SNOVA_V, SNOVA_V);
             }
         }
     }
@@ -35,10 +33,11 @@ void snova_compute_p22(snova_stored_map *out, const snova_signing_key *key,
     for (size_t i = 0; i < SNOVA_M1; i++) {
         for (size_t j = 0; j < SNOVA_O; j++) {
             for (size_t k = 0; k < SNOVA_O; k++) {
-                for (size_t s = 0; s < SNOVA_V; s++) {
-                    snova_block_mul_add(out->P22[i][j][k].e, key->T[s][j].e, key->F12[i][s][k].e);
-                    snova_block_mul_add(out->P22[i][j][k].e, map->P21[i][j][s].e, key->T[s][k].e);
-                }
+                snova_block *sum = &out->P22[i][j][k];
+
+                snova_block_dot_add(sum, &key->T[0][j], SNOVA_O, &key->F12[i][0][k], SNOVA_O,
+                                    SNOVA_V);
+                snova_block_dot_add(sum, map->P21[i][j], 1, &key->T[0][k], SNOVA_O, SNOVA_V);
             }
         }
     }
