@@ -48,7 +48,8 @@ lint:
 # A run that fails leaves the old tables as they were.
 results: setup
 	@mkdir -p build results
-	$(VENV_PYTHON) benchmarks.py snova $(ARGS) > build/benchmarks.md
+	$(VENV_PYTHON) benchmarks.py snova $(ARGS)
+	$(VENV_PYTHON) convert_benchmarks.py md > build/benchmarks.md
 	mv build/benchmarks.md results/benchmarks.md
 
 clean:
