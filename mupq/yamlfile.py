@@ -102,14 +102,16 @@ class Value:
 
 def read(path: Path) -> Value:
     try:
-        node = yaml.compose(_decode(path.read_bytes()), Loader=_LOADER)
+        # Text pasted from a web page brings no-break spaces, which YAML takes for letters.
+        text = _decode(path.read_bytes()).replace("\N{NO-BREAK SPACE}", " ")
+        node = yaml.compose(text, Loader=_LOADER)
     except OSError as error:
         raise FormatError(f"{path}: {error.strerror}") from error
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         cause = ", ".join(filter(None, (error.context, error.problem)))
         if "cannot start any token" in cause:
-            cause += " (indent with spaces, not tabs)"
+            cause += " (such as a tab or a backquote)"
         raise FormatError(f"{path}:{line}: not valid YAML: {cause}") from error
     except (yaml.YAMLError, UnicodeError) as error:
         raise FormatError(f"{path}: not a text file: {str(error).splitlines()[0]}") from error

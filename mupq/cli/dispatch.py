@@ -5,6 +5,7 @@ A verb's module has EXAMPLE, add_arguments(parser) and run(arguments) -> exit st
 
 import argparse
 import importlib
+import io
 import os
 import sys
 import textwrap
@@ -26,6 +27,8 @@ VERBS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, given without the program's name, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # an ASCII locale must not cost the tables
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()

@@ -74,6 +74,15 @@ def test_list_loads_no_slow_library():
     assert done.returncode == 0, done.stderr
 
 
+def test_accents_survive_an_ascii_locale(toy_tree):
+    write_scheme(toy_tree, "toy", meta={"groups": ["Zoë"]})
+    command = [sys.executable, "-m", "mupq", "list", "toy", "--schemes-from", toy_tree]
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run(command, cwd=paths.data_root(), env=environment, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert rb"Zo\xeb" in done.stdout
+
+
 def test_build_prints_the_programs_and_goes_on_after_an_error(cli, toy_tree):
     elsewhere = {"name": "other", "supported_platforms": [{"architecture": "sparc"}]}
     impls = {"ref": {}, "bad": {"x.c": "#error on purpose\n"}, "other": {}}

@@ -55,6 +55,12 @@ def test_reads_meta_however_it_was_saved(toy, encoding, newline):
     assert neon.requirements == (Requirement("aarch64", ("Linux",), frozenset({"asimd", "sha3"})),)
 
 
+def test_no_break_spaces_are_spaces(toy):
+    expected = read_scheme(toy)
+    (toy / "META.yml").write_text(META.replace(" ", "\N{NO-BREAK SPACE}"), encoding="utf-8")
+    assert read_scheme(toy) == expected
+
+
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [

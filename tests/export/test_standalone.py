@@ -1,10 +1,12 @@
 """Exported folders are compiled here as a user would, with none of the framework's flags."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 
+from mupq import paths, store
 from mupq.build.toolchain import first_installed
 from mupq.discover import discover
 from tests.support.boards import TIERS, configuration_for, output_of, run_program
@@ -82,6 +84,28 @@ def test_exports_are_namespaced_and_link_into_one_program(export):
     [example] = re.findall(r"```c\n(.*?)```", (folder / "README.md").read_text(), re.DOTALL)
     (folder / "example.c").write_text(example)
     link_and_run(configuration, folder, [folder / "example.c", generator, *objects])
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_an_export_takes_as_many_instructions_as_its_source(cli, export, toy_tree, scheme):
+    """The folder, with its own copy of common/, is measured as a scheme beside the original."""
+    board = toy_tree / "emulated.yml"  # not generic, so that an Arm machine counts under QEMU too
+    board.write_text("cflags: -march=armv8-a+crypto\nqemu-cpu: cortex-a72\n")
+    configuration_for(str(board))
+    copy = toy_tree / "exported"
+    shutil.copytree(export(scheme, "aarch64"), copy / "aarch64")
+    shutil.copy(paths.data_root() / "crypto_sign" / scheme / "META.yml", copy)
+    (copy / "aarch64/randombytes.c").unlink()
+
+    choice = (scheme, "exported", "--impl", "aarch64", "--schemes-from", copy, "-p", board)
+    outcome = cli("bench", *choice, "-i", 1, "--nostack", "--nohashing", "--results", toy_tree)
+    assert outcome.status == 0, outcome.stderr
+    run = store.load(next(toy_tree.glob("*.json")))
+    if run.counter.unit != "instructions":
+        pytest.skip("this QEMU cannot count instructions")
+    exported, original = run.results
+    for operation in ("keypair", "sign", "verify"):
+        assert exported.speed[operation] == pytest.approx(original.speed[operation], rel=0.005)
 
 
 def test_a_portable_export_stays_portable(export):
