@@ -220,7 +220,8 @@ int main(void) {
     for (size_t number = 0; fgets(line, sizeof line, stdin) != NULL; number++) {
         uint8_t *in = input + number % 16;
         request r = {.out = output + MARGIN + number % 13, .in = in};
-        char *rest = line + strcspn(line, " ");
+        char *rest = strchr(line, ' ');
+        require(rest != NULL, "request has no numbers");
         *rest++ = '\0';
         r.outlen = strtoul(rest, &rest, 10);
         r.b = strtoul(rest, &rest, 10);
