@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from mupq.discover.model import SOURCE_SUFFIXES
+from mupq.errors import MupqError
 
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w+)[ \t]*(.*)", re.MULTILINE)
 _COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
@@ -34,6 +35,8 @@ def common_files(own: Sequence[Path], common: Path) -> list[Path]:
     needed: dict[str, Path] = {}
     while wanted:
         name = wanted.pop()
+        if "/" in name and (common / name).is_file():
+            raise MupqError(f"the sources include {name}, which a flat folder cannot hold")
         if name in library and name not in needed:
             needed[name] = library[name]
             wanted += [*_includes(library[name], {}), *sources.get(name, [])]

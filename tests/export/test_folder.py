@@ -54,6 +54,14 @@ def test_aarch64_is_the_default_and_keeps_its_licence(cli, toy_tree, tmp_path):
     assert (tmp_path / "out/LICENSE.aarch64").read_text() == "theirs"
 
 
+def test_an_export_that_could_not_compile_is_refused(cli, toy_tree, tmp_path):
+    write_scheme(toy_tree, "toy", {"ref": {"x.c": '#include "keccak2x/fips202x2.h"\n'}})
+    outcome = cli("export", "toy", tmp_path / "out", "--schemes-from", toy_tree)
+    assert outcome.status == 1
+    assert "keccak2x/fips202x2.h" in outcome.stderr
+    assert not (tmp_path / "out").exists()
+
+
 def test_several_schemes_are_refused(cli, tmp_path):
     outcome = cli("export", "snova", tmp_path / "out", "--impl", "ref")
     assert outcome.status == 2
