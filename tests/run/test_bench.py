@@ -69,7 +69,7 @@ def test_each_failure_costs_one_row(bench, toy_tree, runs):
     expected = {name: p[1:] for name, p in planted.items()}
     expected |= {"answer": ("check", "wrong answer"), "size": ("check", "api.h says 32")}
 
-    outcome = bench("--timeout", 4)
+    outcome = bench("--timeout", 4, "--nostack")
     run = stored(runs)
     assert outcome.status == 1
     assert [result.implementation for result in run.results] == ["sound"]
