@@ -1,0 +1,117 @@
+#include "expanded_key.h"
+
+#include "rows.h"
+#include "secret.h"
+
+#if SNOVA_EXPANDED_KEY
+
+/* How many of the rows from `position` on lie wholly before the fold. */
+KERNEL size_t rows_before_fold(size_t position, size_t count, size_t length) {
+    return position < ESK_FOLD ? SMALLER(count, (ESK_FOLD - position) / length) : 0;
+}
+
+/* Rows that all lie in one half. Reading past the body is safe: the seeds follow it. */
+KERNEL void gather_rows(uint8_t *rows, size_t pitch, const uint8_t *bytes, size_t count,
+                        size_t length, byte_half half) {
+    KEEP_ROLLED
+    for (const uint8_t *end = bytes + count * length; bytes != end; bytes += length) {
+        gather_row(rows, bytes, length, half);
+        rows += pitch;
+    }
+}
+
+KERNEL void scatter_rows(uint8_t *bytes, const uint8_t *rows, size_t pitch, size_t count,
+                         size_t length, byte_half half) {
+    KEEP_ROLLED
+    for (const uint8_t *end = bytes + count * length; bytes != end; bytes += length) {
+        scatter_row(bytes, rows, length, half);
+        rows += pitch;
+    }
+}
+
+/* The one row that starts before the fold and ends after it. */
+static NOINLINE void read_across_fold(uint8_t *row, const uint8_t *body, size_t position,
+                                      size_t length) {
+    const size_t before = ESK_FOLD - position;
+    uint8_t unfolded[ROUND_UP(LARGER(V, O) * BLOCK, 16) + 2 * SLACK] = {0};
+
+    for (size_t at = 0; at < before; at += 16) {
+        vst1q_u8(unfolded + at, vld1q_u8(body + position + at));
+    }
+    for (size_t at = 0; before + at < length; at += 16) {
+        vst1q_u8(unfolded + before + at, high_nibbles(vld1q_u8(body + at)));
+    }
+    for (size_t x = 0; x < VECTORS(BYTES(length)); x++) {
+        const size_t at = vector_offset(x, BYTES(length));
+        gather_row(row + at, unfolded + 2 * at, 32, LOW_HALF);
+    }
+    pqv8_wipe(unfolded, sizeof unfolded);
+}
+
+static NOINLINE void write_across_fold(uint8_t *body, size_t position, const uint8_t *row,
+                                       size_t length) {
+    const size_t before = ESK_FOLD - position;
+
+    for (size_t index = 0; index < before; index++) {
+        scatter_nibble(body + position + index, row, index, LOW_HALF);
+    }
+    for (size_t index = before; index < length; index++) {
+        scatter_nibble(body + (index - before), row, index, HIGH_HALF);
+    }
+}
+
+KERNEL void read_rows(uint8_t *rows, size_t pitch, const uint8_t *body, size_t position,
+                      size_t count, size_t length) {
+    size_t done = rows_before_fold(position, count, length);
+
+    if (done > 0) {
+        gather_rows(rows, pitch, body + position, done, length, LOW_HALF);
+    }
+    if (done < count && position + done * length < ESK_FOLD) {
+        read_across_fold(rows + done * pitch, body, position + done * length, length);
+        done++;
+    }
+    if (done < count) {
+        gather_rows(rows + done * pitch, pitch, body + (position + done * length - ESK_FOLD),
+                    count - done, length, HIGH_HALF);
+    }
+}
+
+KERNEL void write_rows(uint8_t *body, size_t position, const uint8_t *rows, size_t pitch,
+                       size_t count, size_t length) {
+    size_t done = rows_before_fold(position, count, length);
+
+    if (done > 0) {
+        scatter_rows(body + position, rows, pitch, done, length, LOW_HALF);
+    }
+    if (done < count && position + done * length < ESK_FOLD) {
+        write_across_fold(body, position + done * length, rows + done * pitch, length);
+        done++;
+    }
+    if (done < count) {
+        scatter_rows(body + (position + done * length - ESK_FOLD), rows + done * pitch, pitch,
+                     count - done, length, HIGH_HALF);
+    }
+}
+
+void snova_esk_read_wide(uint8_t *rows, size_t pitch, const uint8_t *body, size_t position,
+                         size_t count) {
+    read_rows(rows, pitch, body, position, count, V * BLOCK);
+}
+
+void snova_esk_write_wide(uint8_t *body, size_t position, const uint8_t *rows, size_t pitch,
+                          size_t count) {
+    write_rows(body, position, rows, pitch, count, V * BLOCK);
+}
+
+void snova_esk_read_narrow(uint8_t *rows, size_t pitch, const uint8_t *body, size_t position,
+                           size_t count) {
+    read_rows(rows, pitch, body, position, count, O * BLOCK);
+}
+
+void snova_esk_write_narrow(uint8_t *body, size_t position, const uint8_t *rows, size_t pitch,
+                            size_t count) {
+    write_rows(body, position, rows, pitch, count, O * BLOCK);
+}
+
+#endif

@@ -1,0 +1,117 @@
+/* The field F16[S], whose elements are symmetric l x l matrices that commute.
+ *
+ * An element is named by its first column, which is any vector of l nibbles: its "coordinates".
+ * E_c is the element whose first column is the unit vector e_c, so E_0 = I. In this basis a piece
+ * of a signature's column is an element as it stands. */
+#ifndef SNOVA_EXTENSION_H
+#define SNOVA_EXTENSION_H
+
+#include "layout.h"
+#include "matmul.h"
+
+/* basis[c][t] is row t of E_c, and powers[c] the first row of S^c, both packed. */
+#if SNOVA_L == 2
+static const uint8_t basis[2][2][1] = {{{0x01}, {0x10}}, {{0x10}, {0x21}}};
+static const uint8_t powers[2][1] = {{0x01}, {0x78}};
+#elif SNOVA_L == 3
+static const uint8_t basis[3][3][2] = {{{0x01, 0x0}, {0x10, 0x0}, {0x00, 0x1}},
+                                       {{0x10, 0x0}, {0x01, 0xc}, {0xc0, 0x6}},
+                                       {{0x00, 0x1}, {0xc0, 0x6}, {0x61, 0x5}}};
+static const uint8_t powers[3][2] = {{0x01, 0x0}, {0x78, 0x6}, {0x1d, 0x6}};
+#elif SNOVA_L == 4
+static const uint8_t basis[4][4][2] = {{{0x01, 0x00}, {0x10, 0x00}, {0x00, 0x01}, {0x00, 0x10}},
+                                       {{0x10, 0x00}, {0xa1, 0x60}, {0x00, 0xe1}, {0x60, 0x4e}},
+                                       {{0x00, 0x01}, {0x00, 0xe1}, {0x11, 0x79}, {0xe0, 0x87}},
+                                       {{0x00, 0x10}, {0x60, 0x4e}, {0xe0, 0x87}, {0x41, 0x08}}};
+static const uint8_t powers[4][2] = {{0x01, 0x00}, {0x78, 0x56}, {0x6f, 0x19}, {0x36, 0x78}};
+#else
+static const uint8_t basis[5][5][3] = {
+    {{0x01, 0x00, 0x0}, {0x10, 0x00, 0x0}, {0x00, 0x01, 0x0}, {0x00, 0x10, 0x0}, {0x00, 0x00, 0x1}},
+    {{0x10, 0x00, 0x0}, {0x11, 0x29, 0x0}, {0x90, 0x9f, 0x0}, {0x20, 0x99, 0x9}, {0x00, 0x90, 0x2}},
+    {{0x00, 0x01, 0x0}, {0x90, 0x9f, 0x0}, {0xf1, 0x20, 0xe}, {0x90, 0x52, 0x5}, {0x00, 0x5e, 0x9}},
+    {{0x00, 0x10, 0x0}, {0x20, 0x99, 0x9}, {0x90, 0x52, 0x5}, {0x91, 0x55, 0x7}, {0x90, 0x75, 0xa}},
+    {{0x00, 0x00, 0x1},
+     {0x00, 0x90, 0x2},
+     {0x00, 0x5e, 0x9},
+     {0x90, 0x75, 0xa},
+     {0x21, 0xa9, 0x2}}};
+static const uint8_t powers[5][3] = {
+    {0x01, 0x00, 0x0}, {0x78, 0x56, 0x4}, {0xac, 0x51, 0x4}, {0x5e, 0xa9, 0xd}, {0x07, 0x66, 0x6}};
+#endif
+
+/* Finishes products x * p in one vector of lanes, given z[c][t] = x[c] * p[t]:
+ *
+ *     out[a] = sum over c, t of E_c[a][t] * z[c][t]
+ *
+ * E_c e_t = E_t e_c, so z[c][t] and z[t][c] share their constants, and E_0 needs none. */
+KERNEL void fold(uint8_t *out, size_t out_stride, const uint8_t *z, size_t c_stride,
+                 size_t t_stride) {
+    pair_sums sums[BYTES(L)];
+    vector direct[L];
+
+    UNROLL
+    for (size_t p = 0; p < BYTES(L); p++) {
+        sums[p] = (pair_sums){vdupq_n_u8(0), vdupq_n_u8(0)};
+    }
+    UNROLL
+    for (size_t entry = 0; entry < BLOCK; entry++) {
+        const size_t c = entry / L;
+        const size_t t = entry % L;
+
+        if (t < c) {
+            continue;
+        }
+        vector both = vld1q_u8(z + c * c_stride + t * t_stride);
+        if (t != c) {
+            both ^= vld1q_u8(z + t * c_stride + c * t_stride);
+        }
+        if (c == 0) {
+            direct[t] = both;
+            continue;
+        }
+        UNROLL
+        for (size_t p = 0; p < BYTES(L); p++) {
+            if (basis[c][t][p] != 0) {
+                sums[p].even ^= vqtbl1q_u8(public_table(basis[c][t][p]), low_nibbles(both));
+                sums[p].odd ^= vqtbl1q_u8(public_table(basis[c][t][p]), high_nibbles(both));
+            }
+        }
+    }
+    UNROLL
+    for (size_t a = 0; a < L; a++) {
+        const vector sum = a % 2 == 0 ? first_of_pair(sums[a / 2]) : second_of_pair(sums[a / 2]);
+        vst1q_u8(out + a * out_stride, sum ^ direct[a]);
+    }
+}
+
+/* From l planes of coordinates, those of E_c times each element, which is row c of its matrix. */
+KERNEL void times_basis(uint8_t *out, const uint8_t *in, size_t c, size_t bytes) {
+    const matmul_shape shape = {
+        .rows = L, .outputs = L, .bytes = bytes, .in_stride = bytes, .out_stride = bytes};
+    matmul(out, in, from_public(basis[c][0], BYTES(L), 1), shape);
+}
+
+/* The top coefficient of the specification's poly(c): never zero. Takes unpacked vectors. */
+KERNEL vector nonzero_top(vector constant_term, vector top) {
+    const vector substitutes = {15, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1};
+    return top | (vceqzq_u8(top) & vqtbl1q_u8(substitutes, constant_term));
+}
+
+/* From l planes of coefficients of I, S, S^2, ... as drawn from a seed, which it may change, to
+ * planes of coordinates. `bytes` is a multiple of 16. */
+KERNEL void coordinates_of_polynomials(uint8_t *out, uint8_t *drawn, size_t bytes) {
+    const matmul_shape shape = {
+        .rows = L, .outputs = L, .bytes = bytes, .in_stride = bytes, .out_stride = bytes};
+
+    for (size_t at = 0; SNOVA_NONZERO_POLY && at < bytes; at += 16) {
+        const vector constant_term = vld1q_u8(drawn + at);
+        const vector top = vld1q_u8(drawn + (L - 1) * bytes + at);
+
+        vst1q_u8(drawn + (L - 1) * bytes + at,
+                 join_low(nonzero_top(low_nibbles(constant_term), low_nibbles(top)),
+                          nonzero_top(high_nibbles(constant_term), high_nibbles(top))));
+    }
+    matmul(out, drawn, from_public(powers[0], BYTES(L), 1), shape);
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* What signing and verifying share: X^T P_j for a group of matrices, where X has r columns. */
+#ifndef SNOVA_GROUP_H
+#define SNOVA_GROUP_H
+
+#include "product.h"
+
+/* Planes [u][t][j][w], with a lane for each column of P. */
+typedef struct {
+    ALIGNED uint8_t planes[L * LANES * SPAN / 2 + SLACK];
+} snova_group_rows;
+
+/* The same transposed, ready to be multiplied from the right. */
+typedef struct {
+    ALIGNED snova_column columns[TRANSPOSED_ROWS(SPAN)];
+} snova_group_columns;
+
+/* Puts X^T P in the place of one member, from the first `rows` rows of P. */
+KERNEL void group_multiply_left(snova_group_rows *out, size_t member, const uint8_t *tables,
+                                const snova_matrix *p, size_t rows,
+                                uint8_t scratch[LEFT_SCRATCH_BYTES(R)]) {
+    multiply_left(out->planes + member * R * SPAN / 2, tables, p, NULL, scratch,
+                  (left_shape){.rows = rows,
+                               .columns = R,
+                               .out_u_stride = LANES * SPAN / 2,
+                               .out_a_stride = GROUP * R * SPAN / 2});
+}
+
+KERNEL void group_transpose(snova_group_columns *out, const snova_group_rows *in) {
+    snova_transpose((uint8_t *)out, sizeof(snova_column), in->planes, SPAN / 2, L * LANES, SPAN);
+}
+
+#endif

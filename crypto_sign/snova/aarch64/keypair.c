@@ -1,0 +1,162 @@
+/* Key generation, one matrix at a time: F21 = T^T P11 + P21, then P22 = F21 T + T^T P12. */
+#include "coefficients.h"
+#include "expanded_key.h"
+#include "oil_space.h"
+#include "secret.h"
+#include "stream.h"
+
+/* Columns of blocks are planes [k][u] with the lanes [a][EVEN(o)]: entry (a, u) of each block. */
+#define OIL_BYTES BYTES(O)
+#define PLANE_BYTES (L * OIL_BYTES)
+#define COLUMN_BYTES (L * PLANE_BYTES)
+
+/* Only an expanded key needs F21 as rows of blocks. */
+#define WIDEST_ROW (SNOVA_EXPANDED_KEY ? V : O)
+
+typedef struct {
+    ALIGNED uint8_t entries[EVEN(WIDEST_ROW * BLOCK)][PITCH(O)];
+    uint8_t rows[TRANSPOSED_ROWS(O)][PITCH(WIDEST_ROW * BLOCK)];
+} block_rows;
+
+#if SNOVA_EXPANDED_KEY
+typedef struct {
+    ALIGNED uint8_t planes[EVEN(O * BLOCK)][16];
+    uint8_t rows[BATCH][PITCH(O * BLOCK)];
+    uint8_t scratch[BATCH_SCRATCH_BYTES(O)];
+} f12_batch;
+#endif
+
+/* All secret. */
+typedef struct {
+    ALIGNED uint8_t tables[X_TABLES_BYTES(V, O)];
+    union {
+        struct {
+            ALIGNED uint8_t planes[L * L * EVEN(O) * SPAN / 2 + SLACK];
+            ALIGNED uint8_t scratch[LEFT_SCRATCH_BYTES(O)];
+        } left;
+        ALIGNED uint8_t right_scratch[RIGHT_SCRATCH_BYTES(O, 1, PLANE_BYTES)];
+        block_rows blocks;
+#if SNOVA_EXPANDED_KEY
+        f12_batch batch;
+#endif
+    } step;
+    /* F21 in the vinegar columns, and T^T P12 in the oil ones. */
+    ALIGNED uint8_t product[TRANSPOSED_ROWS(SPAN) * COLUMN_BYTES + SLACK];
+    ALIGNED uint8_t p22[O * COLUMN_BYTES + 2 * SLACK];
+} workspace;
+
+static void columns_to_rows(block_rows *out, const uint8_t *columns, size_t count) {
+    KEEP_ROLLED
+    for (size_t k = 0; k < count; k++) {
+        UNROLL
+        for (size_t entry = 0; entry < BLOCK; entry++) {
+            const size_t a = entry / L;
+            const size_t u = entry % L;
+            copy_row(out->entries[k * BLOCK + entry],
+                     columns + k * COLUMN_BYTES + u * PLANE_BYTES + a * OIL_BYTES, OIL_BYTES);
+        }
+    }
+    snova_transpose((uint8_t *)out->rows, sizeof out->rows[0], (uint8_t *)out->entries, PITCH(O),
+                    EVEN(count * BLOCK), O);
+}
+
+static NOINLINE void multiply_left_by_t(workspace *work, const snova_matrix *p) {
+    multiply_left(work->step.left.planes, work->tables, p, (const uint8_t *)&p->rows[OIL_START],
+                  work->step.left.scratch,
+                  (left_shape){.rows = V,
+                               .columns = O,
+                               .out_u_stride = L * EVEN(O) * SPAN / 2,
+                               .out_a_stride = EVEN(O) * SPAN / 2});
+    snova_transpose(work->product, COLUMN_BYTES, work->step.left.planes, SPAN / 2, 2 * COLUMN_BYTES,
+                    SPAN);
+}
+
+static NOINLINE void write_p22(uint8_t *pk, size_t j, workspace *work) {
+    multiply_right(work->p22, work->product, work->tables, work->product + OIL_START * COLUMN_BYTES,
+                   work->step.right_scratch, columns_shape(V, O, PLANE_BYTES));
+    columns_to_rows(&work->step.blocks, work->p22, O);
+    store_rows(pk + SNOVA_PUBLIC_SEED_BYTES, j * O * O * BLOCK, (uint8_t *)work->step.blocks.rows,
+               sizeof work->step.blocks.rows[0], O, O * BLOCK);
+}
+
+#if SNOVA_EXPANDED_KEY
+
+/* `count` rows of F12 = P11 T + P12, from row `first` on. */
+KERNEL void write_f12_rows(uint8_t *body, size_t j, workspace *work, const snova_matrix *p,
+                           size_t first, size_t count) {
+    f12_batch *batch = &work->step.batch;
+
+    multiply_batch(
+        (uint8_t *)batch->planes, (const uint8_t *)&p->rows[first], EVEN(count), work->tables,
+        batch->scratch,
+        (batch_shape){
+            .columns = O, .out_w_stride = BLOCK * 16, .out_t_stride = L * 16, .out_a_stride = 16});
+    snova_transpose((uint8_t *)batch->rows, sizeof batch->rows[0], (uint8_t *)batch->planes, 16,
+                    EVEN(O * BLOCK), count);
+    KEEP_ROLLED
+    for (size_t i = 0; i < count; i++) {
+        add_row(batch->rows[i], p->rows[first + i] + OIL_BYTE, BYTES(O * BLOCK));
+    }
+    snova_esk_write_narrow(body, ESK_F12(j) + first * O * BLOCK, (uint8_t *)batch->rows,
+                           sizeof batch->rows[0], count);
+}
+
+static NOINLINE void write_central_map(uint8_t *body, size_t j, workspace *work,
+                                       const snova_matrix *p) {
+    snova_esk_write_wide(body, ESK_F11(j), (const uint8_t *)p, ROW_PITCH, V);
+    KEEP_ROLLED
+    for (size_t first = 0; first + BATCH <= V; first += BATCH) {
+        write_f12_rows(body, j, work, p, first, BATCH);
+    }
+    if (V % BATCH > 0) {
+        write_f12_rows(body, j, work, p, V - V % BATCH, V % BATCH);
+    }
+    columns_to_rows(&work->step.blocks, work->product, V);
+    snova_esk_write_wide(body, ESK_F21(j), (uint8_t *)work->step.blocks.rows,
+                         sizeof work->step.blocks.rows[0], O);
+}
+
+static NOINLINE void write_coefficients(uint8_t *body, const snova_stream *stream) {
+    snova_coefficients storage;
+    snova_coefficients_to_esk(body, snova_coefficients_from_stream(&storage, stream));
+}
+
+#endif
+
+static NOINLINE void write_matrices(uint8_t *pk, uint8_t *sk, const snova_oil_space *t,
+                                    const snova_stream *stream) {
+    workspace work;
+    snova_matrix p;
+    snova_expander expander;
+
+    snova_oil_space_tables(work.tables, t);
+    snova_expander_start(&expander, stream);
+    for (size_t j = 0; j < M1; j++) {
+        snova_expand_matrix(&p, &expander);
+        multiply_left_by_t(&work, &p);
+        write_p22(pk, j, &work);
+#if SNOVA_EXPANDED_KEY
+        write_central_map(sk, j, &work, &p);
+#else
+        (void)sk;
+#endif
+    }
+    pqv8_wipe(&work, sizeof work);
+}
+
+void snova_keypair(uint8_t *pk, uint8_t *sk, const uint8_t seeds[SNOVA_SEEDS_BYTES]) {
+    snova_oil_space t;
+    snova_stream stream;
+
+    snova_stream_init(&stream, seeds);
+    snova_oil_space_from_seed(&t, seeds + SNOVA_PUBLIC_SEED_BYTES);
+#if SNOVA_EXPANDED_KEY
+    write_coefficients(sk, &stream);
+    snova_oil_space_to_esk(sk, &t);
+#endif
+    memcpy(pk, seeds, SNOVA_PUBLIC_SEED_BYTES);
+    write_matrices(pk, sk, &t, &stream);
+    pqv8_wipe(&t, sizeof t);
+    /* The finished P22 is the public key. */
+    PQV8_DECLASSIFY(pk, SNOVA_PK_BYTES);
+}

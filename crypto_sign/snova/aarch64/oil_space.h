@@ -1,0 +1,25 @@
+/* The secret matrix T, whose v x o entries are elements of F16[S]. */
+#ifndef SNOVA_OIL_SPACE_H
+#define SNOVA_OIL_SPACE_H
+
+#include "product.h"
+
+/* Secret. planes[w][c] holds coordinate c of column w, with a lane for each row. */
+typedef struct {
+    ALIGNED uint8_t planes[O][L][PITCH(V)];
+} snova_oil_space;
+
+#define snova_oil_space_from_seed SNOVA_NAMESPACE(oil_space_from_seed)
+void snova_oil_space_from_seed(snova_oil_space *t, const uint8_t *secret_seed);
+
+#define snova_oil_space_from_esk SNOVA_NAMESPACE(oil_space_from_esk)
+void snova_oil_space_from_esk(snova_oil_space *t, const uint8_t *body);
+
+#define snova_oil_space_to_esk SNOVA_NAMESPACE(oil_space_to_esk)
+void snova_oil_space_to_esk(uint8_t *body, const snova_oil_space *t);
+
+/* T as the X of a product. */
+#define snova_oil_space_tables SNOVA_NAMESPACE(oil_space_tables)
+void snova_oil_space_tables(uint8_t tables[X_TABLES_BYTES(V, O)], const snova_oil_space *t);
+
+#endif

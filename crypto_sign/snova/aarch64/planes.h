@@ -1,0 +1,82 @@
+/* Splits 32 consecutive blocks into l*l planes. Two blocks fill l*l bytes at any rank, so this is a
+ * transpose of 16 rows of bytes, and then one of nibbles within pairs of blocks. */
+#ifndef SNOVA_PLANES_H
+#define SNOVA_PLANES_H
+
+#include "layout.h"
+
+#if SNOVA_L % 2 == 0
+
+/* LD4 does two of the rounds, which at rank 2 are all. */
+KERNEL void transpose_bytes(vector columns[BLOCK], const uint8_t *blocks) {
+    uint8x16x4_t loaded[4];
+
+    UNROLL
+    for (size_t i = 0; i < BLOCK / 4; i++) {
+        loaded[i] = vld4q_u8(blocks + 64 * i);
+    }
+    UNROLL
+    for (size_t x = 0; x < 4; x++) {
+#if SNOVA_L == 2
+        columns[x] = loaded[0].val[x];
+#else
+        const uint8x16x2_t upper = vuzpq_u8(loaded[0].val[x], loaded[1].val[x]);
+        const uint8x16x2_t lower = vuzpq_u8(loaded[2].val[x], loaded[3].val[x]);
+
+        columns[x] = vuzp1q_u8(upper.val[0], lower.val[0]);
+        columns[x + 4] = vuzp1q_u8(upper.val[1], lower.val[1]);
+        columns[x + 8] = vuzp2q_u8(upper.val[0], lower.val[0]);
+        columns[x + 12] = vuzp2q_u8(upper.val[1], lower.val[1]);
+#endif
+    }
+}
+
+#else
+
+/* Reads into SLACK. The compiler drops the ZIPs of the columns that are not wanted. */
+KERNEL void transpose_bytes(vector columns[BLOCK], const uint8_t *blocks) {
+    UNROLL
+    for (size_t first = 0; first < BLOCK; first += 16) {
+        vector tile[16];
+
+        UNROLL
+        for (size_t row = 0; row < 16; row++) {
+            tile[row] = vld1q_u8(blocks + row * BLOCK + first);
+        }
+        UNROLL
+        for (size_t round = 0; round < 4; round++) {
+            interleave(tile, 16);
+        }
+        UNROLL
+        for (size_t x = 0; x < 16; x++) {
+            if (first + x < BLOCK) {
+                columns[first + x] = tile[x];
+            }
+        }
+    }
+}
+
+#endif
+
+KERNEL void split_into_planes(uint8_t planes[BLOCK][16], const uint8_t *blocks) {
+    vector columns[BLOCK];
+
+    transpose_bytes(columns, blocks);
+    UNROLL
+    for (size_t entry = 0; entry < BLOCK; entry++) {
+        const vector first = columns[entry / 2];
+        const vector second = columns[(BLOCK + entry) / 2];
+        vector plane;
+
+        if (L % 2 == 0) {
+            plane = entry % 2 == 0 ? join_low(first, second) : join_high(first, second);
+        } else if (entry % 2 == 0) {
+            plane = vbslq_u8(vdupq_n_u8(0x0f), first, second);
+        } else {
+            plane = join_low(high_nibbles(first), second);
+        }
+        vst1q_u8(planes[entry], plane);
+    }
+}
+
+#endif

@@ -1,0 +1,98 @@
+/* Signing: draw a vinegar, solve for the oil, and mix the two with T. */
+#include "secret.h"
+#include "secret_xof.h"
+#include "system.h"
+
+#define U_ROW_BYTES X_ROW_BYTES(R)
+
+/* Secret, and so is the oil of a failed attempt. */
+typedef struct {
+    uint8_t vinegar[V * U_ROW_BYTES + 2 * SLACK]; /* V, with each row on a byte */
+    uint8_t oil[UNKNOWNS];                        /* in the order of the system's unknowns */
+} preimage;
+
+static void draw_vinegar(preimage *x, const uint8_t *sk, const uint8_t *digest, const uint8_t *salt,
+                         uint8_t attempt) {
+    uint8_t string[SNOVA_VINEGAR_BYTES + 2 * SLACK];
+
+    snova_xof_vinegar(string, SNOVA_SK_SECRET_SEED(sk), digest, salt, attempt);
+    load_rows(x->vinegar, U_ROW_BYTES, string, 0, V, L * R);
+    pqv8_wipe(string, sizeof string);
+}
+
+static NOINLINE bool find_oil(preimage *x, const snova_forms *forms, const snova_signing_key *key,
+                              const uint8_t *target) {
+    snova_system system;
+
+    snova_build_system(&system, forms, key, target);
+    const bool solved = snova_solve(x->oil, &system);
+    pqv8_wipe(&system, sizeof system);
+    return solved;
+}
+
+/* The oil as o rows of U. */
+static void pack_oil(uint8_t *rows, const uint8_t oil[UNKNOWNS]) {
+    KEEP_ROLLED
+    for (size_t k = 0; k < O; k++) {
+        UNROLL
+        for (size_t index = 0; index < L * R; index += 2) {
+            const size_t next = SMALLER(index + 1, L * R - 1);
+            rows[k * U_ROW_BYTES + index / 2] =
+                (uint8_t)(oil[index % R * O * L + k * L + index / R] |
+                          oil[next % R * O * L + k * L + next / R] << 4);
+        }
+    }
+}
+
+/* U is V + T X on top of X. The entries of T and X commute, so X can be the one in the tables. */
+static NOINLINE void write_signature(uint8_t *packed_u, const preimage *x,
+                                     const snova_oil_space *t) {
+    struct {
+        ALIGNED uint8_t tables[X_TABLES_BYTES(O, R)];
+        uint8_t scratch[RIGHT_SCRATCH_BYTES(R, 1, PITCH(V))];
+        uint8_t planes[LARGER(EVEN(L * R), 16)][PITCH(V)];
+        uint8_t rows[(TRANSPOSED_ROWS(V) + O) * U_ROW_BYTES + 2 * SLACK];
+        uint8_t oil_rows[O * U_ROW_BYTES + SLACK];
+        uint8_t string[SNOVA_U_BYTES + 2 * SLACK];
+    } work;
+
+    pack_oil(work.oil_rows, x->oil);
+    snova_make_tables(work.tables, work.oil_rows, O * U_ROW_BYTES);
+    multiply_right((uint8_t *)work.planes, (const uint8_t *)t, work.tables, NULL, work.scratch,
+                   (right_shape){.rows = O,
+                                 .columns = R,
+                                 .layers = 1,
+                                 .bytes = PITCH(V),
+                                 .out_w_stride = PITCH(V),
+                                 .out_a_stride = R * PITCH(V)});
+    snova_transpose(work.rows, U_ROW_BYTES, (uint8_t *)work.planes, PITCH(V), EVEN(L * R), V);
+    add_row(work.rows, x->vinegar, V * U_ROW_BYTES);
+    memcpy(work.rows + V * U_ROW_BYTES, work.oil_rows, O * U_ROW_BYTES);
+    store_rows(work.string, 0, work.rows, U_ROW_BYTES, V + O, L * R);
+    memcpy(packed_u, work.string, SNOVA_U_BYTES);
+    pqv8_wipe(&work, sizeof work);
+    /* The finished U is the signature. */
+    PQV8_DECLASSIFY(packed_u, SNOVA_U_BYTES);
+}
+
+int snova_sign(uint8_t *packed_u, const uint8_t *sk, const uint8_t *target,
+               const uint8_t digest[SNOVA_DIGEST_BYTES], const uint8_t salt[SNOVA_SALT_BYTES]) {
+    snova_signing_key key;
+    snova_forms forms;
+    preimage x;
+    bool solved = false;
+
+    snova_signing_key_open(&key, sk);
+    for (uint8_t attempt = 1; !solved && attempt <= SNOVA_MAX_ATTEMPTS; attempt++) {
+        draw_vinegar(&x, sk, digest, salt, attempt);
+        snova_fix_vinegar(&forms, &key, x.vinegar);
+        solved = find_oil(&x, &forms, &key, target);
+    }
+    if (solved) {
+        write_signature(packed_u, &x, &key.t);
+    }
+    pqv8_wipe(&key.t, sizeof key.t);
+    pqv8_wipe(&forms, sizeof forms);
+    pqv8_wipe(&x, sizeof x);
+    return solved ? 0 : -1;
+}

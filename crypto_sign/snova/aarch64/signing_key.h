@@ -1,0 +1,36 @@
+/* A secret key as the signer uses it. signing_key_seed.c and signing_key_expanded.c each give these
+ * functions for one format. */
+#ifndef SNOVA_SIGNING_KEY_H
+#define SNOVA_SIGNING_KEY_H
+
+#include "coefficients.h"
+#include "oil_space.h"
+
+typedef struct {
+    snova_oil_space t; /* Secret. */
+#if SNOVA_EXPANDED_KEY
+    const uint8_t *body;
+#else
+    snova_stream stream;
+#endif
+} snova_signing_key;
+
+/* What the central map becomes once the vinegar V is fixed. All secret. */
+typedef struct {
+    ALIGNED snova_column square[GROUPS][R]; /* V^T F11 V */
+    snova_column oil[GROUPS][O];            /* V^T F12 */
+    snova_column mirrored[GROUPS][O];       /* (F21 V)^T */
+} snova_forms;
+
+#define snova_signing_key_open SNOVA_NAMESPACE(signing_key_open)
+void snova_signing_key_open(snova_signing_key *key, const uint8_t *sk);
+
+#define snova_signing_key_coefficients SNOVA_NAMESPACE(signing_key_coefficients)
+const snova_coefficients *snova_signing_key_coefficients(snova_coefficients *storage,
+                                                         const snova_signing_key *key);
+
+/* `vinegar` is v rows of X_ROW_BYTES(r) bytes, and SLACK. */
+#define snova_fix_vinegar SNOVA_NAMESPACE(fix_vinegar)
+void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const uint8_t *vinegar);
+
+#endif

@@ -1,0 +1,22 @@
+/* Solves the signer's secret linear system in constant time. */
+#ifndef SNOVA_SOLVER_H
+#define SNOVA_SOLVER_H
+
+#include "layout.h"
+
+#define SYSTEM_WIDTH ROUND_UP(UNKNOWNS + 1, 16)
+#define SYSTEM_FIRST_COLUMN (SYSTEM_WIDTH - 1 - UNKNOWNS)
+
+/* pairs[p] holds equation 2p in its low nibbles and 2p + 1 in its high ones; a last odd one is
+ * zero. A row is zeros, a column for each unknown, and the right-hand side. The spare row is slack.
+ */
+typedef struct {
+    ALIGNED uint8_t pairs[BYTES(UNKNOWNS) + 1][SYSTEM_WIDTH];
+} snova_system;
+
+/* Writes one unknown to a byte and destroys the system. Returns false exactly if the matrix is
+ * singular; that bit is all that it reveals. */
+#define snova_solve SNOVA_NAMESPACE(solve)
+bool snova_solve(uint8_t solution[UNKNOWNS], snova_system *system);
+
+#endif

@@ -1,0 +1,63 @@
+/* Reads the public stream one matrix P_j at a time, so that no more than one is ever in memory. */
+#ifndef SNOVA_STREAM_H
+#define SNOVA_STREAM_H
+
+#include "public_stream.h"
+#include "rows.h"
+
+/* The blocks that the generator makes side by side. */
+#if !SNOVA_SHAKE_STREAM
+#define STRIDE_BLOCKS 8
+#elif defined(__ARM_FEATURE_SHA3)
+#define STRIDE_BLOCKS 2
+#else
+#define STRIDE_BLOCKS 1
+#endif
+#define STRIDE_BYTES ((size_t)STRIDE_BLOCKS * SNOVA_STREAM_BLOCK_BYTES)
+
+/* A place in the stream. It keeps its last stride, so that no block is generated twice. */
+typedef struct {
+    const snova_stream *stream;
+    size_t position; /* in nibbles */
+    size_t next_stride;
+    uint8_t last_stride[STRIDE_BYTES];
+} snova_cursor;
+
+KERNEL void cursor_start(snova_cursor *cursor, const snova_stream *stream, size_t position) {
+    cursor->stream = stream;
+    cursor->position = position;
+    cursor->next_stride = position / 2 / STRIDE_BYTES;
+}
+
+#define TAKE_MAX_NIBBLES ((size_t)8192)
+#define TAKE_BUFFER_BYTES (TAKE_MAX_NIBBLES / 2 + 2 * STRIDE_BYTES + 2 * SLACK)
+
+/* Generates the next nibbles into `buffer`, and returns the position there of the first. */
+#define snova_cursor_take SNOVA_NAMESPACE(cursor_take)
+size_t snova_cursor_take(snova_cursor *cursor, uint8_t buffer[TAKE_BUFFER_BYTES], size_t nibbles);
+
+KERNEL void cursor_read_rows(uint8_t *rows, size_t pitch, snova_cursor *cursor, size_t count,
+                             size_t length, uint8_t buffer[TAKE_BUFFER_BYTES]) {
+    KEEP_ROLLED
+    while (count > 0) {
+        const size_t now = SMALLER(count, TAKE_MAX_NIBBLES / length);
+        const size_t position = snova_cursor_take(cursor, buffer, now * length);
+
+        load_rows(rows, pitch, buffer, position, now, length);
+        rows += now * pitch;
+        count -= now;
+    }
+}
+
+typedef struct {
+    snova_cursor p11, p12, p21;
+} snova_expander;
+
+#define snova_expander_start SNOVA_NAMESPACE(expander_start)
+void snova_expander_start(snova_expander *expander, const snova_stream *stream);
+
+/* Fills in P11, P12 and P21 of the next matrix, from j = 0 on. */
+#define snova_expand_matrix SNOVA_NAMESPACE(expand_matrix)
+void snova_expand_matrix(snova_matrix *p, snova_expander *expander);
+
+#endif

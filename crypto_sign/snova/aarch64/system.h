@@ -1,0 +1,13 @@
+/* The signer's linear system in the oil variables. */
+#ifndef SNOVA_SYSTEM_H
+#define SNOVA_SYSTEM_H
+
+#include "signing_key.h"
+#include "solver.h"
+
+/* Unknown w*o*l + k*l + c is entry (c, w) of oil variable k. */
+#define snova_build_system SNOVA_NAMESPACE(build_system)
+void snova_build_system(snova_system *system, const snova_forms *forms,
+                        const snova_signing_key *key, const uint8_t *target);
+
+#endif

@@ -1,0 +1,161 @@
+/* The sum over the terms of each equation, which turns the products X^T P_j Y into the public map's
+ * value and into the two halves of the signer's linear system. With H one such product,
+ *
+ *     C[w']    = q1'^T H[w'] Q2        for each column w' of X, where q1' is Q1's first column
+ *     D[s]     = sum over w' of A[s][w'] C[w']
+ *     out[w][y][s] = sum over the equation's terms of B[w][y] D[s]
+ *
+ * The mirrored half swaps Q1 with Q2 and A with B^T. Each line is a matmul by public scalars.
+ *
+ * C[w'], D[s] and out[w][y][s] are "segments": a lane for each of the o*l rows of the unknown, if H
+ * has oil columns, and then one for each of the r columns of X^T P_j X, if it has those. */
+#ifndef SNOVA_TERMS_H
+#define SNOVA_TERMS_H
+
+#include "coefficients.h"
+#include "extension.h"
+#include "rows.h"
+
+/* The terms that use one P_j take consecutive slots, so that two of them share a table. */
+#define SLOTS EVEN(O *(TERMS / M1) + SMALLER(O, TERMS % M1))
+#define ALL_SLOTS (M1 * SLOTS)
+
+typedef struct {
+    /* weights[mirrored][b][t] packs, slot by slot, the factors of row t of H E_b. */
+    ALIGNED uint8_t weights[2][L][L][PITCH(ALL_SLOTS)];
+    uint16_t slot[O][TERMS];
+    const snova_coefficients *coefficients;
+} snova_terms;
+
+#define snova_terms_prepare SNOVA_NAMESPACE(terms_prepare)
+void snova_terms_prepare(snova_terms *terms, const snova_coefficients *coefficients);
+
+typedef struct {
+    size_t oil_columns;    /* o or 0 */
+    size_t square_columns; /* r or 0 */
+    bool mirrored;
+} terms_shape;
+
+#define SEGMENT_BYTES(oil_columns, square_columns) BYTES((oil_columns) * L + (square_columns))
+
+/* One equation's `out` is [r][EVEN(l)][r] segments, and mirrored [r][EVEN(r)][l]. */
+#define EQUATION_SEGMENTS(mirrored) ((mirrored) ? R * EVEN(R) * L : R * EVEN(L) * R)
+#define SUMS_BYTES(segment, mirrored) (O * EQUATION_SEGMENTS(mirrored) * (segment) + SLACK)
+
+#define WEIGHED_BYTES(segment) (ALL_SLOTS * R * (segment) + 2 * SLACK)
+#define SPREAD_BYTES(segment) ((BLOCK * GROUP * R + 16) * (segment) + SLACK)
+#define STACKED_BYTES(segment) (LARGER(2 * (segment), 16) * LANE_BYTES + SLACK)
+#define TERMS_SCRATCH_BYTES(segment)                                                               \
+    (WEIGHED_BYTES(segment) +                                                                      \
+     LARGER(SPREAD_BYTES(segment) + STACKED_BYTES(segment), TERMS * R * (segment) + SLACK))
+
+/* Turns one group's columns into segments [b][t][j][w'] of H E_b, so that any Q2 is a weighted sum
+ * over b. A square column ends in q2' = Q2 e_0, so it gives its own column b. */
+KERNEL void spread_over_basis(uint8_t *spread, const uint8_t *oil, const uint8_t *square,
+                              uint8_t *stacked, terms_shape shape) {
+    const size_t segment = SEGMENT_BYTES(shape.oil_columns, shape.square_columns);
+
+    KEEP_ROLLED
+    for (size_t b = 0; b < L; b++) {
+        KEEP_ROLLED
+        for (size_t k = 0; k < shape.oil_columns; k++) {
+            times_basis(stacked + k * sizeof(snova_column), oil + k * sizeof(snova_column), b,
+                        LANE_BYTES);
+        }
+        for (size_t w = 0; w < shape.square_columns; w++) {
+            copy_row(stacked + (shape.oil_columns * L + w) * LANE_BYTES,
+                     square + (w * L + b) * LANE_BYTES, LANE_BYTES);
+        }
+        snova_transpose(spread + b * L * GROUP * R * segment, segment, stacked, LANE_BYTES,
+                        2 * segment, LANES);
+    }
+}
+
+/* C, for every slot. */
+KERNEL void weigh(uint8_t *weighed, const snova_terms *terms, const uint8_t *oil,
+                  const uint8_t *square, uint8_t *scratch, terms_shape shape) {
+    const size_t segment = SEGMENT_BYTES(shape.oil_columns, shape.square_columns);
+
+    KEEP_ROLLED
+    for (size_t group = 0; group < GROUPS; group++) {
+        spread_over_basis(scratch, oil + group * shape.oil_columns * sizeof(snova_column),
+                          square + group * shape.square_columns * sizeof(snova_column),
+                          scratch + SPREAD_BYTES(segment), shape);
+        KEEP_ROLLED
+        for (size_t member = 0; member < GROUP_SIZE(group); member++) {
+            const size_t first_slot = (group * GROUP + member) * SLOTS;
+            const uint8_t *weights = (const uint8_t *)terms->weights[shape.mirrored];
+
+            matmul(weighed + first_slot * R * segment, scratch + member * R * segment,
+                   from_public(weights + first_slot / 2, PITCH(ALL_SLOTS), 1),
+                   (matmul_shape){.rows = BLOCK,
+                                  .outputs = SLOTS,
+                                  .bytes = R * segment,
+                                  .in_stride = GROUP * R * segment,
+                                  .out_stride = R * segment});
+        }
+    }
+}
+
+/* `oil` is [GROUPS][o] and `square` [GROUPS][r] of snova_column. Where the shape has no such
+ * columns, pass the other array for both. */
+KERNEL void sum_terms(uint8_t *sums, const snova_terms *terms, const uint8_t *oil,
+                      const uint8_t *square, uint8_t *scratch, terms_shape shape) {
+    const size_t segment = SEGMENT_BYTES(shape.oil_columns, shape.square_columns);
+    const uint8_t *a = (const uint8_t *)terms->coefficients->a;
+    const uint8_t *b = (const uint8_t *)terms->coefficients->b;
+    const uint8_t *inner = shape.mirrored ? b : a;
+    const uint8_t *outer = shape.mirrored ? a : b;
+    const size_t inner_size = shape.mirrored ? L : R;
+    const size_t outer_size = shape.mirrored ? R : L;
+    const size_t term_bytes = inner_size * segment;
+    uint8_t *weighed = scratch;
+
+    scratch += WEIGHED_BYTES(segment);
+    weigh(weighed, terms, oil, square, scratch, shape);
+    KEEP_ROLLED
+    for (size_t i = 0; i < O; i++) {
+        KEEP_ROLLED
+        for (size_t alpha = 0; alpha < TERMS; alpha++) {
+            matmul(scratch + alpha * term_bytes, weighed + terms->slot[i][alpha] * R * segment,
+                   from_public(inner + TERM_INDEX(i, alpha), BYTES(inner_size) * TERMS_PITCH,
+                               TERMS_PITCH),
+                   (matmul_shape){.rows = R,
+                                  .outputs = inner_size,
+                                  .bytes = segment,
+                                  .in_stride = segment,
+                                  .out_stride = segment});
+        }
+        matmul(sums + i * EQUATION_SEGMENTS(shape.mirrored) * segment, scratch,
+               from_public(outer + TERM_INDEX(i, 0), 1, TERMS_PITCH),
+               (matmul_shape){.rows = TERMS,
+                              .outputs = R * EVEN(outer_size),
+                              .bytes = term_bytes,
+                              .in_stride = term_bytes,
+                              .out_stride = term_bytes});
+    }
+}
+
+/* Where out[0][y][s] of equation i lies in the unmirrored sums, in segments. */
+KERNEL size_t entry_segment(size_t i, size_t s, size_t y) {
+    return i * EQUATION_SEGMENTS(false) + y * R + s;
+}
+
+/* That entry of the public map at X, less the target's. The value is the sum over w of square lane
+ * w in out[w]. */
+KERNEL uint8_t distance_to_target(const uint8_t *sums, const uint8_t *target, size_t i, size_t s,
+                                  size_t y, terms_shape shape) {
+    const size_t segment = SEGMENT_BYTES(shape.oil_columns, shape.square_columns);
+    const size_t position = (i * R + s) * L + y;
+    const uint8_t *entry = sums + entry_segment(i, s, y) * segment;
+    unsigned sum = (unsigned)target[position / 2] >> (4 * (position % 2));
+
+    UNROLL
+    for (size_t w = 0; w < R; w++) {
+        const size_t lane = shape.oil_columns * L + w;
+        sum ^= (unsigned)entry[w * EVEN(L) * R * segment + lane / 2] >> (4 * (lane % 2));
+    }
+    return sum & 0x0f;
+}
+
+#endif

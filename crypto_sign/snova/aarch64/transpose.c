@@ -1,0 +1,69 @@
+#include "transpose.h"
+
+/* Compilers spend an addition on every access with a variable stride; these forms include it. */
+KERNEL vector load_and_step(const uint8_t **at, size_t stride) {
+    vector row;
+    __asm__ volatile("ld1 {%0.16b}, [%1], %2" : "=w"(row), "+r"(*at) : "r"(stride) : "memory");
+    return row;
+}
+
+KERNEL void store_halves_and_step(uint8_t **at, size_t stride, vector even, vector odd) {
+    __asm__ volatile("st1 {%1.8b}, [%0], %3\n\t"
+                     "st1 {%2.8b}, [%0], %3\n\t"
+                     "st1 {%1.d}[1], [%0], %3\n\t"
+                     "st1 {%2.d}[1], [%0], %3"
+                     : "+&r"(*at)
+                     : "w"(even), "w"(odd), "r"(stride)
+                     : "memory");
+}
+
+/* 16 rows by 16 or 32 columns. Joining two rows into bytes leaves two transposes of bytes: one of
+ * the even columns and one of the odd. */
+KERNEL void transpose_tile(uint8_t *out, size_t out_stride, const uint8_t *in, size_t in_stride,
+                           size_t columns) {
+    vector even[8];
+    vector odd[8];
+
+    UNROLL
+    for (size_t i = 0; i < 8; i++) {
+        const vector upper = load_and_step(&in, in_stride);
+        const vector lower = load_and_step(&in, in_stride);
+        even[i] = join_low(upper, lower);
+        odd[i] = join_high(upper, lower);
+    }
+    UNROLL
+    for (size_t round = 0; round < 3; round++) {
+        interleave(even, 8);
+        interleave(odd, 8);
+    }
+    UNROLL
+    for (size_t i = 0; i < columns / 4; i++) {
+        store_halves_and_step(&out, out_stride, even[i], odd[i]);
+    }
+}
+
+/* The last tile of a strip ends with the last row, overlapping the tile before. */
+KERNEL void transpose_strip(uint8_t *out, size_t out_stride, const uint8_t *in, size_t in_stride,
+                            size_t last_tile, size_t columns) {
+    for (size_t row = 0;; row = SMALLER(row + 16, last_tile)) {
+        transpose_tile(out + row / 2, out_stride, in + row * in_stride, in_stride, columns);
+        if (row == last_tile) {
+            return;
+        }
+    }
+}
+
+void snova_transpose(uint8_t *out, size_t out_stride, const uint8_t *in, size_t in_stride,
+                     size_t rows, size_t columns) {
+    const size_t last_tile = LARGER(rows, 16) - 16;
+    size_t done = 0;
+
+    for (; done + 16 < columns; done += 32) {
+        transpose_strip(out, out_stride, in, in_stride, last_tile, 32);
+        out += 32 * out_stride;
+        in += 16;
+    }
+    if (done < columns) {
+        transpose_strip(out, out_stride, in, in_stride, last_tile, 16);
+    }
+}

@@ -1,0 +1,87 @@
+/* Verification: U^T P_j U for every j, then the sum over the terms. Everything here is public. */
+#include <string.h>
+
+#include "group.h"
+#include "stream.h"
+#include "terms.h"
+
+#define U_ROWS (OIL_START + O)
+#define U_ROW_BYTES X_ROW_BYTES(R)
+#define SEGMENT SEGMENT_BYTES(0, R)
+
+static void make_signature_tables(uint8_t *tables, const uint8_t *packed_u) {
+    uint8_t string[SNOVA_U_BYTES + 2 * SLACK] = {0};
+    uint8_t pairs[U_ROWS * U_ROW_BYTES + 2 * SLACK];
+
+    memcpy(string, packed_u, SNOVA_U_BYTES);
+    load_rows(pairs, U_ROW_BYTES, string, 0, V, L * R);
+    /* Zeros keep P's spare row and column out of the sums. */
+    memset(pairs + V * U_ROW_BYTES, 0, (OIL_START - V) * U_ROW_BYTES);
+    load_rows(pairs + OIL_START * U_ROW_BYTES, U_ROW_BYTES, string, V * L * R, O, L * R);
+    snova_make_tables(tables, pairs, U_ROWS * U_ROW_BYTES);
+}
+
+static NOINLINE void multiply_both_sides(snova_column square[GROUPS][R], const uint8_t *packed_u,
+                                         const uint8_t *pk, const snova_stream *stream) {
+    ALIGNED uint8_t tables[X_TABLES_BYTES(U_ROWS, R)];
+    snova_group_rows rows;
+    snova_expander expander;
+    union {
+        struct {
+            snova_matrix p;
+            uint8_t scratch[LEFT_SCRATCH_BYTES(R)];
+        } left;
+        struct {
+            snova_group_columns y;
+            uint8_t scratch[RIGHT_SCRATCH_BYTES(R, 1, LANE_BYTES)];
+        } right;
+    } work;
+
+    make_signature_tables(tables, packed_u);
+    snova_expander_start(&expander, stream);
+    KEEP_ROLLED
+    for (size_t group = 0; group < GROUPS; group++) {
+        KEEP_ROLLED
+        for (size_t member = 0; member < GROUP_SIZE(group); member++) {
+            snova_expand_matrix(&work.left.p, &expander);
+            load_rows((uint8_t *)&work.left.p + OIL_START * ROW_PITCH + OIL_BYTE, ROW_PITCH,
+                      pk + SNOVA_PUBLIC_SEED_BYTES, (group * GROUP + member) * O * O * BLOCK, O,
+                      O * BLOCK);
+            group_multiply_left(&rows, member, tables, &work.left.p, U_ROWS, work.left.scratch);
+        }
+        group_transpose(&work.right.y, &rows);
+        multiply_right((uint8_t *)square[group], (uint8_t *)&work.right.y, tables, NULL,
+                       work.right.scratch, columns_shape(U_ROWS, R, LANE_BYTES));
+    }
+}
+
+static NOINLINE bool meets_target(const uint8_t *square, const uint8_t *target,
+                                  const snova_stream *stream) {
+    const terms_shape shape = {.square_columns = R};
+    ALIGNED uint8_t sums[SUMS_BYTES(SEGMENT, false)];
+    ALIGNED uint8_t scratch[TERMS_SCRATCH_BYTES(SEGMENT)];
+    snova_coefficients storage;
+    snova_terms terms;
+    unsigned distance = 0;
+
+    snova_terms_prepare(&terms, snova_coefficients_from_stream(&storage, stream));
+    sum_terms(sums, &terms, square, square, scratch, shape);
+    KEEP_ROLLED
+    for (size_t i = 0; i < O; i++) {
+        for (size_t s = 0; s < R; s++) {
+            for (size_t y = 0; y < L; y++) {
+                distance |= distance_to_target(sums, target, i, s, y, shape);
+            }
+        }
+    }
+    return distance == 0;
+}
+
+int snova_verify(const uint8_t *packed_u, const uint8_t *pk, const uint8_t *target) {
+    ALIGNED snova_column square[GROUPS][R];
+    snova_stream stream;
+
+    snova_stream_init(&stream, pk);
+    multiply_both_sides(square, packed_u, pk, &stream);
+    return meets_target((uint8_t *)square, target, &stream) ? 0 : -1;
+}
