@@ -41,6 +41,10 @@ def missing_tools(*, for_tests: bool) -> list[str]:
         present["qemu-user"] = _has("qemu-aarch64")
     if for_tests:
         present["clang"] = _has("clang")
+    if for_tests and is_linux:
+        # clang's link-time optimisation needs its own linker and archiver.
+        present["lld"] = _has("ld.lld")
+        present["llvm"] = _has("llvm-ar")
     return [package for package, found in present.items() if not found]
 
 

@@ -10,6 +10,7 @@ import pytest
 from scripts import system_packages
 
 CROSS = ["gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross", "qemu-user"]
+CLANG = ["clang", "lld", "llvm"]
 
 
 class Machine:
@@ -47,7 +48,7 @@ def machine(tmp_path, monkeypatch):
 
 def test_a_bare_machine_needs_everything(machine):
     assert system_packages.missing_tools(for_tests=False) == ["gcc", "libc6-dev", *CROSS]
-    assert system_packages.missing_tools(for_tests=True) == ["gcc", "libc6-dev", *CROSS, "clang"]
+    assert system_packages.missing_tools(for_tests=True) == ["gcc", "libc6-dev", *CROSS, *CLANG]
 
 
 def test_an_arm_machine_with_a_compiler_needs_nothing_to_measure(machine, monkeypatch):
