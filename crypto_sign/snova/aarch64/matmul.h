@@ -77,7 +77,7 @@ KERNEL void add_products(pair_sums *sums, vector table, vector even, vector odd)
 
 KERNEL void matmul_row(pair_sums *sums, bool is_first, const uint8_t *in, matmul_scalars scalars,
                        size_t pairs, size_t bytes) {
-    const size_t vectors = VECTORS(bytes);
+    const size_t vectors = SMALLER(VECTORS(bytes), TILE_MAX_VECTORS);
     vector even[TILE_MAX_VECTORS];
     vector odd[TILE_MAX_VECTORS];
 

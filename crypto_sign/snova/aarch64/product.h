@@ -35,9 +35,11 @@ KERNEL void multiply_left(uint8_t *out, const uint8_t *tables, const snova_matri
                           .bytes = ROW_BYTES,
                           .in_stride = ROW_PITCH,
                           .out_stride = ROW_BYTES});
-    KEEP_ROLLED
-    for (size_t w = 0; addend != NULL && w < shape.columns; w++) {
-        add_row(z + w * ROW_BYTES, addend + w * ROW_PITCH, OIL_BYTE); /* E_0 = I */
+    if (addend != NULL) {
+        KEEP_ROLLED
+        for (size_t w = 0; w < shape.columns; w++) {
+            add_row(z + w * ROW_BYTES, addend + w * ROW_PITCH, OIL_BYTE); /* E_0 = I */
+        }
     }
     KEEP_ROLLED
     for (size_t x = 0; x < VECTORS(plane_bytes); x++) {
