@@ -2,7 +2,7 @@
 
 from mupq.build.configuration import OPTIMISATIONS, configure, obstacle
 from mupq.build.model import Built, CodeSize, Configuration, Flavour, Toolchain
-from mupq.build.programs import build, build_plugin
+from mupq.build.programs import build, build_plugin, replaced_symbols
 from mupq.build.size import code_size
 
 __all__ = [
@@ -17,4 +17,5 @@ __all__ = [
     "code_size",
     "configure",
     "obstacle",
+    "replaced_symbols",
 ]

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -76,6 +77,11 @@ def _customised(board: Board, macros: list[str]) -> Board:
     )
 
 
+def without_lto(configuration: Configuration) -> Configuration:
+    cflags = tuple(flag for flag in configuration.cflags if not flag.startswith(LTO_FLAG))
+    return replace(configuration, lto=False, cflags=cflags)
+
+
 def build_directory(configuration: Configuration) -> Path:
     c = configuration
     words = [c.target.board.name, c.toolchain.family, c.optimisation, *(["lto"] if c.lto else [])]
@@ -99,12 +105,17 @@ def obstacle(implementation: Implementation, board: Board) -> str:
     if not adapter_source(implementation).exists():
         return f"the harness does not run schemes of type {implementation.scheme.kind}"
     unmet = [_unmet(requirement, board) for requirement in implementation.requirements]
-    return f"needs {', or '.join(unmet)}" if unmet and all(unmet) else ""
+    if unmet and all(unmet):
+        return f"needs {', or '.join(unmet)}"
+    if implementation.apple_assembly and not shutil.which("clang"):
+        return "needs clang, since its assembly is in Apple's syntax"
+    return ""
 
 
 def _unmet(requirement: Requirement, board: Board) -> str:
     if requirement.architecture != board.architecture:
-        return f"an {requirement.architecture} CPU"
+        article = "a" if requirement.architecture[0] in "Cpc" else "an"
+        return f"{article} {requirement.architecture} CPU"
     systems = requirement.operating_systems
     if systems and board.operating_system.lower() not in map(str.lower, systems):
         return " or ".join(systems)

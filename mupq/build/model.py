@@ -1,7 +1,7 @@
 """What a build is asked for and what it yields, as plain data."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 
@@ -35,17 +35,24 @@ class Configuration:
     cflags: tuple[str, ...]  # the flags that shape the code, as a run records them
     ldflags: tuple[str, ...]
     strict: bool  # whether warnings in our own code are errors
+    symmetric: str = "pqv8"  # whose Keccak, SHA-2 and AES are asked for: "pqv8" or "pqclean"
+    pqclean_common: Path | None = None  # with "pqclean": for schemes that are not in such a tree
 
 
 @dataclass(frozen=True)
 class Built:
-    """One implementation's outcome: a program for every flavour asked for, or an error."""
+    """One implementation's outcome: a program for every flavour asked for, or an error.
+
+    PQClean's common code has no hooks, so with it there is no program that measures hashing.
+    """
 
     implementation: Implementation
     programs: Mapping[Flavour, Path]
     error: str = ""  # the compiler's own words
     warnings: str = ""
     objects: tuple[Path, ...] = ()  # the scheme's own, without common/ and the harness
+    symmetric: str = "tuned"  # what it links: "tuned", "portable" or "pqclean"
+    replaced: Mapping[Path, tuple[str, ...]] = field(default_factory=dict)  # symbols, by base file
 
 
 @dataclass(frozen=True)

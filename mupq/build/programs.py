@@ -5,10 +5,11 @@ from pathlib import Path
 
 from mupq import paths
 from mupq.boards import host_board
-from mupq.build import ninja, steps
+from mupq.build import ninja, steps, variants
 from mupq.build.configuration import build_directory, directory_name
 from mupq.build.model import Built, Configuration, Flavour
 from mupq.build.toolchain import archiver, find_toolchain
+from mupq.build.units import Unit, prepare
 from mupq.discover import Implementation
 from mupq.errors import MupqError
 
@@ -23,28 +24,41 @@ def build(
     directory = build_directory(configuration)
     ar = archiver(configuration.toolchain, configuration.lto)
     with ninja.locked(directory):
+        units = [prepare(configuration, directory, each) for each in implementations]
+        surveys = variants.survey(configuration, directory, units, progress)
         harness = steps.harness_steps(configuration)
-        shared = list(harness)
-        for portable in {each.portable_symmetric for each in implementations}:
-            for flavour in flavours:
-                shared += steps.library_steps(configuration, ar, portable, flavour)
+        shared = [*harness, *_libraries(configuration, ar, units, flavours)]
         plans = [
-            steps.implementation_steps(configuration, each, flavours, harness)
-            for each in implementations
+            steps.implementation_steps(configuration, unit, survey.replaced, flavours, harness)
+            for unit, survey in zip(units, surveys, strict=True)
         ]
-        own = [step for plan in plans for step in plan.all]
+        sound = (plan for plan, survey in zip(plans, surveys, strict=True) if not survey.error)
+        own = [step for plan in sound for step in plan.all]
         errors = ninja.run(directory, [*shared, *own], progress)
 
         shared_error = _words(shared, errors)
-        for plan in plans:
-            if shared_error or _words(plan.all, errors):
+        outcomes = []
+        for unit, survey, plan in zip(units, surveys, plans, strict=True):
+            error = shared_error or survey.error or _words(plan.all, errors)
+            if error:
                 _remove_programs(directory, plan)
+            outcomes.append(_failure(unit, error) if error else _success(unit, survey, plan))
         if shared_error:
             raise MupqError(f"common/ does not build:\n{shared_error}")
-        return [
-            _outcome(directory, each, plan, errors)
-            for each, plan in zip(implementations, plans, strict=True)
-        ]
+        return outcomes
+
+
+def replaced_symbols(
+    configuration: Configuration, implementation: Implementation
+) -> Mapping[Path, tuple[str, ...]]:
+    """The functions that a variant replaces, by the file of a base that defines them."""
+    directory = build_directory(configuration)
+    with ninja.locked(directory):
+        unit = prepare(configuration, directory, implementation)
+        [survey] = variants.survey(configuration, directory, [unit], None)
+    if survey.error:
+        raise MupqError(survey.error)
+    return survey.replaced
 
 
 def build_plugin() -> Path:
@@ -64,20 +78,34 @@ def build_plugin() -> Path:
     return directory / output
 
 
-def _outcome(
-    directory: Path,
-    implementation: Implementation,
-    plan: steps.ImplementationSteps,
-    errors: Mapping[str, str],
-) -> Built:
-    if error := _words(plan.all, errors):
-        return Built(implementation, {}, error)
+def _libraries(
+    configuration: Configuration, ar: str, units: Sequence[Unit], flavours: Sequence[Flavour]
+) -> list[ninja.Step]:
+    libraries = []
+    for portable in {unit.implementation.portable_symmetric for unit in units}:
+        for flavour in flavours:
+            libraries += steps.library_steps(configuration, ar, portable, flavour)
+    for common in {unit.pqclean_common for unit in units if unit.pqclean_common}:
+        libraries += steps.pqclean_library_steps(configuration, ar, common)
+    return libraries
+
+
+def _failure(unit: Unit, error: str) -> Built:
+    if left_out := ", ".join(file.name for file in unit.implementation.left_out):
+        error += f"\nLeft out, for a main or a randombytes of their own: {left_out}"
+    return Built(unit.implementation, {}, error, symmetric=unit.symmetric)
+
+
+def _success(unit: Unit, survey: variants.Survey, plan: steps.ImplementationSteps) -> Built:
+    directory = unit.build_directory
     warnings = (ninja.messages(directory, step.output) for step in plan.all)
     return Built(
-        implementation,
+        unit.implementation,
         programs={flavour: directory / link.output for flavour, link in plan.links.items()},
         warnings="\n".join(dict.fromkeys(filter(None, warnings))),
         objects=tuple(directory / step.output for step in plan.objects),
+        symmetric=unit.symmetric,
+        replaced=survey.replaced,
     )
 
 

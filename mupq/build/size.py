@@ -1,12 +1,16 @@
 """The size of a scheme's own code, without common/ and the harness."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from mupq.build.configuration import LTO_FLAG
-from mupq.build.model import Built, CodeSize, Configuration
+from mupq.build.configuration import without_lto
+from mupq.build.model import Built, CodeSize, Configuration, Toolchain
 from mupq.build.programs import build
-from mupq.build.toolchain import ask, first_installed
+from mupq.build.symbols import Symbol, read_symbols
+from mupq.build.toolchain import ask, binutil
 from mupq.errors import MupqError
 
 # ELF and Mach-O section names. Unwind tables, notes and debugging data count as none of these.
@@ -18,14 +22,52 @@ _BSS = re.compile(r"\.t?bss|__bss|__common")
 def code_size(configuration: Configuration, built: Built) -> CodeSize:
     """LTO merges the scheme with everything else, so its files are then compiled again, apart."""
     if configuration.lto:
-        cflags = tuple(flag for flag in configuration.cflags if not flag.startswith(LTO_FLAG))
-        [built] = build(replace(configuration, lto=False, cflags=cflags), [built.implementation])
+        configuration = without_lto(configuration)
+        [built] = build(configuration, [built.implementation])
     if built.error:
         raise MupqError(built.error)
     if not built.objects:
         return CodeSize(0, 0, 0)
-    tool = first_installed(f"{configuration.toolchain.machine}-size", "llvm-size", "size")
-    listing = ask([tool, "-A", "-d", *map(str, built.objects)])
+    if not built.replaced:
+        return _size(configuration.toolchain, built.objects)
+    return _size_of_variant(configuration, built)
+
+
+def _size_of_variant(configuration: Configuration, built: Built) -> CodeSize:
+    """Without the replaced functions, and without the static code and tables that only they use."""
+    toolchain = configuration.toolchain
+    objects = dict(zip(built.implementation.sources, built.objects, strict=True))
+    tables = read_symbols(toolchain, built.objects)
+    elf = configuration.target.board.operating_system != "Darwin"
+    if elf:
+        with TemporaryDirectory() as scratch:
+            merged = Path(scratch, "merged.o")
+            roots = {each.name for table in tables.values() for each in table if each.exported}
+            command = [*toolchain.cc, "-r", "-nostdlib", "-Wl,--gc-sections,--unique=*"]
+            command += [f"-Wl,-u,{name}" for name in sorted(roots)]
+            ask([*command, *map(str, built.objects), "-o", str(merged)])
+            size = _size(toolchain, [merged])
+    else:
+        size = _size(toolchain, built.objects)
+
+    # The linker can drop nothing from the middle of a section, as in assembly.
+    for source, names in built.replaced.items():
+        if not elf or source.suffix != ".c":
+            end = _size(toolchain, [objects[source]]).text
+            dead = sum(_extent(tables[objects[source]], name, end) for name in names)
+            size = replace(size, text=size.text - dead)
+    return size
+
+
+def _extent(table: Sequence[Symbol], name: str, end: int) -> int:
+    """Without a recorded size, a function reaches to the next one."""
+    [symbol] = [each for each in table if each.name == name]
+    later = [each.address for each in table if each.function and each.address > symbol.address]
+    return symbol.size or min(later, default=end) - symbol.address
+
+
+def _size(toolchain: Toolchain, objects: Sequence[Path]) -> CodeSize:
+    listing = ask([binutil(toolchain, "size"), "-A", "-d", *map(str, objects)])
     sections = re.findall(r"^(\S+)\s+(\d+)\s+\d+\s*$", listing, re.MULTILINE)
     text, data, bss = (
         sum(int(size) for name, size in sections if kind.match(name))

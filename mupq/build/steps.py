@@ -1,31 +1,31 @@
 """The commands that turn an implementation into harness programs."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mupq import paths
-from mupq.build.configuration import adapter_source, directory_name
+from mupq.build.configuration import adapter_source, directory_name, without_lto
 from mupq.build.model import Configuration, Flavour
 from mupq.build.ninja import Step, draft
-from mupq.discover import Implementation
+from mupq.build.toolchain import binutil
+from mupq.build.units import PORTABLE_FLAG, Unit
 from mupq.discover.model import SOURCE_SUFFIXES
 
 _STRICT = ("-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror")
-_PORTABLE = "-DPQV8_PORTABLE"
 _FLAVOUR_FLAGS = {Flavour.PLAIN: (), Flavour.HASHING: ("-DPQV8_PROFILE_HASHING",)}
 
 
 @dataclass(frozen=True)
 class ImplementationSteps:
     objects: list[Step]
-    adapter: Step
+    others: list[Step]  # the adapter, and what the objects are made from
     links: dict[Flavour, Step]
 
     @property
     def all(self) -> list[Step]:
-        return [*self.objects, self.adapter, *self.links.values()]
+        return [*self.objects, *self.others, *self.links.values()]
 
 
 def harness_steps(configuration: Configuration) -> list[Step]:
@@ -43,43 +43,112 @@ def library_steps(
     sources, headers = _contents(paths.common_dir())
     sources = [source for source in sources if source.name != "randombytes.c"]
     archive = _archive(portable, flavour)
-    flags = [*([_PORTABLE] if portable else []), *_FLAVOUR_FLAGS[flavour]]
+    flags = [*([PORTABLE_FLAG] if portable else []), *_FLAVOUR_FLAGS[flavour]]
     objects = _compile(configuration, archive.removesuffix(".a"), sources, headers, flags)
     members = tuple(step.output for step in objects)
     return [*objects, Step(archive, (ar, "rcs", draft(archive), *members), members)]
 
 
+def pqclean_library_steps(configuration: Configuration, ar: str, common: Path) -> list[Step]:
+    """PQClean's common/ as an archive. Its two-way Keccak is for AArch64 alone."""
+    sources, headers = _contents(common)
+    if configuration.target.board.architecture == "aarch64":
+        sources += _contents(common / "keccak2x")[0]
+    sources = [source for source in sources if source.name != "randombytes.c"]
+    archive = _pqclean_archive(common)
+    place, flags = archive.removesuffix(".a"), [f"-I{common}"]
+    objects = _compile(configuration, place, sources, headers, flags, ours=False)
+    members = tuple(step.output for step in objects)
+    return [*objects, Step(archive, (ar, "rcs", draft(archive), *members), members)]
+
+
+def survey_steps(configuration: Configuration, unit: Unit) -> list[Step]:
+    """Objects that nm can read: one for each source, then the adapter."""
+    place = f"{unit.place}/survey" if configuration.lto else unit.place
+    plain = without_lto(configuration)
+    return [*_objects(plain, unit, place, {}), _adapter(plain, unit, place)]
+
+
 def implementation_steps(
     configuration: Configuration,
-    implementation: Implementation,
+    unit: Unit,
+    replaced: Mapping[Path, Sequence[str]],
     flavours: Iterable[Flavour],
     harness: Sequence[Step],
 ) -> ImplementationSteps:
     """The flavours differ only in the library, so the implementation is compiled once."""
-    label = f"{implementation.scheme.name}_{implementation.name}"
-    place = f"schemes/{directory_name(label, implementation.directory)}"
-    portable = implementation.portable_symmetric
-    flags = [f"-I{directory}" for directory in (*implementation.include_dirs, paths.common_dir())]
-    flags += [_PORTABLE] if portable else []
-    headers = [file for file in implementation.files if file.suffix not in SOURCE_SUFFIXES]
-    headers += _contents(paths.common_dir())[1]
-    # The adapter includes the implementation's api.h, so it is only as clean as that is.
-    ours = implementation.directory.is_relative_to(paths.data_root())
-    objects = _compile(configuration, place, implementation.sources, headers, flags, ours)
+    objects = _objects(configuration, unit, unit.place, {})
+    final = _objects(configuration, unit, unit.place, replaced) if replaced else objects
+    assembled = [step for step in objects if any(step.output in f.inputs for f in final)]
+    adapter = _adapter(configuration, unit, unit.place)
 
-    flags += ["-DPQV8_DETACHED_API"] if "detached-api" in implementation.claims else []
-    headers += _contents(paths.common_dir() / "harness")[1]
-    source = adapter_source(implementation)
-    [adapter] = _compile(configuration, f"{place}/adapter", [source], headers, flags, ours)
-
-    linked = [step.output for step in (*harness, adapter, *objects)]
+    portable = unit.implementation.portable_symmetric
+    linked = [step.output for step in (*harness, adapter, *final)]
+    if unit.pqclean_common:
+        linked.append(_pqclean_archive(unit.pqclean_common))
+        flavours = [flavour for flavour in flavours if flavour is Flavour.PLAIN]
     links = {
         flavour: _link(
-            configuration, f"{place}/{flavour.value}", [*linked, _archive(portable, flavour)]
+            configuration, f"{unit.place}/{flavour.value}", [*linked, _archive(portable, flavour)]
         )
         for flavour in flavours
     }
-    return ImplementationSteps(objects, adapter, links)
+    return ImplementationSteps(final, [*assembled, adapter], links)
+
+
+def _objects(
+    configuration: Configuration, unit: Unit, directory: str, replaced: Mapping[Path, Sequence[str]]
+) -> list[Step]:
+    headers = fingerprint(unit.headers)
+    darwin = configuration.target.board.operating_system == "Darwin"
+    steps = []
+    for source in unit.implementation.sources:
+        ours = source.is_relative_to(paths.data_root()) and unit.ours
+        compiler, place, flags = configuration, directory, list(unit.flags)
+        symbols = replaced.get(source, ())
+        if source.suffix == ".s" and unit.implementation.apple_assembly:
+            compiler, flags = _clang_as_assembler(configuration), []
+        elif unit.implementation.apple_assembly and not darwin:
+            flags.append("-D_f1600x2=__f1600x2")  # the assembly has Darwin's underscore
+        if symbols and source.suffix == ".c":
+            # The sections let code_size leave out what only the replaced functions used.
+            place += "/weak"
+            names = [name.removeprefix("_") for name in symbols] if darwin else symbols
+            flags += ["-include", str(unit.weakening_header(names))]
+            flags += ["-ffunction-sections", "-fdata-sections"]
+        step = _compile_one(compiler, place, unit.path(source), headers, flags, ours)
+        if symbols and source.suffix != ".c":
+            step = _weaken(configuration, step, symbols)
+        steps.append(step)
+    return steps
+
+
+def _adapter(configuration: Configuration, unit: Unit, place: str) -> Step:
+    implementation = unit.implementation
+    flags = list(unit.flags)
+    flags += ["-DPQV8_DETACHED_API"] if "detached-api" in implementation.claims else []
+    flags += [f"-DPQV8_NAMESPACE={implementation.api_prefix}"] if implementation.api_prefix else []
+    source = adapter_source(implementation)
+    harness = [*_contents(source.parent)[1], *_contents(source.parent.parent)[1]]
+    headers = fingerprint([*unit.headers, *harness])
+    # The adapter includes the implementation's api.h, so it is only as clean as that is.
+    return _compile_one(configuration, f"{place}/adapter", source, headers, flags, unit.ours)
+
+
+def _clang_as_assembler(configuration: Configuration) -> Configuration:
+    """Assembly gives the same code under any compiler, so the C keeps the one that was chosen."""
+    toolchain = configuration.toolchain
+    if toolchain.family == "clang":
+        return configuration
+    clang = replace(toolchain, cc=("clang", f"--target={toolchain.machine}"))
+    return replace(configuration, toolchain=clang, cflags=("-march=armv8.2-a+sha3",))
+
+
+def _weaken(configuration: Configuration, assembled: Step, symbols: Sequence[str]) -> Step:
+    output = f"{assembled.output.removesuffix('.o')}-weak.o"
+    options = (f"--weaken-symbol={symbol}" for symbol in symbols)
+    objcopy = binutil(configuration.toolchain, "objcopy")
+    return Step(output, (objcopy, *options, assembled.output, draft(output)), (assembled.output,))
 
 
 def fingerprint(files: Iterable[Path], start: str = "") -> str:
@@ -92,6 +161,10 @@ def fingerprint(files: Iterable[Path], start: str = "") -> str:
 
 def _archive(portable: bool, flavour: Flavour) -> str:
     return f"common/{'portable' if portable else 'tuned'}-{flavour.value}.a"
+
+
+def _pqclean_archive(common: Path) -> str:
+    return f"common/{directory_name('pqclean', common)}.a"
 
 
 def _contents(directory: Path) -> tuple[list[Path], list[Path]]:
@@ -109,17 +182,25 @@ def _compile(
     flags: Sequence[str],
     ours: bool = True,
 ) -> list[Step]:
-    steps = []
     of_headers = fingerprint(headers)
-    for source in sources:
-        output = f"{place}/{directory_name(source.name, source.name)}.o"
-        depfile = "" if source.suffix == ".s" else f"{output}.d"
-        command = [*configuration.toolchain.cc, *configuration.cflags, *flags]
-        command += _STRICT if configuration.strict and ours and source.suffix == ".c" else ()
-        command += ["-MMD", "-MF", depfile, "-MT", output] if depfile else []
-        command += ["-c", str(source), "-o", draft(output)]
-        steps.append(Step(output, tuple(command), (), fingerprint([source], of_headers), depfile))
-    return steps
+    return [_compile_one(configuration, place, each, of_headers, flags, ours) for each in sources]
+
+
+def _compile_one(
+    configuration: Configuration,
+    place: str,
+    source: Path,
+    of_headers: str,
+    flags: Sequence[str],
+    ours: bool,
+) -> Step:
+    output = f"{place}/{directory_name(source.name, source.name)}.o"
+    depfile = "" if source.suffix == ".s" else f"{output}.d"
+    command = [*configuration.toolchain.cc, *configuration.cflags, *flags]
+    command += _STRICT if configuration.strict and ours and source.suffix == ".c" else ()
+    command += ["-MMD", "-MF", depfile, "-MT", output] if depfile else []
+    command += ["-c", str(source), "-o", draft(output)]
+    return Step(output, tuple(command), (), fingerprint([source], of_headers), depfile)
 
 
 def _link(configuration: Configuration, output: str, inputs: Sequence[str]) -> Step:

@@ -47,6 +47,11 @@ def archiver(toolchain: Toolchain, lto: bool) -> str:
     return first_installed(*(f"{name}-ar{version}" for name, version in beside_gcc), "gcc-ar")
 
 
+def binutil(toolchain: Toolchain, name: str) -> str:
+    """nm, size or objcopy for the toolchain's objects."""
+    return first_installed(f"{toolchain.machine}-{name}", f"llvm-{name}", name)
+
+
 def first_installed(*names: str) -> str:
     for name in names:
         if found := shutil.which(name):

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from mupq.boards import bundled_boards, host_board
 from mupq.cli import options
-from mupq.discover import Catalog
+from mupq.discover import Catalog, groups_of
 from mupq.errors import EXIT_FAILED, EXIT_OK
 from mupq.report.model import NO_FIGURE, WEAK_MARK, Column, Notes, Section, Table, is_weak, marked
 from mupq.report.text import show
@@ -24,7 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.platforms:
         show([_platforms()])
         return EXIT_OK
-    catalog = options.chosen(arguments)
+    catalog = options.chosen(arguments, fetch=bool(arguments.schemes))
     if arguments.names:
         for name in dict.fromkeys(each.scheme.name for each in catalog.implementations):
             print(name)
@@ -53,10 +53,10 @@ def _schemes(catalog: Catalog) -> list[Section]:
         *(Column(name.replace("-", " "), "bytes") for name in lengths),
         Column("security", numeric=False),
     )
-    groups = dict.fromkeys(group for scheme in schemes for group in ("all", *scheme.groups))
+    groups = dict.fromkeys(group for scheme in schemes for group in ("all", *groups_of(scheme)))
     remarks = [f"Groups: {', '.join(groups)}."]
     if any(is_weak(scheme.security.status) for scheme in schemes):
-        remarks.append(f"{WEAK_MARK} Published attacks affect this set; its META.yml cites them.")
+        remarks.append(f"{WEAK_MARK} Published attacks affect this set; bench cites them.")
     return [Table("Schemes", columns, rows), Notes("Notes", tuple(remarks))]
 
 

@@ -3,13 +3,14 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mupq import paths
+from mupq import paths, pqclean
 from mupq.boards import choose_target, host_board
 from mupq.build import OPTIMISATIONS, Built, Configuration, Flavour, build, configure, obstacle
-from mupq.discover import Catalog, Implementation, Problem, discover, select
+from mupq.build.units import pqclean_common_beside
+from mupq.discover import Catalog, Implementation, Problem, find
 from mupq.errors import MupqError
 
 
@@ -21,6 +22,7 @@ class Plan:
     implementations: tuple[Implementation, ...]
     skipped: tuple[tuple[Implementation, str], ...]  # not applicable, with the reason
     problems: tuple[Problem, ...]  # each counts as a failure
+    missing: tuple[str, ...] = ()  # which schemes could not be fetched, and why
 
 
 def add_selection(parser: argparse.ArgumentParser) -> None:
@@ -52,7 +54,7 @@ def add_trees(parser: argparse._ActionsContainer) -> None:
         action="append",
         default=[],
         metavar="DIR",
-        help="also look for schemes in this directory",
+        help="a PQClean or pqm4 tree, a folder of schemes or variants, or a NIST-style folder",
     )
 
 
@@ -72,6 +74,12 @@ def add_build(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--cflags", default="", metavar="FLAGS", help="flags that follow and override the board's"
     )
+    group.add_argument(
+        "--symmetric",
+        choices=("pqv8", "pqclean"),
+        default="pqv8",
+        help="whose Keccak, SHA-2 and AES the schemes link (default: pqv8)",
+    )
     group.add_argument("--no-aio", action="store_true", help="accepted for pqm4; changes nothing")
 
 
@@ -89,20 +97,28 @@ def note(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def chosen(arguments: argparse.Namespace) -> Catalog:
+def chosen(
+    arguments: argparse.Namespace, default: Sequence[str] = ("all",), fetch: bool = True
+) -> Catalog:
     """The schemes that the command line names. Their problems are printed."""
-    catalog = discover(arguments.schemes_from)
-    catalog = select(catalog, arguments.schemes, arguments.exclude, arguments.impl)
+    trees = arguments.schemes_from
+    names = arguments.schemes or (() if trees else default)
+    catalog = find(trees, names, arguments.exclude, arguments.impl, fetch, note)
+    for message in catalog.missing:
+        note(message)
     for problem in catalog.problems:
         note(f"error: {problem.message}")
     return catalog
 
 
-def plan(arguments: argparse.Namespace) -> Plan:
+def plan(arguments: argparse.Namespace, default: Sequence[str] = ("all",)) -> Plan:
     """Settle what to build and how, and tell the user what is left out."""
-    catalog = chosen(arguments)
+    catalog = chosen(arguments, default)
     target = choose_target(arguments.platform, host_board())
     configuration = configure(target, arguments.opt, arguments.lto, arguments.cc, arguments.cflags)
+    if arguments.symmetric == "pqclean":
+        common = _pqclean_common(catalog)
+        configuration = replace(configuration, symmetric="pqclean", pqclean_common=common)
     board = configuration.target.board
     for line in target.notes:
         note(line)
@@ -113,7 +129,7 @@ def plan(arguments: argparse.Namespace) -> Plan:
     applicable = tuple(each for each, reason in reasons if not reason)
     if not applicable:
         raise MupqError(f"none of the chosen implementations can run on {board.name}")
-    return Plan(configuration, applicable, skipped, catalog.problems)
+    return Plan(configuration, applicable, skipped, catalog.problems, catalog.missing)
 
 
 def build_with_progress(
@@ -142,13 +158,50 @@ def build_with_progress(
     for built in outcomes:
         if built.error:
             note(f"{built.implementation.label} does not build:\n{built.error}")
+    _note_variants(outcomes)
+    if configuration.symmetric == "pqclean":
+        kept = [built for built in outcomes if built.symmetric != "pqclean"]
+        for subject in _subjects([built.implementation for built in kept]):
+            note(f"{subject}: keeps pqv8's symmetric code, for streams that PQClean lacks")
     return outcomes
 
 
+def _pqclean_common(catalog: Catalog) -> Path:
+    """That of a chosen scheme's tree, so that a user's own checkout needs no network."""
+    beside = (pqclean_common_beside(each.scheme) for each in catalog.implementations)
+    return next(filter(None, beside), None) or (
+        pqclean.fetch(pqclean.NEWER, note=note).directory / "common"
+    )
+
+
+def _note_variants(outcomes: Sequence[Built]) -> None:
+    """Say what the user's variants replace, so that none is taken for what it is not."""
+    for built in outcomes:
+        variant, base = built.implementation, built.implementation.base
+        if built.error or not base:
+            continue
+        inherited = {file.name for file in base.files}
+        parts = [file.name for file in variant.own_files if file.name in inherited]
+        parts += [name for names in built.replaced.values() for name in names]
+        if not parts:
+            note(f"{variant.label} replaces no file or function of {base.name}")
+        elif not variant.directory.is_relative_to(paths.data_root()):
+            names = (part.removeprefix(variant.namespace) for part in dict.fromkeys(parts))
+            note(f"{variant.label} replaces {', '.join(names)}")
+
+
+def _subjects(implementations: Sequence[Implementation]) -> list[str]:
+    """Names them briefly: those of one name together."""
+    alike: dict[str, list[Implementation]] = {}
+    for implementation in implementations:
+        alike.setdefault(implementation.name, []).append(implementation)
+    return [
+        group[0].label if len(group) == 1 else f"{name} of {len(group)} schemes"
+        for name, group in alike.items()
+    ]
+
+
 def _note_skipped(skipped: Sequence[tuple[Implementation, str]]) -> None:
-    alike: dict[tuple[str, str], list[Implementation]] = {}
-    for implementation, reason in skipped:
-        alike.setdefault((implementation.name, reason), []).append(implementation)
-    for (name, reason), group in alike.items():
-        subject = group[0].label if len(group) == 1 else f"{name} of {len(group)} schemes"
-        note(f"Not applicable: {subject}: {reason}")
+    for reason in dict.fromkeys(reason for _, reason in skipped):
+        subjects = _subjects([each for each, why in skipped if why == reason])
+        note(f"Not applicable: {', '.join(subjects)}: {reason}")

@@ -1,8 +1,8 @@
 """The discover stage: which schemes there are, and which of them the user chose."""
 
 from mupq.discover.model import Catalog, Implementation, Problem, Requirement, Scheme, Security
-from mupq.discover.selection import select
-from mupq.discover.trees import discover
+from mupq.discover.selection import groups_of, select
+from mupq.discover.trees import discover, find
 
 __all__ = [
     "Catalog",
@@ -12,5 +12,7 @@ __all__ = [
     "Scheme",
     "Security",
     "discover",
+    "find",
+    "groups_of",
     "select",
 ]

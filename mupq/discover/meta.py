@@ -1,21 +1,11 @@
-"""Reads one scheme's directory: its META.yml, and each implementation's IMPL.yml."""
+"""What a META.yml says."""
 
 import difflib
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
-from mupq import yamlfile
-from mupq.discover.model import (
-    SOURCE_SUFFIXES,
-    Catalog,
-    Implementation,
-    Problem,
-    Requirement,
-    Scheme,
-    Security,
-)
-from mupq.yamlfile import FormatError, Value
+from mupq.discover.model import Requirement, Scheme, Security
+from mupq.yamlfile import Value
 
 STATUSES = ("ok", "weakened", "weak-keys", "below-level", "broken")
 CLAIMS = (
@@ -28,7 +18,6 @@ CLAIMS = (
     "wipes-secrets",
     "constant-time",
 )
-BASELINES = ("ref", "clean")
 
 _KINDS = {"signature": "sign", "kem": "kem"}
 _LENGTHS = {
@@ -37,27 +26,9 @@ _LENGTHS = {
 }
 _ARCHITECTURES = {"arm_8": "aarch64", "arm64": "aarch64"}
 _EASILY_MISSED = ("nistkat-sha256", "mupq-testvectors-sha256", "security", "implementations")
-_FILE_SUFFIXES = (*SOURCE_SUFFIXES, ".h", ".inc", ".i")
 
 
-def read_scheme(directory: Path) -> Catalog:
-    """What is wrong with the directory comes back as problems, so that other schemes still run."""
-    try:
-        meta = yamlfile.read(directory / "META.yml")
-        scheme = _scheme(directory, meta)
-        entries = _implementation_entries(directory, meta)
-    except FormatError as error:
-        return Catalog((), (Problem(directory.name, None, str(error)),))
-    implementations, problems = [], []
-    for name in sorted(entries, key=lambda name: (name not in BASELINES, name != "ref", name)):
-        try:
-            implementations.append(_implementation(scheme, name, entries[name]))
-        except FormatError as error:
-            problems.append(Problem(scheme.name, name, str(error)))
-    return Catalog(tuple(implementations), tuple(problems))
-
-
-def _scheme(directory: Path, meta: Value) -> Scheme:
+def described_scheme(directory: Path, meta: Value) -> Scheme:
     _refuse_misspelt_keys(meta)
     kind = _KINDS[meta["type"].choice(_KINDS, "signature")]
     level, security = meta["claimed-nist-level"], meta["security"]
@@ -82,7 +53,7 @@ def _refuse_misspelt_keys(meta: Value) -> None:
     """Other projects add keys of their own, but a slip in one of these would drop a check."""
     for key, value in meta.fields().items():
         near = difflib.get_close_matches(key.lower(), _EASILY_MISSED, n=1, cutoff=0.85)
-        if near and not key.startswith(_EASILY_MISSED):
+        if near and not key.startswith((*_EASILY_MISSED, "testvectors-sha256")):  # PQClean's own
             raise value.error(f"is not a known key. Did you mean {near[0]}?")
 
 
@@ -93,8 +64,7 @@ def _digest(value: Value) -> str:
     return digest
 
 
-def _implementation_entries(directory: Path, meta: Value) -> dict[str, Value]:
-    """A directory with an api.h or an IMPL.yml is an implementation even if it is not listed."""
+def listed_implementations(meta: Value) -> dict[str, Value]:
     entries: dict[str, Value] = {}
     for entry in meta["implementations"].entries():
         name = entry["name"].text()
@@ -103,53 +73,15 @@ def _implementation_entries(directory: Path, meta: Value) -> dict[str, Value]:
         if name in ("", ".", "..") or "/" in name:
             raise entry["name"].error(f"must be the name of a directory, not '{name}'")
         entries[name] = entry
-    for marker in (*directory.glob("[!.]*/api.h"), *directory.glob("[!.]*/IMPL.yml")):
-        entries.setdefault(marker.parent.name, Value(meta.path, "implementations", 1, None))
-    if not entries:
-        raise meta["implementations"].error("is missing, and no directory here holds an api.h")
     return entries
 
 
-def _implementation(scheme: Scheme, name: str, entry: Value) -> Implementation:
-    directory = scheme.directory / name
-    if not directory.is_dir():
-        raise entry.error(f"lists {name}, but {directory} is not a directory")
-    manifest = directory / "IMPL.yml"
-    settings = yamlfile.read(manifest) if manifest.exists() else Value(manifest, "", 1, None)
-    settings.refuse_keys_but(("sources", "symmetric"))
-    places = [directory, *(_place(directory, source) for source in settings["sources"].entries())]
-    files = _files(directory, places)
-    if not any(file.name == "api.h" for file in files):
-        raise FormatError(f"{directory}: there is no api.h")
-    return Implementation(
-        scheme=scheme,
-        name=name,
-        directory=directory,
-        files=files,
-        include_dirs=tuple(dict.fromkeys(p if p.is_dir() else p.parent for p in places)),
-        portable_symmetric=settings["symmetric"].choice(("portable", "tuned"), "") == "portable",
-        requirements=tuple(map(_requirement, entry["supported_platforms"].entries())),
-        claims=frozenset(claim.choice(CLAIMS) for claim in entry["claims"].entries()),
-    )
+def claims(listed: Value) -> frozenset[str]:
+    return frozenset(claim.choice(CLAIMS) for claim in listed.entries())
 
 
-def _place(directory: Path, source: Value) -> Path:
-    if not source.text(""):
-        raise source.error("has an empty entry")
-    place = (directory / source.text()).resolve()
-    if not place.exists():
-        raise source.error(f"names {source.text()}, but {place} does not exist")
-    return place
-
-
-def _files(directory: Path, places: Iterable[Path]) -> tuple[Path, ...]:
-    by_name: dict[str, Path] = {}
-    for place in places:
-        inside = (file for file in place.glob("[!.]*") if file.suffix in _FILE_SUFFIXES)
-        for file in sorted(inside) if place.is_dir() else [place]:
-            if by_name.setdefault(file.name, file) != file:
-                raise FormatError(f"{directory}: {file} has the same name as {by_name[file.name]}")
-    return tuple(by_name.values())
+def requirements(platforms: Value) -> tuple[Requirement, ...]:
+    return tuple(map(_requirement, platforms.entries()))
 
 
 def _requirement(platform: Value) -> Requirement:

@@ -1,10 +1,12 @@
 """Schemes and implementations, as plain data."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 SOURCE_SUFFIXES = (".c", ".S", ".s")
+BASELINES = ("ref", "clean")
 
 
 @dataclass(frozen=True)
@@ -16,7 +18,7 @@ class Security:
 
 @dataclass(frozen=True)
 class Scheme:
-    """One parameter set: what its META.yml says."""
+    """One parameter set: what its META.yml says. Without one, it has no lengths or digests."""
 
     name: str
     kind: str  # "sign" or "kem"
@@ -27,6 +29,7 @@ class Scheme:
     specification: str
     security: Security
     groups: tuple[str, ...]
+    origin: str = ""  # which PQClean, or the user's directory; nothing for our own
 
 
 @dataclass(frozen=True)
@@ -43,11 +46,18 @@ class Implementation:
     scheme: Scheme
     name: str
     directory: Path
-    files: tuple[Path, ...]  # sources and headers, its own and the shared ones
+    files: tuple[Path, ...]  # sources and headers, its own, the shared ones and its base's
     include_dirs: tuple[Path, ...]  # its own first; common/ is not among them
     portable_symmetric: bool
     requirements: tuple[Requirement, ...]  # none means that it runs anywhere
     claims: frozenset[str]
+    base: "Implementation | None" = None  # what a variant extends
+    api_prefix: str = ""  # before every name, where api.h has no plain ones
+    nist_api: bool = False  # lengths are unsigned long long, not size_t
+    defines: tuple[str, ...] = ()  # NAME or NAME=VALUE
+    left_out: tuple[Path, ...] = ()  # sources with a main or a generator of their own
+    own_symmetric: tuple[str, ...] = ()  # names of its own Keccak, SHA-2 and AES sources
+    apple_assembly: bool = False  # its .s files are in a syntax that only clang reads
 
     @property
     def label(self) -> str:
@@ -56,6 +66,36 @@ class Implementation:
     @property
     def sources(self) -> tuple[Path, ...]:
         return tuple(file for file in self.files if file.suffix in SOURCE_SUFFIXES)
+
+    @property
+    def lineage(self) -> tuple["Implementation", ...]:
+        """The chain of bases from the first, and then itself."""
+        return (*self.base.lineage, self) if self.base else (self,)
+
+    @property
+    def own_files(self) -> tuple[Path, ...]:
+        inherited = self.base.files if self.base else ()
+        return tuple(file for file in self.files if file not in inherited)
+
+    @property
+    def namespace(self) -> str:
+        """The prefix of its symbols, if it follows our convention."""
+        return re.sub("[^a-z0-9]", "_", f"pqv8_{self.label}_".lower())
+
+    def layer(self, file: Path) -> int:
+        """The place in the lineage of the implementation that brought the file."""
+        return next(index for index, each in enumerate(self.lineage) if file in each.files)
+
+    def read(self, file: Path) -> bytes:
+        """One of its files as it is compiled: a variant's namespace takes the place of a base's."""
+        text = file.read_bytes()
+        if not self.base:
+            return text
+        # The longest first, since one name may begin with another.
+        prefixes = sorted((each.namespace for each in self.lineage), key=len, reverse=True)
+        pattern = "|".join(prefixes).encode()
+        text = re.sub(pattern, self.namespace.encode(), text)
+        return re.sub(pattern.upper(), self.namespace.upper().encode(), text)
 
 
 @dataclass(frozen=True)
@@ -73,3 +113,4 @@ class Catalog:
 
     implementations: tuple[Implementation, ...]
     problems: tuple[Problem, ...] = ()
+    missing: tuple[str, ...] = ()  # which chosen schemes could not be fetched, and why

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from fnmatch import fnmatchcase
 
-from mupq.discover.model import Catalog
+from mupq.discover import standards
+from mupq.discover.model import Catalog, Scheme
 from mupq.errors import UsageError, suggest
 
 
@@ -14,10 +15,34 @@ def select(
     implementations: Sequence[str] = (),
 ) -> Catalog:
     """No names means all. A word that matches nothing is an error, never an empty success."""
-    groups = _groups(catalog)
+    return narrow(catalog, schemes_chosen(catalog, {}, names, excluded), implementations)
+
+
+def groups_of(scheme: Scheme) -> tuple[str, ...]:
+    kind = ("kem",) if scheme.kind == "kem" else ()
+    return tuple(dict.fromkeys((*scheme.groups, *kind, *standards.further_groups(scheme))))
+
+
+def schemes_chosen(
+    catalog: Catalog,
+    unread: Mapping[str, Sequence[str]],
+    names: Sequence[str],
+    excluded: Sequence[str],
+) -> set[str]:
+    """`unread` holds the groups of schemes that can be chosen but are not in the catalog."""
+    members = dict.fromkeys((each.scheme for each in catalog.problems), tuple[str, ...]())
+    members |= {each.scheme.name: groups_of(each.scheme) for each in catalog.implementations}
+    groups: dict[str, set[str]] = {"all": set()}
+    for name, its_groups in {**members, **unread}.items():
+        for group in ("all", *its_groups):
+            groups.setdefault(group, set()).add(name)
     schemes = _schemes_named(names or ["all"], groups) - _schemes_named(excluded, groups)
     if not schemes:
         raise UsageError("--exclude leaves no scheme" if excluded else "there are no schemes")
+    return schemes
+
+
+def narrow(catalog: Catalog, schemes: Collection[str], implementations: Sequence[str]) -> Catalog:
     chosen = [each for each in catalog.implementations if each.scheme.name in schemes]
     problems = [each for each in catalog.problems if each.scheme in schemes]
 
@@ -27,15 +52,7 @@ def select(
         wanted = _implementations_named(implementations, available)
         chosen = [each for each in chosen if each.name in wanted]
         problems = [each for each in problems if each.implementation in (None, *wanted)]
-    return Catalog(tuple(chosen), tuple(problems))
-
-
-def _groups(catalog: Catalog) -> dict[str, set[str]]:
-    groups = {"all": {problem.scheme for problem in catalog.problems}}
-    for implementation in catalog.implementations:
-        for group in ("all", *implementation.scheme.groups):
-            groups.setdefault(group, set()).add(implementation.scheme.name)
-    return groups
+    return Catalog(tuple(chosen), tuple(problems), catalog.missing)
 
 
 def _schemes_named(words: Sequence[str], groups: Mapping[str, set[str]]) -> set[str]:

@@ -1,45 +1,158 @@
-"""Finds the schemes in our own tree and in the user's."""
+"""Finds the schemes in our own tree, in the user's and in PQClean's."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from mupq import paths
-from mupq.discover.meta import read_scheme
-from mupq.discover.model import Catalog, Implementation, Problem
-from mupq.errors import UsageError
+from mupq import paths, pqclean
+from mupq.discover.layout import FLAT_NAME, Folder, scheme_folder, scheme_folders
+from mupq.discover.model import Catalog, Problem
+from mupq.discover.scheme import assemble
+from mupq.discover.selection import narrow, schemes_chosen
+from mupq.discover.standards import STANDARDS, annotated
+from mupq.errors import MupqError, UsageError, suggest
 
 
 def discover(outside_trees: Sequence[Path] = ()) -> Catalog:
-    directories = _scheme_directories(paths.data_root())
+    """All that is on this machine, without the pinned PQClean."""
+    return _local(_folders(outside_trees))
+
+
+def find(
+    outside_trees: Sequence[Path],
+    names: Sequence[str] = (),
+    excluded: Sequence[str] = (),
+    implementations: Sequence[str] = (),
+    fetch: bool = True,
+    note: Callable[[str], None] = lambda text: None,
+) -> Catalog:
+    """What the user chose. PQClean is read, and fetched, only as far as the choice needs it.
+
+    No names means what the outside trees hold, or all if there are none.
+    """
+    folders = _folders(outside_trees)
+    local = _local(folders)
+    pinned = {name: each.groups for name, each in STANDARDS.items() if _is_pinned(name, folders)}
+    chosen = schemes_chosen(local, pinned, names, excluded)
+    if outside_trees and not names:
+        trees = {tree.resolve() for tree in outside_trees}
+        chosen &= {name for name, its in folders.items() if trees & {each.tree for each in its}}
+        if not chosen:
+            raise UsageError("--exclude leaves no scheme")
+
+    catalogs = [local]
+    for pin in pqclean.PINS:
+        if wanted := sorted(name for name in chosen & set(pinned) if STANDARDS[name].pin == pin):
+            catalogs.append(_from_pqclean(pin, wanted, folders, fetch, note))
+    catalog = narrow(_joined(catalogs), chosen, implementations)
+    if catalog.missing and not catalog.implementations and not catalog.problems:
+        raise MupqError("\n".join(catalog.missing))
+    return catalog
+
+
+def _folders(outside_trees: Sequence[Path]) -> dict[str, list[Folder]]:
+    """By the scheme's name, ours first."""
+    found = scheme_folders(paths.data_root())
     for tree in outside_trees:
         if not tree.is_dir():
             raise UsageError(f"{tree} is not a directory")
-        found = _scheme_directories(tree.resolve())
-        if not found:
-            raise UsageError(f"{tree} holds no scheme: a scheme is a directory with a META.yml")
-        directories += found
+        if not (inside := scheme_folders(tree.resolve())):
+            raise UsageError(f"{tree} holds no scheme: there is no META.yml, api.h or IMPL.yml")
+        found += inside
+    by_name: dict[str, list[Folder]] = {}
+    for folder in found:
+        by_name.setdefault(folder.name, []).append(folder)
+    return by_name
 
-    first: dict[str, Path] = {}
-    implementations: list[Implementation] = []
-    problems: list[Problem] = []
-    for directory in sorted(dict.fromkeys(directories), key=_natural_order):
-        if first.setdefault(directory.name, directory) != directory:
-            message = f"{directory}: the name is taken by {first[directory.name]}; rename it"
-            problems.append(Problem(directory.name, None, message))
+
+def _is_pinned(name: str, folders: dict[str, list[Folder]]) -> bool:
+    """The user's own copy of a standard takes the place of the pinned one."""
+    return name in STANDARDS and all(folder.only_adds for folder in folders.get(name, ()))
+
+
+def _local(folders: dict[str, list[Folder]]) -> Catalog:
+    names = (name for name in folders if not _is_pinned(name, folders))
+    return _joined(_scheme(folders[name], [*folders, *STANDARDS]) for name in names)
+
+
+def _scheme(folders: Sequence[Folder], known: Collection[str]) -> Catalog:
+    whole = [folder for folder in folders if not folder.only_adds]
+    if not whole and (orphans := _orphans(folders, known)):
+        return Catalog((), orphans)
+    tree = (whole or folders)[0].tree
+    first = min(whole or folders, key=lambda folder: (folder.tree != tree, not folder.described))
+
+    parts, problems = [first], []
+    for folder in folders:
+        # pqm4 spreads one scheme over itself, mupq and PQClean.
+        spread = folder.tree == tree and not folder.described
+        spread &= FLAT_NAME not in (*folder.implementations, *first.implementations)
+        if folder.directory == first.directory or folder.only_adds or spread:
+            parts.append(folder)
+        else:
+            message = f"{folder.directory}: the name is taken by {first.directory}; rename it"
+            problems.append(Problem(folder.name, None, message))
+    origin = "" if tree == paths.data_root() else str(first.directory)
+    catalog = assemble(parts, lambda scheme: replace(annotated(scheme), origin=origin))
+    return replace(catalog, problems=(*problems, *catalog.problems))
+
+
+def _orphans(folders: Sequence[Folder], known: Collection[str]) -> tuple[Problem, ...]:
+    """Variants in a directory that is named after no scheme."""
+    scheme = folders[0].name
+    complaint = f"a variant belongs in a directory named after its scheme, and none is '{scheme}'."
+    complaint += suggest(scheme, (name for name in known if name != scheme))
+    return tuple(
+        Problem(scheme, name, f"{directory / 'IMPL.yml'}: {complaint}")
+        for folder in folders
+        for name, directory in folder.implementations.items()
+        if (directory / "IMPL.yml").exists()
+    )
+
+
+def _from_pqclean(
+    pin: pqclean.Pin,
+    names: Sequence[str],
+    folders: dict[str, list[Folder]],
+    fetch: bool,
+    note: Callable[[str], None],
+) -> Catalog:
+    subject = ", ".join(names) if len(names) < 5 else f"{len(names)} schemes such as {names[0]}"
+    try:
+        tree = pqclean.fetch(pin, note=note) if fetch else pqclean.cached(pin)
+    except pqclean.FetchError as error:
+        return Catalog((), missing=(f"Missing {subject}: {error}",))
+    if not tree:
+        return Catalog((), missing=(f"Not fetched yet: {subject}. Run: pqv8 list pqclean",))
+    catalogs = []
+    for name in names:
+        directory = tree.directory / f"crypto_{STANDARDS[name].kind}" / name
+        parts = [scheme_folder(directory, tree.directory), *folders.get(name, ())]
+        if not parts[0].described:
+            message = f"{directory}: there is no META.yml; remove {tree.directory} to fetch it anew"
+            catalogs.append(Catalog((), (Problem(name, None, message),)))
             continue
-        catalog = read_scheme(directory)
-        implementations += catalog.implementations
-        problems += catalog.problems
-    return Catalog(tuple(implementations), tuple(problems))
+        catalog = assemble(parts, lambda scheme: replace(annotated(scheme), origin=tree.source))
+        # Its code for other architectures would only add a line of "not applicable" to every run.
+        for_us = (each for each in catalog.implementations if each.name not in ("avx2", "aesni"))
+        catalogs.append(replace(catalog, implementations=tuple(for_us)))
+    return _joined(catalogs)
 
 
-def _scheme_directories(tree: Path) -> list[Path]:
-    patterns = ("META.yml", "*/META.yml", "crypto_sign/*/META.yml", "crypto_kem/*/META.yml")
-    return [meta.parent for pattern in patterns for meta in tree.glob(pattern)]
+def _joined(catalogs: Iterable[Catalog]) -> Catalog:
+    """Our own schemes first."""
+    parts = list(catalogs)
+    implementations = sorted(
+        (each for part in parts for each in part.implementations),
+        key=lambda each: (bool(each.scheme.origin), _natural_order(each.scheme.name)),
+    )
+    problems = (problem for part in parts for problem in part.problems)
+    missing = (message for part in parts for message in part.missing)
+    return Catalog(tuple(implementations), tuple(dict.fromkeys(problems)), tuple(missing))
 
 
-def _natural_order(directory: Path) -> list[str | int]:
+def _natural_order(name: str) -> list[str | int]:
     """Sorts saber-9 before saber-10."""
-    parts = re.split(r"(\d+)", directory.name)
+    parts = re.split(r"(\d+)", name)
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]

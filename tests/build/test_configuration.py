@@ -3,7 +3,7 @@ import pytest
 from mupq.boards import bundled_boards
 from mupq.build import obstacle
 from mupq.build.configuration import build_directory
-from mupq.discover.meta import read_scheme
+from mupq.discover.scheme import read_scheme
 from mupq.errors import MupqError, UsageError
 from tests.support.boards import TIERS, configuration_for
 from tests.support.toys import write_scheme

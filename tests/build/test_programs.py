@@ -9,7 +9,7 @@ import pytest
 from mupq import paths
 from mupq.build import CodeSize, Flavour, build, build_plugin, code_size, ninja
 from mupq.build.configuration import build_directory
-from mupq.discover.meta import read_scheme
+from mupq.discover.scheme import read_scheme
 from mupq.errors import MupqError
 from tests.support.boards import configuration_for
 from tests.support.toys import write_scheme

@@ -1,0 +1,126 @@
+"""Where the compiler finds one implementation's files, and with which flags."""
+
+import codecs
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mupq import paths
+from mupq.build.configuration import directory_name
+from mupq.build.model import Configuration
+from mupq.discover import Implementation, Scheme
+from mupq.discover.model import SOURCE_SUFFIXES
+
+PORTABLE_FLAG = "-DPQV8_PORTABLE"
+
+_LINE = b'#line 1 "%s"\n'
+_OUR_STREAMS = re.compile(rb'#\s*include\s*"(aes_stream|shake_stream|shake_x2|keccak)\.h"')
+
+
+@dataclass(frozen=True)
+class Unit:
+    implementation: Implementation
+    build_directory: Path
+    place: str  # its own directory, inside the build directory
+    pqclean_common: Path | None  # if it links that
+
+    @property
+    def symmetric(self) -> str:
+        ours = "portable" if self.implementation.portable_symmetric else "tuned"
+        return "pqclean" if self.pqclean_common else ours
+
+    @property
+    def ours(self) -> bool:
+        lineage = self.implementation.lineage
+        return all(each.directory.is_relative_to(paths.data_root()) for each in lineage)
+
+    @property
+    def copies(self) -> Path:
+        return self.build_directory / self.place / "sources"
+
+    def path(self, file: Path) -> Path:
+        return self.copies / file.name if self.implementation.base else file
+
+    @property
+    def headers(self) -> list[Path]:
+        own = (file for file in self.implementation.files if file.suffix not in SOURCE_SUFFIXES)
+        shared = (file for common in self._commons for file in sorted(common.glob("*.h")))
+        return [*map(self.path, own), *shared]
+
+    @property
+    def flags(self) -> list[str]:
+        implementation = self.implementation
+        directories = [self.copies] if implementation.base else []
+        directories += [*implementation.include_dirs, *self._commons]
+        flags = [f"-I{directory}" for directory in directories]
+        flags += [f"-D{define}" for define in implementation.defines]
+        if implementation.portable_symmetric:
+            flags.append(PORTABLE_FLAG)
+        return flags
+
+    @property
+    def _commons(self) -> list[Path]:
+        ours = paths.common_dir()
+        theirs = [self.pqclean_common] if self.pqclean_common else []
+        stand_ins = [] if self.ours and not self.implementation.scheme.origin else _stand_ins()
+        return [*theirs, ours, *stand_ins]
+
+    def weakening_header(self, symbols: Sequence[str]) -> Path:
+        """A compiler neither inlines a weak function nor assumes anything about its body."""
+        text = "".join(f"#pragma weak {symbol}\n" for symbol in symbols)
+        header = self.build_directory / self.place / f"{directory_name('weak', text)}.h"
+        _write(header, text.encode())
+        return header
+
+
+def prepare(configuration: Configuration, directory: Path, implementation: Implementation) -> Unit:
+    common = _pqclean_common(configuration, implementation)
+    label = f"{implementation.scheme.name}_{implementation.name}"
+    identity = (implementation.directory, common) if common else implementation.directory
+    unit = Unit(implementation, directory, f"schemes/{directory_name(label, identity)}", common)
+    if implementation.base:
+        _copy_sources(unit)
+    return unit
+
+
+def pqclean_common_beside(scheme: Scheme) -> Path | None:
+    """Each PQClean tree's schemes go with its own common/."""
+    common = scheme.directory.parent.parent / "common"
+    header = common / "randombytes.h"
+    is_pqclean = header.is_file() and b"PQCLEAN_RANDOMBYTES_H" in header.read_bytes()
+    return common if is_pqclean and (common / "fips202.c").is_file() else None
+
+
+def _pqclean_common(configuration: Configuration, implementation: Implementation) -> Path | None:
+    if configuration.symmetric != "pqclean":
+        return None
+    own_headers = {file.stem.encode() for file in implementation.files if file.suffix == ".h"}
+    for file in implementation.files:
+        if file.is_file() and set(_OUR_STREAMS.findall(file.read_bytes())) - own_headers:
+            return None
+    return pqclean_common_beside(implementation.scheme) or configuration.pqclean_common
+
+
+def _stand_ins() -> list[Path]:
+    """Headers that other frameworks give their schemes."""
+    return [paths.common_dir() / "harness" / "nist"]
+
+
+def _copy_sources(unit: Unit) -> None:
+    """#include looks beside the including file first, where the base's header would always win."""
+    wanted = {unit.path(file): file for file in unit.implementation.files if file.is_file()}
+    for stale in set(unit.copies.glob("*")) - set(wanted):
+        stale.unlink()
+    for copy, file in wanted.items():
+        text = unit.implementation.read(file).removeprefix(codecs.BOM_UTF8)
+        # Messages and debuggers then name the file that the user edits.
+        quoted = re.sub(rb'["\\]', rb"\\\g<0>", os.fsencode(file))
+        _write(copy, text if file.suffix in (".s", ".inc", ".i") else _LINE % quoted + text)
+
+
+def _write(file: Path, text: bytes) -> None:
+    if not file.exists() or file.read_bytes() != text:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(text)

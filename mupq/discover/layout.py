@@ -1,0 +1,102 @@
+"""Tells which directories of a tree are schemes, and which of theirs are implementations."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from mupq import yamlfile
+from mupq.discover import foreign
+
+FLAT_NAME = "default"  # of the one implementation of a folder that holds api.h itself
+
+_KINDS = ("crypto_sign", "crypto_kem")
+_SUBMODULES = ("mupq", "pqclean")
+_USUAL_NAMES = re.compile(r"(ref|reference|clean|opt|optimized|aarch64|neon|avx2)($|[-_])")
+
+
+@dataclass(frozen=True)
+class Folder:
+    """A directory that holds a scheme, or some implementations of one."""
+
+    directory: Path
+    tree: Path
+    implementations: dict[str, Path]
+
+    @property
+    def name(self) -> str:
+        return self.directory.name
+
+    @property
+    def described(self) -> bool:
+        return (self.directory / "META.yml").exists()
+
+    @property
+    def only_adds(self) -> bool:
+        """Whether it needs a scheme of its name from elsewhere."""
+        return not self.described and all(
+            _is_variant(directory) or foreign.is_for_cortex_m(name)
+            for name, directory in self.implementations.items()
+        )
+
+
+def scheme_folder(directory: Path, tree: Path) -> Folder:
+    if (directory / "api.h").exists():
+        return Folder(directory, tree, {FLAT_NAME: directory})
+    inside = (child for child in _children(directory) if _is_implementation(child))
+    return Folder(directory, tree, {child.name: child for child in inside})
+
+
+def scheme_folders(tree: Path) -> list[Folder]:
+    if _is_variant(tree):
+        return [Folder(tree.parent, tree, {tree.name: tree})]
+    return _search(tree, tree, depth=2)
+
+
+def _search(directory: Path, tree: Path, depth: int) -> list[Folder]:
+    if any((directory / kind).is_dir() for kind in _KINDS):
+        inside = (child for kind in _KINDS for child in _children(directory / kind))
+        folders = [scheme_folder(child, tree) for child in inside]
+        folders = [folder for folder in folders if folder.implementations or folder.described]
+        for name in _SUBMODULES:
+            folders += _search(directory / name, tree, depth=0)
+        return folders
+    folder = scheme_folder(directory, tree)
+    if _is_scheme(folder):
+        return [folder]
+    below = _children(directory) if depth else []
+    return [folder for child in below for folder in _search(child, tree, depth - 1)]
+
+
+def _is_scheme(folder: Folder) -> bool:
+    """As opposed to a submission's directory of parameter sets, which looks much the same."""
+    return folder.described or any(
+        folder.directory.parent.name in _KINDS
+        or directory == folder.directory
+        or _USUAL_NAMES.match(name)
+        or foreign.is_for_cortex_m(name)
+        or _is_variant(directory)
+        for name, directory in folder.implementations.items()
+    )
+
+
+def _is_implementation(directory: Path) -> bool:
+    # lexists, since pqm4's links lead nowhere until its submodules are there.
+    return any(os.path.lexists(directory / name) for name in ("api.h", "IMPL.yml"))
+
+
+def _is_variant(directory: Path) -> bool:
+    manifest = directory / "IMPL.yml"
+    if not manifest.exists():
+        return False
+    try:
+        settings = yamlfile.read(manifest)
+        if settings["extends"] or settings["sources"]:
+            return bool(settings["extends"])
+    except yamlfile.FormatError:
+        pass  # reported when the scheme is read
+    return not (directory / "api.h").exists()
+
+
+def _children(directory: Path) -> list[Path]:
+    return sorted(child for child in directory.glob("[!.]*") if child.is_dir())
