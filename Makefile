@@ -13,7 +13,7 @@ PYTEST := $(VENV_PYTHON) -m pytest
 help:
 	@echo "make bench        measure the schemes and print the tables"
 	@echo "make test         test the framework, and each SNOVA against one known answer"
-	@echo "make test-system  test the real parts around it, such as an installed wheel"
+	@echo "make test-system  test the real parts around it, such as PQClean and an installed wheel"
 	@echo "make test-all     both, and the tests that take long"
 	@echo "make lint         check the Python and the C"
 	@echo "make results      measure anew and rewrite the tables in results/"

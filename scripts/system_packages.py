@@ -41,6 +41,9 @@ def missing_tools(*, for_tests: bool) -> list[str]:
         present["qemu-user"] = _has("qemu-aarch64")
     if for_tests:
         present["clang"] = _has("clang")
+        present["cargo"] = _has("cargo")
+    # Either of these two fetches PQClean. The tests try both.
+    present["git"] = _has("git") or (_has("cargo") and not for_tests)
     if for_tests and is_linux:
         # clang's link-time optimisation needs its own linker and archiver.
         present["lld"] = _has("ld.lld")

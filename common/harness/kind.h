@@ -32,6 +32,9 @@ struct kind {
     void (*known_answer_record)(size_t count);
     void (*test_vectors)(void);
 
+    /* All negative tests, on the keys and outputs that the last record left behind. */
+    void (*try_forgeries)(void);
+
     const struct check *checks; /* up to an entry without a name */
 };
 

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "counter.h"
 #include "cpu.h"
@@ -38,6 +39,8 @@ static struct rounds parse_rounds(char **arguments) {
         .message_bytes = (size_t)number(arguments[1], MOST_MESSAGE_BYTES),
         .first = number(arguments[2], UINT32_MAX),
         .count = number(arguments[3], UINT32_MAX),
+        .warm_up = (int)number(arguments[4], 1),
+        .limit = number(arguments[5], UINT64_MAX),
     };
 }
 
@@ -47,6 +50,18 @@ static void known_answers(size_t records) {
         harness_use_nist_outer();
         harness_scheme.kind->known_answer_record(count);
         harness_transcript_report();
+    }
+}
+
+/* The first record, what it shows about the scheme, and if asked the negative tests on it. That is
+ * much for the price of one signature, which may take a minute. */
+static void first_record(int with_forgeries) {
+    clock_t started = clock();
+    known_answers(1);
+    harness_say("fact cpu-microseconds %.0f", 1e6 * (double)(clock() - started) / CLOCKS_PER_SEC);
+    harness_say("fact random-bytes %zu", harness_nist_drawn());
+    if (with_forgeries) {
+        harness_scheme.kind->try_forgeries();
     }
 }
 
@@ -74,22 +89,24 @@ static int run_command(void) {
         harness_scheme.kind->report_sizes();
     } else if (is_command("kat", 1)) {
         known_answers((size_t)number(words[1], 10000));
+    } else if (is_command("first", 1)) {
+        first_record((int)number(words[1], 1));
     } else if (is_command("testvectors", 0)) {
         test_vectors();
     } else if (is_command("check", 1)) {
         run_check(words[1]);
     } else if (is_command("counter", 1)) {
         harness_counter_start(words[1]);
-    } else if (is_command("speed", 5)) {
+    } else if (is_command("speed", 7)) {
         harness_measure_speed(words[1], parse_rounds(words + 2));
-    } else if (is_command("hashing", 5)) {
+    } else if (is_command("hashing", 7)) {
         harness_measure_hashing(words[1], parse_rounds(words + 2));
-    } else if (is_command("stack", 4)) {
+    } else if (is_command("stack", 6)) {
         harness_measure_stack(parse_rounds(words + 1));
     } else {
-        harness_fail("usage: sizes | kat RECORDS | testvectors | check NAME | counter COUNTER | "
-                     "speed COUNTER ROUNDS | hashing COUNTER ROUNDS | stack ROUNDS, "
-                     "where ROUNDS is SEED MLEN FIRST COUNT");
+        harness_fail("usage: sizes | kat RECORDS | first FORGERIES | testvectors | check NAME | "
+                     "counter COUNTER | speed COUNTER ROUNDS | hashing COUNTER ROUNDS | "
+                     "stack ROUNDS, where ROUNDS is SEED MLEN FIRST COUNT WARM LIMIT");
     }
     harness_say("ok");
     return EXIT_SUCCESS;

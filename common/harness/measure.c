@@ -51,13 +51,20 @@ static void run_round(instrument *measure, struct rounds rounds, uint64_t round,
 
 static void run_rounds(instrument *measure, struct rounds rounds) {
     struct sample samples[OPERATIONS];
-    run_round(measure, rounds, WARM_UP_ROUND, samples);
-    harness_say("tick");
+    if (rounds.warm_up) {
+        run_round(measure, rounds, WARM_UP_ROUND, samples);
+        harness_say("tick");
+    }
+    uint64_t spent = 0;
     for (uint64_t round = rounds.first; round - rounds.first < rounds.count; round++) {
+        if (rounds.limit != 0 && spent >= rounds.limit) {
+            return;
+        }
         run_round(measure, rounds, round, samples);
         for (size_t i = 0; i < OPERATIONS; i++) {
             const char *name = harness_scheme.kind->operations[i].name;
             harness_say("sample %s %" PRIu64, name, samples[i].value);
+            spent += samples[i].value;
             if (measure == hashing) {
                 harness_say("symmetric %s %" PRIu64, name, samples[i].symmetric);
             }

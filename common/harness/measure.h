@@ -8,9 +8,11 @@
 struct rounds {
     uint64_t seed, first, count;
     size_t message_bytes;
+    int warm_up;    /* whether a discarded round comes first */
+    uint64_t limit; /* unless 0, no round starts once the samples add up to this */
 };
 
-/* Each runs one discarded round, then prints a line for every operation of the given rounds. */
+/* Each prints a line for every operation of the given rounds. */
 void harness_measure_speed(const char *counter, struct rounds rounds);
 void harness_measure_hashing(const char *counter, struct rounds rounds);
 void harness_measure_stack(struct rounds rounds);

@@ -2,11 +2,26 @@
 
 #include <string.h>
 
+#include "protocol.h"
+
 static int (*selected)(uint8_t *out, size_t size);
 static uint64_t seeded_state;
+static int refusals;
 
 int randombytes(uint8_t *out, size_t size) {
     return selected(out, size);
+}
+
+int PQCLEAN_randombytes(uint8_t *out, size_t size) {
+    return selected(out, size);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the prototype is NIST's */
+__attribute__((weak)) void randombytes_init(unsigned char *entropy, unsigned char *personalization,
+                                            int strength) {
+    (void)entropy;
+    (void)personalization;
+    (void)strength;
 }
 
 void harness_use_generator(int (*generator)(uint8_t *out, size_t size)) {
@@ -40,4 +55,22 @@ void harness_use_seeded(uint64_t seed, uint64_t round, uint64_t step) {
     state = split_mix(&state) ^ step;
     seeded_state = split_mix(&state);
     selected = seeded_bytes;
+}
+
+static int refuse(uint8_t *out, size_t size) {
+    memset(out, 0, size);
+    refusals++;
+    return -1;
+}
+
+void harness_use_failing(void) {
+    selected = refuse;
+}
+
+/* A deterministic signer draws nothing, and so has nothing to pass on. */
+void harness_expect_failure_passed_on(const char *operation, int status) {
+    if (refusals > 0 && status == 0) {
+        harness_fail("%s returned 0 although randombytes failed", operation);
+    }
+    refusals = 0;
 }

@@ -16,6 +16,7 @@ struct drbg {
 
 static uint8_t sbox[256];
 static struct drbg outer, inner, *current;
+static size_t drawn;
 
 static uint8_t times_two(uint8_t x) {
     return (uint8_t)((x << 1) ^ ((x >> 7) * 0x1B));
@@ -105,6 +106,7 @@ static int nist_bytes(uint8_t *out, size_t size) {
         memcpy(out + done, block, size - done < BLOCK ? size - done : BLOCK);
     }
     update(current, zeros);
+    drawn += size;
     return 0;
 }
 
@@ -125,5 +127,10 @@ void harness_use_nist_outer(void) {
 void harness_use_nist(const uint8_t seed[NIST_SEED_BYTES]) {
     start(&inner, seed);
     current = &inner;
+    drawn = 0;
     harness_use_generator(nist_bytes);
+}
+
+size_t harness_nist_drawn(void) {
+    return drawn;
 }

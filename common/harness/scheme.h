@@ -18,12 +18,20 @@ struct sign_api {
                   const uint8_t *pk);
 };
 
+struct kem_api {
+    size_t public_key_bytes, secret_key_bytes, ciphertext_bytes, shared_secret_bytes;
+    int (*keypair)(uint8_t *pk, uint8_t *sk);
+    int (*encaps)(uint8_t *ct, uint8_t *ss, const uint8_t *pk);
+    int (*decaps)(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
+};
+
 struct kind;
-extern const struct kind harness_sign_kind;
+extern const struct kind harness_sign_kind, harness_kem_kind;
 
 struct scheme {
     const struct kind *kind;
-    struct sign_api sign;
+    struct sign_api sign; /* only the member of its kind is filled in */
+    struct kem_api kem;
 };
 
 extern const struct scheme harness_scheme;

@@ -5,6 +5,7 @@
 
 #include "protocol.h"
 #include "random.h"
+#include "registers.h"
 #include "scheme.h"
 #include "transcript.h"
 
@@ -76,13 +77,17 @@ void harness_sign_expect_message(const uint8_t *bytes, size_t size) {
     }
 }
 
+static void expect_success(const char *operation, int (*run)(void)) {
+    harness_sign_expect_success(operation, harness_call_checking_registers(operation, run));
+}
+
 void harness_sign_make_keys(void) {
     harness_sign_new_key_buffers();
-    harness_sign_expect_success("crypto_sign_keypair", keypair());
+    expect_success("crypto_sign_keypair", keypair);
 }
 
 void harness_sign_sign(void) {
-    harness_sign_expect_success("crypto_sign", sign());
+    expect_success("crypto_sign", sign);
     if (state->signed_bytes <= state->message.size ||
         state->signed_bytes > state->signed_message.size) {
         harness_fail("crypto_sign gave a length of %zu for a message of %zu bytes",
@@ -91,13 +96,15 @@ void harness_sign_sign(void) {
 }
 
 void harness_sign_open(void) {
-    harness_sign_expect_success("crypto_sign_open", verify());
+    expect_success("crypto_sign_open", verify);
     harness_sign_expect_message(state->opened.bytes, state->opened_bytes);
 }
 
 void harness_sign_expect_rejection(size_t size, const char *what) {
-    int status = api->open(state->opened.bytes, &state->opened_bytes, state->signed_message.bytes,
-                           size, state->pk.bytes);
+    size_t whole = state->signed_bytes;
+    state->signed_bytes = size;
+    int status = harness_call_checking_registers("crypto_sign_open", verify);
+    state->signed_bytes = whole;
     harness_sign_after("crypto_sign_open");
     if (status == 0) {
         harness_fail("crypto_sign_open accepted %s", what);
@@ -149,6 +156,7 @@ static void known_answer_record(size_t count) {
     harness_sign_open();
     /* No digest covers verification, and one that checks nothing would top every table. */
     if (count == 0) {
+        harness_say("fact signature-bytes %zu", state->signed_bytes - state->message.size);
         harness_sign_expect_bit_matters(state->signed_bytes / 2, 0);
     }
 }
@@ -172,5 +180,6 @@ const struct kind harness_sign_kind = {
     .end_round = end_round,
     .known_answer_record = known_answer_record,
     .test_vectors = test_vectors,
+    .try_forgeries = harness_sign_try_forgeries,
     .checks = harness_sign_checks,
 };

@@ -13,6 +13,7 @@ struct sign_state {
 
 extern struct sign_state harness_sign_state;
 extern const struct check harness_sign_checks[];
+void harness_sign_try_forgeries(void);
 
 /* Makes room for a key pair, and for a message, which it draws, and its signature. */
 void harness_sign_new_key_buffers(void);

@@ -39,22 +39,35 @@ static void unaligned_buffers(void) {
     round_trip();
 }
 
-static void wrong_key(void) {
-    make_signed_message();
+static void try_another_key(void) {
     harness_sign_make_keys();
     harness_sign_expect_rejection(state->signed_bytes, "a signature made with another key");
 }
 
-static void changed_signature(void) {
-    make_signed_message();
+static void try_changed_signatures(void) {
     size_t size = state->signed_bytes;
     for (unsigned bit = 0; bit < 8; bit++) {
         harness_sign_expect_bit_matters((size - 1) * bit / 7, bit);
     }
     harness_sign_expect_rejection(size - 1, "a signed message without its last byte");
-    harness_sign_expect_rejection(size - MESSAGE_BYTES - 1, "less than a signature");
+    harness_sign_expect_rejection(size - state->message.size - 1, "less than a signature");
     harness_sign_expect_rejection(0, "an empty signed message");
     harness_sign_open(); /* the rejections were for the changes alone */
+}
+
+void harness_sign_try_forgeries(void) {
+    try_changed_signatures();
+    try_another_key();
+}
+
+static void wrong_key(void) {
+    make_signed_message();
+    try_another_key();
+}
+
+static void changed_signature(void) {
+    make_signed_message();
+    try_changed_signatures();
 }
 
 static void overlapping_buffers(void) {
@@ -121,28 +134,16 @@ static void detached_api(void) {
     expect_detached_rejection(&signature, size, "a changed message");
 }
 
-static int refusals;
-
-static int refuse(uint8_t *out, size_t size) {
-    memset(out, 0, size);
-    refusals++;
-    return -1;
-}
-
-/* A deterministic signer draws nothing, and so has nothing to pass on. */
 static void expect_failure_passed_on(const char *operation, int status) {
     harness_sign_after(operation);
-    if (refusals > 0 && status == 0) {
-        harness_fail("%s returned 0 although randombytes failed", operation);
-    }
-    refusals = 0;
+    harness_expect_failure_passed_on(operation, status);
 }
 
 static void randombytes_failure(void) {
     static struct buffer signature = {.name = "signature"};
     harness_sign_make_keys();
     harness_sign_new_message(MESSAGE_BYTES);
-    harness_use_generator(refuse);
+    harness_use_failing();
     size_t size = 0;
     expect_failure_passed_on("crypto_sign",
                              api->sign(state->signed_message.bytes, &size, state->message.bytes,

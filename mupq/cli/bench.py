@@ -16,8 +16,16 @@ from mupq.store import Failure, Result, Run
 
 EXAMPLE = "pqv8 bench snova-24-5-16-4-esk -i 100"
 
-# Level 1 at each rank, with both key formats: every code path, at the sizes that run fastest.
-DEFAULT_SELECTION = ("snova-24-5-16-4-*", "snova-25-8-16-3-*", "snova-28-17-16-2-*")
+# What a first look needs, in a few minutes: each rank of SNOVA at level 1, and the standards.
+DEFAULT_SELECTION = (
+    "snova-24-5-16-4-*",
+    "snova-25-8-16-3-esk",
+    "snova-28-17-16-2-esk",
+    "ml-dsa-44",
+    "falcon-512",
+    "sphincs-sha2-128f-simple",
+    "sphincs-shake-128f-simple",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,8 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_results(parser)
     group = parser.add_argument_group(
         "measuring",
-        "With no SCHEME, and no --schemes-from, bench takes SNOVA's level 1 sets.\n"
-        "'pqv8 bench all' takes every scheme.",
+        "With no SCHEME, and no --schemes-from, bench takes SNOVA at level 1 beside ML-DSA,\n"
+        "Falcon and SPHINCS+. 'pqv8 bench all' takes every scheme.",
     )
     group.add_argument(
         "-i",
@@ -69,9 +77,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     settings = _settings(arguments)
     by_default = not arguments.schemes and not arguments.schemes_from
-    if by_default:
-        arguments.schemes = list(DEFAULT_SELECTION)
-    plan = options.plan(arguments)
+    plan = options.plan(arguments, default=DEFAULT_SELECTION)
     flavours = [Flavour.PLAIN, *([Flavour.HASHING] if settings.hashing else [])]
     outcomes = options.build_with_progress(plan.configuration, plan.implementations, flavours)
     programs = [built for built in outcomes if not built.error]
@@ -112,8 +118,10 @@ def run(arguments: argparse.Namespace) -> int:
             path.unlink()
             raise
     status = _conclude(record, path)
+    if status == EXIT_OK and running.lacks_named_schemes(arguments, plan):
+        return EXIT_FAILED
     if by_default:
-        options.note("These are SNOVA's level 1 sets. For every scheme: python3 benchmarks.py all")
+        options.note("This is a selection. For every scheme: python3 benchmarks.py all")
     return status
 
 
@@ -180,6 +188,7 @@ def _empty_run(
         counter=counter,
         failures=tuple(failures),
         skipped=tuple(store.Skipped(i.scheme.name, i.name, why) for i, why in plan.skipped),
+        warnings=plan.missing,
     )
 
 

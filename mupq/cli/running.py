@@ -77,5 +77,10 @@ def work_through(
             raise
 
 
+def lacks_named_schemes(arguments: argparse.Namespace, plan: options.Plan) -> bool:
+    """Without a network a default selection makes do, but what the user asked for is owed."""
+    return bool(plan.missing and arguments.schemes)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -3,9 +3,9 @@
 import argparse
 from functools import partial
 
-from mupq.cli import verdicts
+from mupq.cli import running, verdicts
 from mupq.run import run_tests
-from mupq.run.checks import KNOWN_ANSWER_KEYS
+from mupq.run.checks import KNOWN_ANSWER_KEYS, SLOW_SECONDS
 
 EXAMPLE = "pqv8 test 'snova-24-5-*' --records 100"
 
@@ -19,7 +19,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=1,
         help="how many of NIST's known-answer records to check (default: 1)",
     )
+    parser.add_argument(
+        "--budget",
+        type=running.seconds,
+        default=SLOW_SECONDS,
+        metavar="SECONDS",
+        help="if one record takes longer, run only the checks that reuse it (default: %(default)g)",
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return verdicts.run(arguments, partial(run_tests, records=arguments.records))
+    test = partial(run_tests, records=arguments.records, budget=arguments.budget)
+    return verdicts.run(arguments, test)

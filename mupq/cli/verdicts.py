@@ -49,7 +49,8 @@ def run(arguments: argparse.Namespace, test: Callable[[Harness, Implementation],
     _print(plan, all_tested)
     if interrupted:
         return EXIT_INTERRUPTED
-    return EXIT_FAILED if plan.problems or any(each.failed for each in all_tested) else EXIT_OK
+    failed = plan.problems or any(each.failed for each in all_tested)
+    return EXIT_FAILED if failed or running.lacks_named_schemes(arguments, plan) else EXIT_OK
 
 
 def _print(plan: options.Plan, all_tested: list[Tested]) -> None:
@@ -69,6 +70,8 @@ def _print(plan: options.Plan, all_tested: list[Tested]) -> None:
                 )
     for problem in plan.problems:
         print(f"FAILED  {problem.message}")
+    for message in plan.missing:
+        print(f"not tested  {message}")
 
     tally["not applicable"] = len(plan.skipped)
     tally["interrupted"] = len(plan.implementations) - len(all_tested)

@@ -10,6 +10,7 @@ from mupq.store import Result, Run
 _SPEED = ("n", "median", "q1", "q3", "mean", "baseline", "speed_up")
 _MEMORY = ("stack_bytes", "text_bytes", "data_bytes", "bss_bytes")
 _METHOD = ("board", "emulated", "counter", "compiler", "flags", "message_bytes", "revision")
+_SOURCE = ("kind", "checked_by", "origin", "base", "own_symmetric")
 
 
 def comma_separated(run: Run) -> str:
@@ -18,7 +19,9 @@ def comma_separated(run: Run) -> str:
     writer = csv.writer(out, lineterminator="\n")
     headings = ["scheme", "implementation", "operation", "unit", *_SPEED, "hashing_percent"]
     headings += [*_MEMORY, *(f"{name.replace('-', '_')}_bytes" for name in sizes)]
-    writer.writerow(map(_cell, [*headings, "claimed_level", "security", "symmetric", *_METHOD]))
+    writer.writerow(
+        map(_cell, [*headings, "claimed_level", "security", "symmetric", *_METHOD, *_SOURCE])
+    )
     base = baselines(run)
     for result in run.results:
         code = result.code_size
@@ -29,6 +32,8 @@ def comma_separated(run: Run) -> str:
             row += [code.text, code.data, code.bss] if code else [None] * 3
             row += [*map(result.sizes.get, sizes), result.level, result.security]
             row += [result.symmetric, *_method(run)]
+            row += [result.kind, result.checked_by, result.origin, result.base]
+            row += [" ".join(result.own_symmetric)]
             writer.writerow(map(_cell, row))
     return out.getvalue()
 

@@ -1,17 +1,21 @@
 """What stands beneath the tables: the method, and all that a reader should be wary of."""
 
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from mupq.report.model import WEAK_MARK, Notes, is_weak
-from mupq.store import Run
+from mupq.store import Result, Run
 
 _UNITS = {
     "cycles": "cycles",
     "instructions": "instructions executed, which are not cycles",
     "nanoseconds": "nanoseconds of elapsed time, which are not cycles",
 }
-_SYMMETRIC = {"portable": "plain C", "tuned": "the fastest code that these flags allow"}
+_SYMMETRIC = {
+    "portable": "plain C",
+    "tuned": "the fastest code that these flags allow",
+    "pqclean": "PQClean's own common code, whose share is not measured",
+}
 
 
 def notes(run: Run) -> list[Notes]:
@@ -45,17 +49,21 @@ def _method(run: Run) -> Iterator[str]:
     yield f"Compiler: {toolchain.version}."
     linking = "With link-time optimisation" if toolchain.lto else "No link-time optimisation"
     yield f"Flags: {shlex.join(toolchain.flags)}. {linking}."
+    yield from _about(run, _symmetric)
+    yield from _about(run, _own_symmetric)
     yield from _grouped(
-        (f"Hashing and AES: {_SYMMETRIC.get(each.symmetric, each.symmetric)}", each.implementation)
-        for each in run.results
-        if each.symmetric
+        (f"Source: {each.origin}", each.scheme) for each in run.results if each.origin
     )
-    if any(result.speed for result in run.results):
-        yield (
-            f"Each of the n samples has a fresh key and {run.message_bytes}-byte message, "
-            f"from seed {run.seed}."
-        )
+    if timed := [result for result in run.results if result.speed]:
+        signs = any(result.kind == "sign" for result in timed)
+        message = f" and {run.message_bytes}-byte message" if signs else ""
+        yield f"Each of the n samples has a fresh key{message}, from seed {run.seed}."
         yield "Q1 and Q3 are the quartiles. A speed-up is the ratio of two medians."
+    yield from _grouped(
+        (f"The signature of the first test record has {each.signature_seen:,} bytes", each.scheme)
+        for each in run.results
+        if each.signature_seen not in (None, each.sizes.get("signature"))
+    )
     if any(result.code_size for result in run.results):
         without_lto = ", compiled without link-time optimisation" if toolchain.lto else ""
         yield f"Code size is the scheme's own files{without_lto}; shared hashing and AES are extra."
@@ -68,16 +76,21 @@ def _warnings(run: Run) -> Iterator[str]:
     if run.machine.emulated and run.counter.unit != "instructions":
         yield f"These {run.counter.unit} come from an emulator and say nothing about a real core."
     yield from _grouped(
-        (f"Checked by {each.checked_by} only", f"{each.scheme}/{each.implementation}")
+        ("No stored known answer: checked by round trips and negative tests only", _label(each))
         for each in run.results
         if each.checked_by != "known answer"
+    )
+    yield from _grouped(
+        ("Uses a generator of its own, so its samples do not follow from the seed", _label(each))
+        for each in run.results
+        if each.own_generator
     )
     yield from run.warnings
 
 
 def _failures(run: Run) -> Iterator[str]:
     for failure in run.failures:
-        who = f"{failure.scheme}/{failure.implementation}".removesuffix("/*")
+        who = f"{failure.scheme}/{failure.implementation}".removesuffix("/*").removesuffix("/")
         yield f"{who} failed ({failure.stage}): {_gist(failure.message)}"
 
 
@@ -87,6 +100,37 @@ def _security(run: Run) -> Iterator[str]:
         for each in run.results
         if is_weak(each.security)
     )
+
+
+def _symmetric(result: Result) -> str:
+    return (
+        result.symmetric
+        and f"Hashing and AES: {_SYMMETRIC.get(result.symmetric, result.symmetric)}"
+    )
+
+
+def _own_symmetric(result: Result) -> str:
+    files = ", ".join(result.own_symmetric)
+    return files and f"Brings hashing or AES of its own, so no share is measured: {files}"
+
+
+def _about(run: Run, remark: Callable[[Result], str]) -> Iterator[str]:
+    """An implementation's bare name stands for it in every scheme, where the remark is the same."""
+    remarks: dict[str, set[str]] = {}
+    for each in run.results:
+        remarks.setdefault(each.implementation, set()).add(remark(each))
+    return _grouped(
+        (
+            remark(each),
+            each.implementation if len(remarks[each.implementation]) == 1 else _label(each),
+        )
+        for each in run.results
+        if remark(each)
+    )
+
+
+def _label(result: Result) -> str:
+    return f"{result.scheme}/{result.implementation}"
 
 
 def _grouped(pairs: Iterable[tuple[str, str]]) -> Iterator[str]:

@@ -1,19 +1,27 @@
 """The tables of one run. A table with no rows is left out."""
 
+import statistics
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from mupq.report.model import NO_FIGURE, Column, Table, marked
-from mupq.report.summary import baselines, hashing_percent, speed_up, summarise
+from mupq.report.summary import base_of, baselines, hashing_percent, speed_up, summarise
 from mupq.store import Result, Run
 
 _SCHEME = Column("scheme", numeric=False)
 _WHO = (_SCHEME, Column("implementation", numeric=False))
+_KINDS = {"sign": "signatures", "kem": "KEMs"}
 
 
 def tables(run: Run) -> list[Table]:
-    speed = [_speed(run, operation) for operation in keys(each.speed for each in run.results)]
-    rest = [_stack(run), _code_size(run), _hashing(run), _sizes(run)]
-    return [table for table in (*speed, *rest) if table.rows]
+    """Signatures and KEMs have other operations and sizes, so each kind has its own tables."""
+    kinds = sorted({result.kind for result in run.results}, key=lambda kind: (kind != "sign", kind))
+    everything = []
+    for kind in kinds:
+        part = replace(run, results=tuple(each for each in run.results if each.kind == kind))
+        suffix = f" ({_KINDS.get(kind, kind)})" if len(kinds) > 1 else ""
+        everything += [replace(each, title=each.title + suffix) for each in _of_one_kind(part)]
+    return everything
 
 
 def keys(mappings: Iterable[Mapping[str, object]]) -> list[str]:
@@ -21,23 +29,56 @@ def keys(mappings: Iterable[Mapping[str, object]]) -> list[str]:
     return list(dict.fromkeys(key for mapping in mappings for key in mapping))
 
 
+def _of_one_kind(run: Run) -> list[Table]:
+    speed = [_speed(run, operation) for operation in keys(each.speed for each in run.results)]
+    rest = [_stack(run), _code_size(run), _hashing(run), _sizes(run)]
+    return [table for table in (_overview(run), *speed, *rest) if table.rows]
+
+
+def _overview(run: Run) -> Table:
+    """What is sent and what it costs, side by side."""
+    operations = keys(result.speed for result in run.results)
+    every_size = keys(result.sizes for result in run.results)
+    sent = [name for name in every_size if name in ("public-key", "signature", "ciphertext")]
+    rows = []
+    for result in run.results:
+        if any(result.speed.values()):
+            samples = (result.speed.get(operation) for operation in operations)
+            medians = (_whole(statistics.median(each) if each else None) for each in samples)
+            rows.append((*_who(result), *(_size(result, name) for name in sent), *medians))
+    speeds = (Column(name, run.counter.unit) for name in operations)
+    return Table(
+        "Overview: sizes and medians", (*_WHO, *map(_bytes_of, sent), *speeds), tuple(rows)
+    )
+
+
 def _speed(run: Run, operation: str) -> Table:
     measured = [result for result in run.results if result.speed.get(operation)]
     base = baselines(run)
     names = {base[each.scheme].implementation for each in measured if each.scheme in base}
+    # For a variant of the baseline, the first speed-up already is the one over its base.
+    with_bases = any(base_of(run, each) not in (None, base.get(each.scheme)) for each in measured)
     rows = []
     for result in measured:
         s = summarise(result.speed[operation])
-        figures = map(_whole, (s.n, s.median, s.lower_quartile, s.upper_quartile, s.mean))
-        ratio = speed_up(result, base.get(result.scheme), operation)
-        rows.append((*_who(result), *figures, NO_FIGURE if ratio is None else f"{ratio:.2f}x"))
-    columns = (
+        row = [
+            *_who(result),
+            *map(_whole, (s.n, s.median, s.lower_quartile, s.upper_quartile, s.mean)),
+        ]
+        row.append(_ratio(speed_up(result, base.get(result.scheme), operation)))
+        if with_bases:
+            ratio = speed_up(result, base_of(run, result), operation)
+            row += [result.base or NO_FIGURE, _ratio(ratio)]
+        rows.append(tuple(row))
+    columns = [
         *_WHO,
         Column("n"),
         *(Column(name, run.counter.unit) for name in ("median", "Q1", "Q3", "mean")),
         Column("speed-up", f"over {' or '.join(sorted(names, reverse=True)) or 'ref'}"),
-    )
-    return Table(f"Speed: {operation}", columns, tuple(rows))
+    ]
+    if with_bases:
+        columns += [Column("base", numeric=False), Column("speed-up", "over base")]
+    return Table(f"Speed: {operation}", tuple(columns), tuple(rows))
 
 
 def _stack(run: Run) -> Table:
@@ -74,11 +115,24 @@ def _hashing(run: Run) -> Table:
 def _sizes(run: Run) -> Table:
     names = keys(result.sizes for result in run.results)
     rows = dict.fromkeys(
-        (_who(result)[0], _whole(result.level), *(_whole(result.sizes.get(n)) for n in names))
+        (_who(result)[0], _whole(result.level), *(_size(result, n) for n in names))
         for result in run.results
     )
-    columns = (Column(name.replace("-", " "), "bytes") for name in names)
-    return Table("Sizes", (_SCHEME, Column("claimed level"), *columns), tuple(rows))
+    return Table("Sizes", (_SCHEME, Column("claimed level"), *map(_bytes_of, names)), tuple(rows))
+
+
+def _bytes_of(name: str) -> Column:
+    return Column(name.replace("-", " "), "bytes")
+
+
+def _size(result: Result, name: str) -> str:
+    size = result.sizes.get(name)
+    varies = name == "signature" and result.signature_seen not in (None, size)
+    return f"{'up to ' if varies else ''}{_whole(size)}"
+
+
+def _ratio(ratio: float | None) -> str:
+    return NO_FIGURE if ratio is None else f"{ratio:.2f}x"
 
 
 def _who(result: Result) -> tuple[str, str]:

@@ -7,16 +7,19 @@ from typing import Literal
 
 from mupq.discover import Implementation, Scheme
 from mupq.run.errors import HangError, ProgramError
-from mupq.run.harness import Harness
+from mupq.run.harness import FirstRecord, Harness
 
 KNOWN_ANSWER_KEYS = {1: "nistkat-sha256", 10: "nistkat-sha256-10", 100: "nistkat-sha256-100"}
 TEST_VECTORS_KEY = "mupq-testvectors-sha256"
+# A scheme whose first record takes more CPU time than this is tested on that record alone.
+SLOW_SECONDS = 2.0
 
 # The harness's checks besides the round trip: those for everyone, and those that have the name of
 # a claim in META.yml, and run only where it is made.
-_NEGATIVE = {"sign": ("wrong-key", "changed-signature")}
+_NEGATIVE = {"sign": ("wrong-key", "changed-signature"), "kem": ("wrong-key", "changed-ciphertext")}
 _CLAIMED = {
-    "sign": ("detached-api", "unaligned-buffers", "overlapping-buffers", "randombytes-failure")
+    "sign": ("detached-api", "unaligned-buffers", "overlapping-buffers", "randombytes-failure"),
+    "kem": ("unaligned-buffers", "randombytes-failure"),
 }
 
 
@@ -31,7 +34,8 @@ class Verdict:
 class Tested:
     implementation: Implementation
     verdicts: tuple[Verdict, ...]
-    outputs: str = ""  # a digest that all implementations of the scheme must share
+    # Digests that all implementations of the scheme must share, as far as each has them.
+    outputs: tuple[str, ...] = ()
 
     @property
     def failed(self) -> bool:
@@ -58,22 +62,44 @@ def check_known_answers(harness: Harness, scheme: Scheme, records: int) -> bool:
     return KNOWN_ANSWER_KEYS[records] in scheme.digests
 
 
-def run_tests(harness: Harness, implementation: Implementation, records: int) -> Tested:
+def check_before_measuring(harness: Harness, scheme: Scheme) -> FirstRecord:
+    """A stored digest proves much. Without one, round trips and negative tests stand in."""
+    stored = KNOWN_ANSWER_KEYS[1] in scheme.digests
+    first = harness.first_record(with_forgeries=not stored)
+    _expect_stored(scheme, KNOWN_ANSWER_KEYS[1], first.digest)
+    if not stored and first.cpu_seconds <= SLOW_SECONDS:
+        harness.check("round-trip")
+    return first
+
+
+def run_tests(
+    harness: Harness, implementation: Implementation, records: int, budget: float = SLOW_SECONDS
+) -> Tested:
     scheme = implementation.scheme
     digests: dict[str, str] = {}
+    first: FirstRecord | None = None
 
     # Each returns why it proved nothing, or nothing if it passed.
     def sizes() -> str:
         check_sizes(harness, scheme)
-        return ""
+        return "" if scheme.lengths else "there is no META.yml to compare with"
 
     def known_answer() -> str:
-        stored = check_known_answers(harness, scheme, records)
-        return "" if stored else f"META.yml has no {KNOWN_ANSWER_KEYS[records]}"
+        nonlocal first
+        first = harness.first_record(with_forgeries=True)
+        _expect_stored(scheme, KNOWN_ANSWER_KEYS[1], first.digest)
+        if records > 1:
+            check_known_answers(harness, scheme, records)
+        key = KNOWN_ANSWER_KEYS[records]
+        return "" if key in scheme.digests else f"no {key} is stored"
 
     def functional(name: str) -> str:
         if name in _CLAIMED[scheme.kind] and name not in implementation.claims:
-            return "META.yml does not claim it"
+            return "it is not claimed"
+        if first and name in _NEGATIVE[scheme.kind]:
+            return ""  # it passed on the first record; on its own it only tells which one failed
+        if first and first.cpu_seconds > budget:
+            return f"one record took {first.cpu_seconds:.1f} s, more than --budget"
         digests[name] = harness.check(name)
         if name == "unaligned-buffers" and digests.get("round-trip") not in (None, digests[name]):
             raise ProgramError("unaligned buffers give other bytes than aligned ones")
@@ -82,7 +108,9 @@ def run_tests(harness: Harness, implementation: Implementation, records: int) ->
     checks: dict[str, Callable[[], str]] = {"sizes": sizes, "known-answer": known_answer}
     for name in ("round-trip", *_NEGATIVE[scheme.kind], *_CLAIMED[scheme.kind]):
         checks[name] = partial(functional, name)
-    return Tested(implementation, _judge(checks), digests.get("round-trip", ""))
+    verdicts = _judge(checks)
+    outputs = (first.digest, digests.get("round-trip")) if first else ()
+    return Tested(implementation, verdicts, tuple(filter(None, outputs)))
 
 
 def run_test_vectors(harness: Harness, implementation: Implementation) -> Tested:
@@ -93,10 +121,10 @@ def run_test_vectors(harness: Harness, implementation: Implementation) -> Tested
         nonlocal digest
         digest = harness.test_vectors()
         _expect_stored(scheme, TEST_VECTORS_KEY, digest)
-        return "" if TEST_VECTORS_KEY in scheme.digests else f"META.yml has no {TEST_VECTORS_KEY}"
+        return "" if TEST_VECTORS_KEY in scheme.digests else f"no {TEST_VECTORS_KEY} is stored"
 
     verdicts = _judge({"test-vectors": test_vectors})
-    return Tested(implementation, verdicts, digest)
+    return Tested(implementation, verdicts, (digest,))
 
 
 def compare_outputs(all_tested: Sequence[Tested]) -> list[Tested]:
@@ -108,16 +136,20 @@ def compare_outputs(all_tested: Sequence[Tested]) -> list[Tested]:
 
     def compared(tested: Tested) -> Tested:
         baseline, *others = sound[tested.implementation.scheme.name]
-        if tested.outputs != baseline.outputs:
+        if not _agree(tested, baseline):
             detail = f"its bytes differ from those of {baseline.implementation.name}"
             verdict = Verdict("equal-bytes", "fail", detail)
-        elif any(other.outputs == baseline.outputs for other in others):
+        elif any(_agree(other, baseline) for other in others):
             verdict = Verdict("equal-bytes", "pass")
         else:
             verdict = Verdict("equal-bytes", "not checked", "no other implementation confirms it")
         return replace(tested, verdicts=(*tested.verdicts, verdict))
 
     return [tested if tested.failed else compared(tested) for tested in all_tested]
+
+
+def _agree(one: Tested, other: Tested) -> bool:
+    return all(a == b for a, b in zip(one.outputs, other.outputs, strict=False))
 
 
 def _expect_stored(scheme: Scheme, key: str, digest: str) -> None:

@@ -10,7 +10,7 @@ from mupq.run.connections import Connection
 from mupq.run.errors import ProgramError
 from mupq.store import Hashing, Unit
 
-OPERATIONS = {"sign": ("keypair", "sign", "verify")}
+OPERATIONS = {"sign": ("keypair", "sign", "verify"), "kem": ("keypair", "encaps", "decaps")}
 
 Samples = dict[str, tuple[int, ...]]
 
@@ -23,10 +23,29 @@ class Rounds:
     message_bytes: int
     first: int
     count: int
+    warm_up: bool = True  # whether a discarded round comes first
+    limit: int = 0  # unless 0, no round starts once the samples add up to this
 
     @property
     def words(self) -> tuple[int, ...]:
-        return (self.seed, self.message_bytes, self.first, self.count)
+        return (
+            self.seed,
+            self.message_bytes,
+            self.first,
+            self.count,
+            int(self.warm_up),
+            self.limit,
+        )
+
+
+@dataclass(frozen=True)
+class FirstRecord:
+    """The first known answer, and what making it showed."""
+
+    digest: str
+    cpu_seconds: float
+    random_bytes: int  # that the scheme drew from the harness
+    signature_bytes: int | None
 
 
 @dataclass(frozen=True)
@@ -43,6 +62,19 @@ class Harness:
     def known_answers(self, records: int) -> list[str]:
         """The digest of the first record, of the first two, and so on."""
         return self._digests(records, "kat", records)
+
+    def first_record(self, with_forgeries: bool) -> FirstRecord:
+        """`with_forgeries` runs every negative test too, on that record's keys and outputs."""
+        reply = self._ask(["digest", "fact"], "first", int(with_forgeries))
+        facts = {name: int(value) for name, value in reply["fact"]}
+        if len(reply["digest"]) != 1 or not {"cpu-microseconds", "random-bytes"} <= facts.keys():
+            raise ProgramError("the program did not describe its first record")
+        return FirstRecord(
+            digest=reply["digest"][0][0],
+            cpu_seconds=facts["cpu-microseconds"] / 1e6,
+            random_bytes=facts["random-bytes"],
+            signature_bytes=facts.get("signature-bytes"),
+        )
 
     def test_vectors(self) -> str:
         return self._digests(1, "testvectors")[0]
@@ -81,14 +113,16 @@ class Harness:
         return protocol.parse(output, expected)
 
     def _digests(self, count: int, *words: object) -> list[str]:
-        digests = [digest for (digest,) in self._ask(["digest"], *words)["digest"]]
+        digests = [digest for (digest,) in self._ask(["digest", "fact"], *words)["digest"]]
         if len(digests) != count:
             raise ProgramError(f"the program printed {len(digests)} digests instead of {count}")
         return digests
 
     def _samples(self, lines: list[tuple[str, ...]], rounds: Rounds) -> Samples:
         operations = OPERATIONS[self.kind]
-        if tuple(name for name, _ in lines) != operations * rounds.count:
+        cut_short = 0 < rounds.limit <= sum(int(value) for _, value in lines)
+        count = min(len(lines) // len(operations), rounds.count) if cut_short else rounds.count
+        if tuple(name for name, _ in lines) != operations * count:
             raise ProgramError(f"the program did not print {rounds.count} whole rounds of samples")
         return {
             name: tuple(int(value) for _, value in lines[index :: len(operations)])

@@ -1,7 +1,7 @@
 """Checks one implementation, and then measures it."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mupq.build import Built, Flavour
 from mupq.run import checks, counters
@@ -16,6 +16,8 @@ MOST_EXACT_SAMPLES = 101  # these vary with the input alone
 MOST_HASHING_ROUNDS = 20
 # An exact count spends its budget at this nominal rate, so that n is the same on every host.
 INSTRUCTIONS_PER_SECOND = 500_000_000
+# Even FEWEST_SAMPLES are given up for a scheme that would overdraw the budget this many times.
+MOST_BUDGETS = 4
 _BATCH = 10_000  # rounds in one run of the program, which keeps its output small
 
 
@@ -39,23 +41,32 @@ def measure(
     """A failure at any stage voids the figures from the earlier ones."""
     implementation, scheme = built.implementation, built.implementation.scheme
     harness = Harness(connection, built.programs[Flavour.PLAIN], scheme.kind)
+    # The hooks are in common/ alone. A share that misses other hashing would be too small.
+    hooked = Flavour.HASHING in built.programs and not implementation.own_symmetric
     stage = "check"
     try:
         sizes = checks.check_sizes(harness, scheme)
-        known = checks.check_known_answers(harness, scheme, 1)
+        first = checks.check_before_measuring(harness, scheme)
         stage = "speed"
         speed = _speed(harness, counter, settings) if settings.speed else {}
+        rounds = _further_rounds(settings, speed)
         stage = "stack"
-        stack = harness.stack(settings.rounds(0, 1)) if settings.stack else {}
+        stack = harness.stack(replace(rounds, count=1)) if settings.stack else {}
         stage = "hashing"
-        hashing = _hashing(connection, built, counter, settings, speed) if settings.hashing else {}
+        hashing = {}
+        if settings.hashing and hooked:
+            hashing = _hashing(
+                replace(harness, program=built.programs[Flavour.HASHING]), counter, rounds
+            )
     except ProgramError as error:
         return Failure(scheme.name, implementation.name, stage, str(error))
     return Result(
         scheme=scheme.name,
         implementation=implementation.name,
         kind=scheme.kind,
-        checked_by="known answer" if known else "round trip",
+        checked_by="known answer"
+        if checks.KNOWN_ANSWER_KEYS[1] in scheme.digests
+        else "round trip",
         sizes=sizes,
         speed=speed,
         stack=stack,
@@ -63,7 +74,12 @@ def measure(
         level=scheme.level,
         security=scheme.security.status,
         security_note=scheme.security.note,
-        symmetric="portable" if implementation.portable_symmetric else "tuned",
+        symmetric=built.symmetric,
+        own_symmetric=implementation.own_symmetric,
+        own_generator=first.random_bytes == 0,
+        signature_seen=first.signature_bytes,
+        origin=scheme.origin,
+        base=implementation.base.name if implementation.base else "",
     )
 
 
@@ -80,9 +96,15 @@ def affordable_samples(counter: Counter, budget: float, trial: Samples, seconds:
 
 def _speed(harness: Harness, counter: Counter, settings: Settings) -> Samples:
     done = min(settings.samples or FEWEST_SAMPLES, _BATCH)
+    trial = settings.rounds(0, done)
+    if counters.is_exact(counter) and not settings.samples:
+        limit = MOST_BUDGETS * settings.budget * INSTRUCTIONS_PER_SECOND
+        trial = replace(trial, limit=max(1, int(limit)))
     started = time.monotonic()
-    samples = harness.speed(counter.name, settings.rounds(0, done))
+    samples = harness.speed(counter.name, trial)
     seconds = time.monotonic() - started
+    if _count(samples) < done:
+        return samples
     wanted = settings.samples or affordable_samples(counter, settings.budget, samples, seconds)
     for first in range(done, wanted, _BATCH):
         more = harness.speed(counter.name, settings.rounds(first, min(wanted - first, _BATCH)))
@@ -90,11 +112,18 @@ def _speed(harness: Harness, counter: Counter, settings: Settings) -> Samples:
     return samples
 
 
-def _hashing(
-    connection: Connection, built: Built, counter: Counter, settings: Settings, speed: Samples
-) -> dict[str, Hashing]:
-    """It takes a fifth as many rounds as speed did, so a slow scheme stays within bounds."""
-    taken = max(map(len, speed.values()), default=settings.samples or FEWEST_SAMPLES)
-    count = min(max(taken // 5, 1), MOST_HASHING_ROUNDS)
-    harness = Harness(connection, built.programs[Flavour.HASHING], built.implementation.scheme.kind)
-    return harness.hashing(counter.name, settings.rounds(0, count))
+def _count(samples: Samples) -> int:
+    return max(map(len, samples.values()), default=0)
+
+
+def _further_rounds(settings: Settings, speed: Samples) -> Rounds:
+    """A fifth as many as speed took. A scheme that was too slow for those gets no warm-up."""
+    taken = _count(speed) or settings.samples or FEWEST_SAMPLES
+    rounds = settings.rounds(0, min(max(taken // 5, 1), MOST_HASHING_ROUNDS))
+    return replace(rounds, warm_up=taken >= (settings.samples or FEWEST_SAMPLES))
+
+
+def _hashing(harness: Harness, counter: Counter, rounds: Rounds) -> dict[str, Hashing]:
+    """Every scheme hashes. If the hooks saw nothing, it did so elsewhere, and 0% would be wrong."""
+    shares = harness.hashing(counter.name, rounds)
+    return shares if any(share.symmetric for share in shares.values()) else {}

@@ -14,6 +14,7 @@ _NUMBER = r"(0|[1-9][0-9]{0,18})"
 _LINES = {
     "tick": re.compile("tick"),
     "size": re.compile(f"size {_NAME} {_NUMBER}"),
+    "fact": re.compile(f"fact {_NAME} {_NUMBER}"),
     "digest": re.compile("digest ([0-9a-f]{64})"),
     "unit": re.compile("unit (cycles|instructions|nanoseconds)"),
     "core": re.compile(f"core {_NUMBER}"),

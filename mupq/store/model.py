@@ -71,9 +71,9 @@ class Result:
 
     scheme: str
     implementation: str
-    kind: str  # "sign"
+    kind: str  # "sign" or "kem"
     checked_by: str  # "known answer", or "round trip" where there is no stored digest
-    sizes: dict[str, int]  # bytes of "public-key", "secret-key" and "signature"
+    sizes: dict[str, int]  # bytes of "public-key", "secret-key", "signature", "ciphertext", ...
     speed: dict[str, tuple[int, ...]] = field(default_factory=dict)
     stack: dict[str, int] = field(default_factory=dict)
     hashing: dict[str, Hashing] = field(default_factory=dict)
@@ -81,7 +81,12 @@ class Result:
     level: int | None = None  # the claimed NIST level
     security: str = "unknown"  # the status in META.yml
     security_note: str = ""
-    symmetric: str = ""  # the build of common/ that it linked: "portable" or "tuned"
+    symmetric: str = ""  # what it linked: common/, "portable" or "tuned"; or "pqclean"
+    own_symmetric: tuple[str, ...] = ()  # its source files that are hashing or AES
+    own_generator: bool = False  # it drew nothing from the harness's randombytes
+    signature_seen: int | None = None  # bytes of the first known answer's; `sizes` has the most
+    origin: str = ""  # where its source came from, unless it is pqv8's own
+    base: str = ""  # the implementation that it extends
 
 
 @dataclass(frozen=True)

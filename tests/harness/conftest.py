@@ -28,7 +28,7 @@ def harnesses(toy_tree):
     """Builds variants of the toy, and returns the harness of each in the order given."""
 
     def make(target, *variants, flavour=Flavour.PLAIN):
-        write_scheme(toy_tree, "toy", {f"v{i}": files for i, files in enumerate(variants)})
+        write_scheme(toy_tree, "toy", {f"v{i:02}": files for i, files in enumerate(variants)})
         chosen = select(discover([toy_tree]), ["toy"]).implementations
         outcomes = build(configure(target), chosen, [flavour])
         assert [built.error for built in outcomes] == [""] * len(variants)

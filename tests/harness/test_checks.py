@@ -84,9 +84,18 @@ def test_what_is_not_claimed_or_stored_is_no_pass(cli, toy_tree):
     assert outcome.status == 0
     assert "(4 of 10 checks)" in outcome.stdout
     assert "randombytes-failure: not checked" in outcome.stdout
-    assert "known-answer: not checked: META.yml has no nistkat-sha256" in outcome.stdout
+    assert "known-answer: not checked: no nistkat-sha256 is stored" in outcome.stdout
     vectors = cli("testvectors", "toy", "--schemes-from", toy_tree)
     assert "1 not checked" in vectors.stdout and "passed" not in vectors.stdout
+
+
+def test_a_slow_scheme_is_tested_on_its_first_record(cli, toy_tree):
+    write_scheme(toy_tree, "toy", {"ref": {}} | {n: FAULTS[n][0] for n in ("any-key", "different")})
+    outcome = cli("test", "toy", "--schemes-from", toy_tree, "--budget", 1e-9)
+    found = sections(outcome.stdout)
+    assert re.search("round-trip: not checked: .* more than --budget", found["ref"])
+    assert found["ref"].startswith("passed") and "wrong-key" not in found["ref"]
+    assert "wrong-key: fail" in found["any-key"] and "equal-bytes: fail" in found["different"]
 
 
 def test_a_hang_is_waited_for_once(cli, toy_tree):

@@ -60,7 +60,7 @@ def test_the_hashing_share_excludes_the_hooks(harnesses, emulated):
 
 
 def test_known_stack_use_is_found(harnesses, target):
-    sizes = (4 << 10, 40 << 20)
+    sizes = (4 << 10, 12 << 20, 40 << 20)
     frames = (f"volatile uint8_t frame[{size}]; frame[0] = 1; (void)frame[0];" for size in sizes)
     for size, harness in zip(sizes, harnesses(target, *map(in_keypair, frames)), strict=True):
         used = harness.stack(replace(ROUNDS, count=1))

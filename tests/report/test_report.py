@@ -87,6 +87,43 @@ def test_a_speed_up_needs_a_baseline_of_the_same_scheme():
     assert [row[-1] for row in rows["Speed: sign"]] == ["speed-up (over clean)", "10.00x", "1.00x"]
 
 
+def test_signatures_and_kems_have_tables_of_their_own():
+    sizes = {"public-key": 800, "secret-key": 1632, "ciphertext": 768, "shared-secret": 32}
+    speed = {"keypair": (1,), "encaps": (2,), "decaps": (3, 5)}
+    kem = Result("box", "clean", "kem", "known answer", sizes, speed)
+    tables = tables_of(replace(RUN, results=(kem, REF)))
+    assert tables["Overview: sizes and medians (signatures)"][1:] == [
+        ["toy", "ref", "1,016", "248", "9,000", "3,000"]
+    ]
+    assert tables["Overview: sizes and medians (KEMs)"][1:] == [
+        ["box", "clean", "800", "768", "1", "2", "4"]
+    ]
+    assert tables["Sizes (KEMs)"][1:] == [["box", "-", "800", "1,632", "768", "32"]]
+    assert [row[0] for row in tables["Speed: keypair (KEMs)"][1:]] == ["box"]
+
+
+def test_a_variant_is_compared_with_its_base():
+    variant = replace(FAST, implementation="mine", base="fast", speed={"sign": (200,)})
+    rows = tables_of(replace(RUN, results=(REF, FAST, variant)))["Speed: sign"]
+    assert rows[0][-3:] == ["speed-up (over ref)", "base", "speed-up (over base)"]
+    assert [row[-3:] for row in rows[2:]] == [["10.00x", "-", "-"], ["15.00x", "fast", "1.50x"]]
+
+
+def test_a_signature_of_varying_length_is_given_as_a_bound():
+    run = replace(RUN, results=(replace(REF, signature_seen=200),))
+    assert tables_of(run)["Sizes"][1][-1] == "up to 248"
+    assert "has 200 bytes (toy)" in text_of(run)
+    assert "up to" not in text_of(replace(RUN, results=(replace(REF, signature_seen=248),)))
+
+
+def test_the_method_says_whose_code_ran():
+    theirs = replace(FAST, scheme="other", symmetric="pqclean", origin="a crate")
+    text = text_of(replace(RUN, results=(FAST, replace(theirs, own_symmetric=("aes.c",)))))
+    assert "flags allow (toy/fast)." in text and "share is not measured (other/fast)." in text
+    assert "no share is measured: aes.c (other/fast)." in text
+    assert "Source: a crate (other)." in text
+
+
 def test_what_was_not_measured_has_no_table():
     bare = replace(REF, speed={}, hashing={}, code_size=None)
     assert list(tables_of(replace(RUN, results=(bare,)))) == ["Stack", "Sizes"]
@@ -122,7 +159,7 @@ def test_all_that_went_wrong_is_shown():
     )
     assert "did not finish" in text
     assert "nanoseconds come from an emulator" in text
-    assert "Checked by round trip only (toy/ref)" in text
+    assert "checked by round trips and negative tests only (toy/ref)" in text
     assert "toy/bad failed (build): x.c:1: error: no\n" in text
     assert "needs an x86_64 CPU (toy/avx2)" in text
     assert "The CPU was throttled." in text
@@ -154,7 +191,7 @@ def test_a_narrow_terminal_loses_no_digit(monkeypatch):
     monkeypatch.setattr(sys, "stdout", terminal)
     monkeypatch.setenv("COLUMNS", "30")
     report.print_tables(replace(RUN, results=(replace(REF, speed={"sign": (1234567890123,)}),)))
-    assert terminal.getvalue().count("1,234,567,890,123") == 4
+    assert terminal.getvalue().count("1,234,567,890,123") == 5
     assert "## " not in terminal.getvalue()
 
 

@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -48,6 +49,30 @@ def test_a_run_is_printed_and_stored(bench, toy_tree, runs, platform):
     assert "[2/2]" in outcome.stderr and "[2/2]" not in outcome.stdout
 
 
+def test_a_slow_scheme_gets_fewer_samples_unless_they_are_asked_for(bench, toy_tree, runs):
+    write_scheme(toy_tree, "toy")
+    if "in instructions" not in bench("--budget", 1e-7).stderr:
+        pytest.skip("only an exact count gives up the fewest samples")
+    [result] = stored(runs).results
+    assert len(result.speed["sign"]) == 1 and result.stack and result.hashing
+    shutil.rmtree(runs)
+    bench("--budget", 1e-7, "-i", 6)
+    [warmed_up] = stored(runs).results
+    assert warmed_up.speed["sign"][:1] == result.speed["sign"] and warmed_up.stack == result.stack
+    assert len(warmed_up.speed["sign"]) == 6
+
+
+def test_code_that_bypasses_the_harness_is_marked(bench, toy_tree, runs):
+    own = faults.changed("if (randombytes(sk, 16) != 0) return -1;", "memset(sk, rand(), 16);")
+    bundled = {"fips202x2.c": "int unused_permutation(void) { return 0; }\n"}
+    write_scheme(toy_tree, "toy", {"ref": {}, "generator": own, "hash": bundled})
+    outcome = bench("-i", 1)
+    results = {result.implementation: result for result in stored(runs).results}
+    assert [name for name, result in results.items() if not result.hashing] == ["hash"]
+    assert "do not follow from the seed (toy/generator)" in outcome.stdout
+    assert "no share is measured: fips202x2.c (hash)" in outcome.stdout
+
+
 def test_measurements_can_be_left_out(bench, toy_tree, runs):
     write_scheme(toy_tree, "toy")
     assert bench("--nospeed", "--nohashing", "--nosize").status == 0
@@ -60,7 +85,14 @@ def test_each_failure_costs_one_row(bench, toy_tree, runs):
         "crash": (faults.CRASH, "check", "SIGSEGV"),
         "hang": (faults.HANG, "check", "no answer"),
         "lenient": (faults.ACCEPTS_ALL, "check", "accepted"),
-        "late": (faults.in_sign("if (mlen == 59) sm[*smlen] ^= 1;"), "speed", "wrote past"),
+        "late": (faults.in_sign("if (mlen == 60) sm[*smlen] ^= 1;"), "speed", "wrote past"),
+        "overrun": (faults.in_sign("sm[*smlen] ^= 1;"), "check", "wrote past"),
+        "empty": (faults.in_sign("if (mlen == 0) return 7;"), "check", "returned 7"),
+        "any-key": (
+            faults.changed("memcpy(input, key, 16);", "memset(input, 0, 16);"),
+            "check",
+            "another key",
+        ),
         "typo": (faults.SYNTAX_ERROR, "build", "no_such_name"),
     }
     write_scheme(toy_tree, "toy", {"sound": {}} | {name: p[0] for name, p in planted.items()})
@@ -69,7 +101,7 @@ def test_each_failure_costs_one_row(bench, toy_tree, runs):
     expected = {name: p[1:] for name, p in planted.items()}
     expected |= {"answer": ("check", "wrong answer"), "size": ("check", "api.h says 32")}
 
-    outcome = bench("--timeout", 4, "--nostack")
+    outcome = bench("--timeout", 4, "--nostack", "--mlen", 60)
     run = stored(runs)
     assert outcome.status == 1
     assert [result.implementation for result in run.results] == ["sound"]
@@ -77,7 +109,7 @@ def test_each_failure_costs_one_row(bench, toy_tree, runs):
     for failure in run.failures:
         stage, words = expected[failure.implementation]
         assert failure.stage == stage and words in failure.message
-    assert "1 measured, 7 FAILED" in outcome.stderr
+    assert "1 measured, 10 FAILED" in outcome.stderr
 
 
 @pytest.mark.parametrize("send", [os.killpg, os.kill], ids=["terminal", "parent-only"])

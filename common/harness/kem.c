@@ -1,0 +1,212 @@
+/* KEMs: the buffers that the operations work on, and the functional and negative tests. */
+#include <stdio.h>
+#include <string.h>
+
+#include "buffer.h"
+#include "kind.h"
+#include "protocol.h"
+#include "random.h"
+#include "registers.h"
+#include "scheme.h"
+#include "transcript.h"
+
+static const struct kem_api *const api = &harness_scheme.kem;
+
+static struct buffer pk = {.name = "public key"}, sk = {.name = "secret key"},
+                     ciphertext = {.name = "ciphertext"}, sent = {.name = "shared secret"},
+                     received = {.name = "shared secret"};
+static size_t misalignment;
+
+static int keypair(void) {
+    return api->keypair(pk.bytes, sk.bytes);
+}
+
+static int encaps(void) {
+    return api->encaps(ciphertext.bytes, sent.bytes, pk.bytes);
+}
+
+static int decaps(void) {
+    return api->decaps(received.bytes, ciphertext.bytes, sk.bytes);
+}
+
+static void new_buffers(void) {
+    harness_buffer_reset(&pk, api->public_key_bytes, misalignment);
+    harness_buffer_reset(&sk, api->secret_key_bytes, misalignment);
+    harness_buffer_reset(&ciphertext, api->ciphertext_bytes, misalignment);
+    harness_buffer_reset(&sent, api->shared_secret_bytes, misalignment);
+    harness_buffer_reset(&received, api->shared_secret_bytes, misalignment);
+    /* With equal filler, two functions that write nothing would seem to agree. */
+    memset(received.bytes, 0xA3, received.size);
+}
+
+static void check_canaries(const char *operation) {
+    const struct buffer *buffers[] = {&pk, &sk, &ciphertext, &sent, &received, NULL};
+    for (size_t i = 0; buffers[i] != NULL; i++) {
+        harness_buffer_check(buffers[i], operation);
+    }
+}
+
+static int guarded(const char *operation, int (*run)(void)) {
+    int status = harness_call_checking_registers(operation, run);
+    check_canaries(operation);
+    harness_say("tick");
+    return status;
+}
+
+static void expect_success(const char *operation, int (*run)(void)) {
+    int status = guarded(operation, run);
+    if (status != 0) {
+        harness_fail("%s returned %d for valid input", operation, status);
+    }
+}
+
+static int secrets_agree(void) {
+    return memcmp(sent.bytes, received.bytes, sent.size) == 0;
+}
+
+static void expect_agreement(void) {
+    if (!secrets_agree()) {
+        harness_fail("crypto_kem_dec did not give back the shared secret");
+    }
+}
+
+static void exchange(void) {
+    new_buffers();
+    expect_success("crypto_kem_keypair", keypair);
+    expect_success("crypto_kem_enc", encaps);
+    expect_success("crypto_kem_dec", decaps);
+    expect_agreement();
+}
+
+/* A KEM may refuse by its status, or implicitly, by giving another secret. */
+static void expect_rejection(const char *what) {
+    if (guarded("crypto_kem_dec", decaps) == 0 && secrets_agree()) {
+        harness_fail("crypto_kem_dec gave the shared secret for %s", what);
+    }
+}
+
+static void expect_bit_matters(size_t byte, unsigned bit) {
+    char what[96];
+    (void)snprintf(what, sizeof what, "a ciphertext with bit %u of byte %zu changed", bit, byte);
+    ciphertext.bytes[byte] ^= (uint8_t)(1U << bit);
+    expect_rejection(what);
+    ciphertext.bytes[byte] ^= (uint8_t)(1U << bit);
+}
+
+static void try_changed_ciphertexts(void) {
+    for (unsigned bit = 0; bit < 8; bit++) {
+        expect_bit_matters((ciphertext.size - 1) * bit / 7, bit);
+    }
+    expect_success("crypto_kem_dec", decaps); /* the rejections were for the changes alone */
+    expect_agreement();
+}
+
+static void try_another_key(void) {
+    expect_success("crypto_kem_keypair", keypair);
+    expect_rejection("a ciphertext made for another key");
+}
+
+static void try_forgeries(void) {
+    try_changed_ciphertexts();
+    try_another_key();
+}
+
+static void record_exchanges(size_t count) {
+    const struct buffer *outputs[] = {&pk, &sk, &ciphertext, &sent, &received, NULL};
+    for (size_t round = 0; round < count; round++) {
+        exchange();
+        for (size_t i = 0; outputs[i] != NULL; i++) {
+            harness_transcript_hex("", outputs[i]->bytes, outputs[i]->size, LOWER_HEX);
+        }
+    }
+}
+
+static void round_trip(void) {
+    /* Unlike the seeded one, SURF gives the same bytes however the scheme splits its requests. */
+    harness_use_surf();
+    record_exchanges(5);
+}
+
+/* Has the same transcript as round_trip. */
+static void unaligned_buffers(void) {
+    misalignment = 1;
+    round_trip();
+}
+
+static void wrong_key(void) {
+    exchange();
+    try_another_key();
+}
+
+static void changed_ciphertext(void) {
+    exchange();
+    try_changed_ciphertexts();
+}
+
+static void randombytes_failure(void) {
+    exchange();
+    harness_use_failing();
+    harness_expect_failure_passed_on("crypto_kem_enc", guarded("crypto_kem_enc", encaps));
+    harness_expect_failure_passed_on("crypto_kem_keypair", guarded("crypto_kem_keypair", keypair));
+}
+
+static void report_sizes(void) {
+    harness_say("size public-key %zu", api->public_key_bytes);
+    harness_say("size secret-key %zu", api->secret_key_bytes);
+    harness_say("size ciphertext %zu", api->ciphertext_bytes);
+    harness_say("size shared-secret %zu", api->shared_secret_bytes);
+}
+
+static void begin_round(size_t message_bytes) {
+    (void)message_bytes;
+    new_buffers();
+}
+
+static void end_round(void) {
+    check_canaries("an operation");
+    expect_agreement();
+}
+
+static void known_answer_record(size_t count) {
+    uint8_t seed[NIST_SEED_BYTES];
+    (void)randombytes(seed, sizeof seed);
+    harness_use_nist(seed);
+    exchange();
+
+    harness_transcript_number("count = ", count);
+    harness_transcript_hex("seed = ", seed, sizeof seed, UPPER_HEX);
+    harness_transcript_hex("pk = ", pk.bytes, pk.size, UPPER_HEX);
+    harness_transcript_hex("sk = ", sk.bytes, sk.size, UPPER_HEX);
+    harness_transcript_hex("ct = ", ciphertext.bytes, ciphertext.size, UPPER_HEX);
+    harness_transcript_hex("ss = ", sent.bytes, sent.size, UPPER_HEX);
+
+    /* No digest covers the re-encryption. Without it, decapsulation would take half the time and
+     * correct a change as small as this one. */
+    if (count == 0) {
+        expect_bit_matters(0, 0);
+    }
+}
+
+static void test_vectors(void) {
+    record_exchanges(2);
+}
+
+static const struct check checks[] = {
+    {"round-trip", round_trip},
+    {"wrong-key", wrong_key},
+    {"changed-ciphertext", changed_ciphertext},
+    {"unaligned-buffers", unaligned_buffers},
+    {"randombytes-failure", randombytes_failure},
+    {NULL, NULL},
+};
+
+const struct kind harness_kem_kind = {
+    .report_sizes = report_sizes,
+    .begin_round = begin_round,
+    .operations = {{"keypair", keypair}, {"encaps", encaps}, {"decaps", decaps}},
+    .end_round = end_round,
+    .known_answer_record = known_answer_record,
+    .test_vectors = test_vectors,
+    .try_forgeries = try_forgeries,
+    .checks = checks,
+};
