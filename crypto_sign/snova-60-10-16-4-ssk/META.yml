@@ -26,3 +26,10 @@ implementations:
       - architecture: arm_8
         operating_systems: [Linux, Darwin]
         required_flags: [asimd]
+  - name: aarch64-blockwise
+    version: pqv8
+    claims: [detached-api, unaligned-buffers, overlapping-buffers, randombytes-failure, thread-safe, no-heap, wipes-secrets, constant-time]
+    supported_platforms:
+      - architecture: arm_8
+        operating_systems: [Linux, Darwin]
+        required_flags: [asimd]

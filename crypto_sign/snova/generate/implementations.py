@@ -1,4 +1,4 @@
-"""The implementations that every SNOVA scheme has. A new one, or a new file of one, starts here."""
+"""The implementations of the SNOVA schemes. A new one, or a new file of one, starts here."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -12,6 +12,8 @@ class Implementation:
     sources: tuple[str, ...]  # Directories of crypto_sign/snova.
     portable_symmetric: bool = False
     needs_neon: bool = False
+    extends: str | None = None  # A variant takes api.h and params.h from this base.
+    only_round: int | None = None  # None if the schemes of every round have it.
     # Files beyond api.h, params.h and IMPL.yml: each name with the function that writes its text.
     # The line that marks a file as generated is added for it.
     further_files: Mapping[str, Callable[[ParameterSet], str]] = field(default_factory=dict)
@@ -20,4 +22,12 @@ class Implementation:
 IMPLEMENTATIONS = (
     Implementation("ref", ("shared", "ref"), portable_symmetric=True),
     Implementation("aarch64", ("shared", "aarch64"), needs_neon=True, further_files={}),
+    # The method of Lee et al., which was published for round 1 and is offered for no other.
+    Implementation(
+        "aarch64-blockwise", ("blockwise",), needs_neon=True, extends="ref", only_round=1
+    ),
 )
+
+
+def implementations_of(parameters: ParameterSet) -> list[Implementation]:
+    return [each for each in IMPLEMENTATIONS if each.only_round in (None, parameters.round.number)]

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from .implementations import IMPLEMENTATIONS, Implementation
+from .implementations import Implementation, implementations_of
 from .table import ParameterSet
 
 _MARK = "Generated from SNOVA's parameters.tsv by crypto_sign/snova/generate. Do not edit."
@@ -38,12 +38,13 @@ def scheme_files(parameters: ParameterSet) -> dict[Path, str]:
     """Every file of one scheme, by its path below crypto_sign/."""
     scheme = Path(parameters.name)
     files = {scheme / "META.yml": _meta_yml(parameters)}
-    for implementation in IMPLEMENTATIONS:
+    for implementation in implementations_of(parameters):
         directory = scheme / implementation.name
         prefix = f"pqv8_{parameters.name}_{implementation.name}_".replace("-", "_")
-        files[directory / "api.h"] = _api_h(parameters, prefix)
-        files[directory / "params.h"] = _params_h(parameters, prefix)
         files[directory / "IMPL.yml"] = _impl_yml(implementation)
+        if not implementation.extends:
+            files[directory / "api.h"] = _api_h(parameters, prefix)
+            files[directory / "params.h"] = _params_h(parameters, prefix)
         for name, write in implementation.further_files.items():
             files[directory / name] = write(parameters)
     return {path: _marked(path, text) for path, text in files.items()}
@@ -78,7 +79,7 @@ def _meta_yml(parameters: ParameterSet) -> str:
         f"  source: {json.dumps(parameters.security.source)}",
         f"groups: [snova, snova-r{parameters.round.number}]",
         "implementations:",
-    ) + "".join(map(_meta_entry, IMPLEMENTATIONS))
+    ) + "".join(map(_meta_entry, implementations_of(parameters)))
 
 
 def _meta_entry(implementation: Implementation) -> str:
@@ -98,8 +99,13 @@ def _meta_entry(implementation: Implementation) -> str:
 
 
 def _impl_yml(implementation: Implementation) -> str:
-    text = _lines("sources:", *(f"  - ../../snova/{source}" for source in implementation.sources))
-    return text + ("symmetric: portable\n" if implementation.portable_symmetric else "")
+    lines = ["sources:", *(f"  - ../../snova/{source}" for source in implementation.sources)]
+    if implementation.extends:
+        lines.insert(0, f"extends: {implementation.extends}")
+    # A variant that said nothing would take its base's choice.
+    if implementation.portable_symmetric or implementation.extends:
+        lines.append(f"symmetric: {'portable' if implementation.portable_symmetric else 'tuned'}")
+    return _lines(*lines)
 
 
 def _params_h(parameters: ParameterSet, prefix: str) -> str:
