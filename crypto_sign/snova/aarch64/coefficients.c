@@ -65,16 +65,16 @@ static void transpose_terms(term_array *array, size_t length) {
 
 /* `planes` holds the entries of A or B, or the coordinates of Q1 or Q2. */
 static void keep_planes(snova_coefficients *storage, array_name name, const uint8_t *planes) {
+    if (name >= ARRAY_Q1) {
+        scatter_rows((uint8_t *)storage->q[name - ARRAY_Q1], planes, PLANE_BYTES, L, TERMS_PITCH,
+                     LOW_HALF);
+        return;
+    }
     for (size_t x = 0; x < L; x++) {
-        if (name >= ARRAY_Q1) {
-            scatter_row(storage->q[name - ARRAY_Q1][x], planes + x * PLANE_BYTES, TERMS_PITCH,
-                        LOW_HALF);
-            continue;
-        }
         for (size_t y = 0; y < L; y++) {
             const entry_place place = place_of(name, x, y);
-            scatter_row((uint8_t *)storage + place.offset, planes + (x * L + y) * PLANE_BYTES,
-                        TERMS_PITCH, place.half);
+            scatter_rows((uint8_t *)storage + place.offset, planes + (x * L + y) * PLANE_BYTES, 0,
+                         1, TERMS_PITCH, place.half);
         }
     }
 }
@@ -114,10 +114,8 @@ const snova_coefficients *snova_coefficients_from_esk(snova_coefficients *storag
     memset(storage, 0, sizeof *storage);
     KEEP_ROLLED
     for (array_name name = ARRAY_A; name < ARRAYS; name++) {
-        for (size_t term = 0; term < ALL_TERMS; term++) {
-            gather_row(array.rows[term], body + name * ESK_COEFFICIENTS + term * BLOCK, BLOCK,
-                       LOW_HALF);
-        }
+        gather_rows((uint8_t *)array.rows, 16, body + name * ESK_COEFFICIENTS, ALL_TERMS, BLOCK,
+                    LOW_HALF);
         transpose_terms(&array, BLOCK);
         /* The first row of Q1 or Q2 is its first column. */
         keep_planes(storage, name, (uint8_t *)array.planes);
@@ -142,10 +140,8 @@ static void full_planes(term_array *array, const snova_coefficients *coefficient
     if (name >= ARRAY_Q1) {
         ALIGNED uint8_t coordinates[L * PLANE_BYTES];
 
-        for (size_t c = 0; c < L; c++) {
-            gather_row(coordinates + c * PLANE_BYTES, coefficients->q[name - ARRAY_Q1][c],
-                       TERMS_PITCH, LOW_HALF);
-        }
+        gather_rows(coordinates, PLANE_BYTES, (const uint8_t *)coefficients->q[name - ARRAY_Q1], L,
+                    TERMS_PITCH, LOW_HALF);
         KEEP_ROLLED
         for (size_t x = 0; x < L; x++) {
             times_basis((uint8_t *)&array->planes[x * L], coordinates, x, PLANE_BYTES);
@@ -154,8 +150,8 @@ static void full_planes(term_array *array, const snova_coefficients *coefficient
     }
     for (size_t entry = 0; entry < BLOCK; entry++) {
         const entry_place place = place_of(name, entry / L, entry % L);
-        gather_row(array->planes[entry], (const uint8_t *)coefficients + place.offset, TERMS_PITCH,
-                   place.half);
+        gather_rows(array->planes[entry], 0, (const uint8_t *)coefficients + place.offset, 1,
+                    TERMS_PITCH, place.half);
     }
 }
 
@@ -172,7 +168,7 @@ void snova_coefficients_to_esk(uint8_t *body, const snova_coefficients *coeffici
     }
     for (size_t x = 0; x < VECTORS(ESK_T / 2); x++) {
         const size_t at = vector_offset(x, ESK_T / 2);
-        scatter_row(body + 2 * at, string + at, 32, LOW_HALF);
+        scatter_rows(body + 2 * at, string + at, 0, 1, 32, LOW_HALF);
     }
 }
 

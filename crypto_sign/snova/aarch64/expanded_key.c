@@ -10,25 +10,6 @@ KERNEL size_t rows_before_fold(size_t position, size_t count, size_t length) {
     return position < ESK_FOLD ? SMALLER(count, (ESK_FOLD - position) / length) : 0;
 }
 
-/* Rows that all lie in one half. Reading past the body is safe: the seeds follow it. */
-KERNEL void gather_rows(uint8_t *rows, size_t pitch, const uint8_t *bytes, size_t count,
-                        size_t length, byte_half half) {
-    KEEP_ROLLED
-    for (const uint8_t *end = bytes + count * length; bytes != end; bytes += length) {
-        gather_row(rows, bytes, length, half);
-        rows += pitch;
-    }
-}
-
-KERNEL void scatter_rows(uint8_t *bytes, const uint8_t *rows, size_t pitch, size_t count,
-                         size_t length, byte_half half) {
-    KEEP_ROLLED
-    for (const uint8_t *end = bytes + count * length; bytes != end; bytes += length) {
-        scatter_row(bytes, rows, length, half);
-        rows += pitch;
-    }
-}
-
 /* The one row that starts before the fold and ends after it. */
 static NOINLINE void read_across_fold(uint8_t *row, const uint8_t *body, size_t position,
                                       size_t length) {
@@ -43,7 +24,7 @@ static NOINLINE void read_across_fold(uint8_t *row, const uint8_t *body, size_t 
     }
     for (size_t x = 0; x < VECTORS(BYTES(length)); x++) {
         const size_t at = vector_offset(x, BYTES(length));
-        gather_row(row + at, unfolded + 2 * at, 32, LOW_HALF);
+        gather_rows(row + at, 0, unfolded + 2 * at, 1, 32, LOW_HALF);
     }
     pqv8_wipe(unfolded, sizeof unfolded);
 }
@@ -60,6 +41,7 @@ static NOINLINE void write_across_fold(uint8_t *body, size_t position, const uin
     }
 }
 
+/* Reading past the body is safe: the seeds follow it. */
 KERNEL void read_rows(uint8_t *rows, size_t pitch, const uint8_t *body, size_t position,
                       size_t count, size_t length) {
     size_t done = rows_before_fold(position, count, length);

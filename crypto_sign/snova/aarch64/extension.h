@@ -8,6 +8,7 @@
 
 #include "layout.h"
 #include "matmul.h"
+#include "stepping.h"
 
 /* basis[c][t] is row t of E_c, and powers[c] the first row of S^c, both packed. */
 #if SNOVA_L == 2
@@ -49,6 +50,7 @@ KERNEL void fold(uint8_t *out, size_t out_stride, const uint8_t *z, size_t c_str
     pair_sums sums[BYTES(L)];
     vector direct[L];
 
+    ANCHOR(z);
     UNROLL
     for (size_t p = 0; p < BYTES(L); p++) {
         sums[p] = (pair_sums){vdupq_n_u8(0), vdupq_n_u8(0)};
@@ -80,7 +82,7 @@ KERNEL void fold(uint8_t *out, size_t out_stride, const uint8_t *z, size_t c_str
     UNROLL
     for (size_t a = 0; a < L; a++) {
         const vector sum = a % 2 == 0 ? first_of_pair(sums[a / 2]) : second_of_pair(sums[a / 2]);
-        vst1q_u8(out + a * out_stride, sum ^ direct[a]);
+        store_and_step(&out, out_stride, sum ^ direct[a]);
     }
 }
 

@@ -8,10 +8,24 @@
 #define SNOVA_MATMUL_H
 
 #include "tables.h"
+#include "tile.h"
 #include "vector.h"
 
+/* The products by one pair of scalars of a vector's even and odd elements. */
+typedef struct {
+    vector even, odd;
+} pair_sums;
+
+KERNEL vector first_of_pair(pair_sums sums) {
+    return join_low(sums.even, sums.odd);
+}
+
+KERNEL vector second_of_pair(pair_sums sums) {
+    return join_high(sums.even, sums.odd);
+}
+
 /* Every member must be a compile-time constant. Strides are in bytes. Rows of 16 bytes or more are
- * read and written exactly; shorter ones as whole vectors, in rising order. */
+ * read and written exactly; shorter ones as up to a whole vector, in rising order. */
 typedef struct {
     size_t rows;    /* of `in` */
     size_t outputs; /* rows of `out`, and so scalars per row of `in` */
@@ -38,120 +52,80 @@ KERNEL matmul_scalars from_public(const uint8_t *pairs, size_t row_stride, size_
     return (matmul_scalars){pairs, row_stride, pair_stride, false};
 }
 
-/* A tile of p pairs by w vectors takes 2pw registers for sums and 2w for the row's nibbles. Two
- * tables, two products and a mask leave 27 for those. */
 #define TILE_MAX_PAIRS 12
-#define TILE_MAX_VECTORS 6
-#define TILE_VECTORS(pairs) (13 / ((pairs) + 1))
 
-/* The products by one pair of scalars of a vector's even and odd elements. */
-typedef struct {
-    vector even, odd;
-} pair_sums;
+/* Half vectors per tile. Each takes a register for every pair and one more; tables need two. */
+#define TILE_MAX_WIDTH(pairs) SMALLER((TILE_REGISTERS - 2) / ((pairs) + 1), 9)
 
-KERNEL vector first_of_pair(pair_sums sums) {
-    return join_low(sums.even, sums.odd);
-}
+/* What a tile computes, done slowly. A build for debugging does not make the shapes constant, and
+ * so cannot assemble tiles. */
+static inline void matmul_tile_plainly(uint8_t *out, const uint8_t *in, matmul_scalars scalars,
+                                       matmul_shape shape, size_t outputs, size_t bytes) {
+    for (size_t s = 0; s < outputs; s++) {
+        for (size_t x = 0; x < VECTORS(bytes); x++) {
+            const ptrdiff_t at = shape.bytes < 16 ? 0 : (ptrdiff_t)SMALLER(16 * x + 16, bytes) - 16;
+            pair_sums sums = {vdupq_n_u8(0), vdupq_n_u8(0)};
 
-KERNEL vector second_of_pair(pair_sums sums) {
-    return join_high(sums.even, sums.odd);
-}
+            for (size_t i = 0; i < shape.rows; i++) {
+                const uint8_t *pair =
+                    scalars.first + i * scalars.row_stride + s / 2 * scalars.pair_stride;
+                const vector table = scalars.are_tables ? vld1q_u8(pair) : public_table(*pair);
+                const vector packed = vld1q_u8(in + i * shape.in_stride + at);
 
-KERNEL vector table_of(matmul_scalars scalars, size_t pair) {
-    const uint8_t *at = scalars.first + pair * scalars.pair_stride;
-    return scalars.are_tables ? vld1q_u8(at) : public_table(*at);
-}
-
-/* As assembly, so that the compiler cannot hoist the look-ups of a whole row and spill sums. */
-KERNEL void add_products(pair_sums *sums, vector table, vector even, vector odd) {
-    vector even_product;
-    vector odd_product;
-
-    __asm__ volatile("tbl %2.16b, {%4.16b}, %5.16b\n\t"
-                     "tbl %3.16b, {%4.16b}, %6.16b\n\t"
-                     "eor %0.16b, %0.16b, %2.16b\n\t"
-                     "eor %1.16b, %1.16b, %3.16b"
-                     : "+w"(sums->even), "+w"(sums->odd), "=&w"(even_product), "=&w"(odd_product)
-                     : "w"(table), "w"(even), "w"(odd));
-}
-
-KERNEL void matmul_row(pair_sums *sums, bool is_first, const uint8_t *in, matmul_scalars scalars,
-                       size_t pairs, size_t bytes) {
-    const size_t vectors = SMALLER(VECTORS(bytes), TILE_MAX_VECTORS);
-    vector even[TILE_MAX_VECTORS];
-    vector odd[TILE_MAX_VECTORS];
-
-    UNROLL
-    for (size_t x = 0; x < vectors; x++) {
-        const vector packed = vld1q_u8(in + vector_offset(x, bytes));
-        odd[x] = high_nibbles(packed);
-        even[x] = low_nibbles(packed);
-    }
-    UNROLL
-    for (size_t couple = 0; couple < pairs; couple += 2) {
-        /* Two loads side by side become one LDP. */
-        const vector tables[2] = {table_of(scalars, couple),
-                                  table_of(scalars, SMALLER(couple + 1, pairs - 1))};
-        UNROLL
-        for (size_t x = 0; x < 2 * vectors; x++) {
-            const size_t pair = couple + x / vectors;
-            const size_t lane = x % vectors;
-            const vector table = tables[x / vectors];
-
-            if (pair < pairs && is_first) {
-                sums[pair * vectors + lane].even = vqtbl1q_u8(table, even[lane]);
-                sums[pair * vectors + lane].odd = vqtbl1q_u8(table, odd[lane]);
-            } else if (pair < pairs) {
-                add_products(&sums[pair * vectors + lane], table, even[lane], odd[lane]);
+                sums.even ^= vqtbl1q_u8(table, low_nibbles(packed));
+                sums.odd ^= vqtbl1q_u8(table, high_nibbles(packed));
             }
+            vst1q_u8(out + s * shape.out_stride + at,
+                     s % 2 == 0 ? first_of_pair(sums) : second_of_pair(sums));
         }
     }
 }
 
+/* The next `bytes` of every row. A tail that they do not fill reaches back into the row. */
 KERNEL void matmul_tile(uint8_t *out, const uint8_t *in, matmul_scalars scalars, matmul_shape shape,
                         size_t outputs, size_t bytes) {
-    const size_t vectors = VECTORS(bytes);
-    const uint8_t *last = in + (shape.rows - 1) * shape.in_stride;
-    pair_sums sums[TILE_MAX_PAIRS];
+    const size_t pairs = BYTES(outputs);
+    const size_t full = bytes / 16;
+    const size_t tail = ROUND_UP(bytes % 16, 8);
+    const ptrdiff_t tail_at = shape.bytes < tail ? 0 : (ptrdiff_t)bytes - (ptrdiff_t)tail;
+    const size_t width = 2 * full + tail / 8;
+    const size_t held = SMALLER(TILE_REGISTERS - (pairs + 1) * width, 4);
+    const size_t last_load = scalars.are_tables ? (pairs - 1) / held * held * 16 : 0;
+    const size_t unrolled = pairs * width > 12 ? 2 : 4;
+    const size_t turns = shape.rows > 2 * unrolled ? (shape.rows - 1) / unrolled : 0;
 
-    matmul_row(sums, true, in, scalars, BYTES(outputs), bytes);
-    UNROLL_TWICE
-    while (in != last) {
-        in += shape.in_stride;
-        scalars.first += scalars.row_stride;
-        matmul_row(sums, false, in, scalars, BYTES(outputs), bytes);
-    }
-    UNROLL
-    for (size_t s = 0; s < outputs; s++) {
-        UNROLL
-        for (size_t x = 0; x < vectors; x++) {
-            const pair_sums pair = sums[s / 2 * vectors + x];
-            vst1q_u8(out + s * shape.out_stride + vector_offset(x, bytes),
-                     s % 2 == 0 ? first_of_pair(pair) : second_of_pair(pair));
-        }
-    }
-}
-
-/* Some of the outputs, along the whole row: equal tiles, then a narrower one. */
-KERNEL void matmul_band(uint8_t *out, const uint8_t *in, matmul_scalars scalars, matmul_shape shape,
-                        size_t outputs) {
-    const size_t vectors = VECTORS(shape.bytes);
-    const size_t tiles = DIVIDE_UP(vectors, TILE_VECTORS(BYTES(outputs)));
-    const size_t width = 16 * DIVIDE_UP(vectors, tiles);
-    const size_t rest = 16 * vectors % width;
-
-    if (tiles == 1) {
-        matmul_tile(out, in, scalars, shape, outputs, shape.bytes);
+    if (!__builtin_constant_p(turns + width + held + scalars.pair_stride + (size_t)tail_at)) {
+        matmul_tile_plainly(out, in, scalars, shape, outputs, bytes);
         return;
     }
+    __asm__ volatile(
+        TILE_ASSEMBLY
+        : [out] "+&r"(out), [in] "+&r"(in), [scalars] "+&r"(scalars.first)
+        : [out_stride] "r"(shape.out_stride), [in_stride] "r"(shape.in_stride),
+          [scalars_step] "r"(scalars.row_stride - last_load), [all_tables] "r"(snova_all_tables),
+          [is_public] "n"((int)!scalars.are_tables), [pair_stride] "n"(scalars.pair_stride),
+          [outputs] "n"(outputs), [pairs] "n"(pairs), [full] "n"(full), [tail] "n"(tail),
+          [tail_at] "n"(tail_at), [width] "n"(width), [held] "n"(held),
+          [straight] "n"(shape.rows - 1 - turns * unrolled), [turns] "n"(turns),
+          [unrolled] "n"(unrolled)
+        : TILE_CLOBBERS);
+}
+
+/* Some of the outputs, along the whole row: equal tiles of whole vectors, then the rest. */
+KERNEL void matmul_band(uint8_t *out, const uint8_t *in, matmul_scalars scalars, matmul_shape shape,
+                        size_t outputs) {
+    const size_t widest = 8 * TILE_MAX_WIDTH(BYTES(outputs));
+    const size_t step = widest / 16 * 16;
+    const size_t tiles = shape.bytes <= widest ? 0 : DIVIDE_UP(shape.bytes - widest, step);
+    const size_t rest = shape.bytes - tiles * step;
+    const size_t end = rest == step ? shape.bytes : tiles * step;
+
     KEEP_ROLLED
-    for (size_t start = 0; start < 16 * vectors - rest; start += width) {
-        const size_t at = SMALLER(start, shape.bytes - width);
-        matmul_tile(out + at, in + at, scalars, shape, outputs, width);
+    for (size_t at = 0; at < end; at += step) {
+        matmul_tile(out + at, in + at, scalars, shape, outputs, step);
     }
-    if (rest > 0) {
-        const size_t at = shape.bytes - rest;
-        matmul_tile(out + at, in + at, scalars, shape, outputs, rest);
+    if (rest != step) {
+        matmul_tile(out + end, in + end, scalars, shape, outputs, rest);
     }
 }
 
@@ -161,6 +135,8 @@ KERNEL void matmul(uint8_t *out, const uint8_t *in, matmul_scalars scalars, matm
     const size_t band_pairs = DIVIDE_UP(pairs, DIVIDE_UP(pairs, TILE_MAX_PAIRS));
     const size_t band = SMALLER(2 * band_pairs, shape.outputs);
 
+    CHECK_ACCESS(in, (shape.rows - 1) * shape.in_stride + LARGER(shape.bytes, 16));
+    CHECK_ACCESS(out, (shape.outputs - 1) * shape.out_stride + LARGER(shape.bytes, 16));
     KEEP_ROLLED
     for (size_t done = 0; done + band <= shape.outputs; done += band) {
         matmul_band(out, in, scalars, shape, band);

@@ -4,17 +4,20 @@
 #define SNOVA_PLANES_H
 
 #include "layout.h"
+#include "stepping.h"
 
 #if SNOVA_L % 2 == 0
 
 /* LD4 does two of the rounds, which at rank 2 are all. */
 KERNEL void transpose_bytes(vector columns[BLOCK], const uint8_t *blocks) {
-    uint8x16x4_t loaded[4];
+    uint8x16x4_t loaded[BLOCK / 4];
 
-    UNROLL
-    for (size_t i = 0; i < BLOCK / 4; i++) {
-        loaded[i] = vld4q_u8(blocks + 64 * i);
-    }
+    LOAD_DEALT_AND_STEP(loaded[0], blocks, 16, 17, 18, 19);
+#if SNOVA_L == 4
+    LOAD_DEALT_AND_STEP(loaded[1], blocks, 20, 21, 22, 23);
+    LOAD_DEALT_AND_STEP(loaded[2], blocks, 24, 25, 26, 27);
+    LOAD_DEALT_AND_STEP(loaded[3], blocks, 28, 29, 30, 31);
+#endif
     UNROLL
     for (size_t x = 0; x < 4; x++) {
 #if SNOVA_L == 2
@@ -61,6 +64,8 @@ KERNEL void transpose_bytes(vector columns[BLOCK], const uint8_t *blocks) {
 KERNEL void split_into_planes(uint8_t planes[BLOCK][16], const uint8_t *blocks) {
     vector columns[BLOCK];
 
+    ANCHOR(planes);
+    ANCHOR(blocks);
     transpose_bytes(columns, blocks);
     UNROLL
     for (size_t entry = 0; entry < BLOCK; entry++) {

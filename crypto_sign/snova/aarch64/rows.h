@@ -7,27 +7,49 @@
 #define SNOVA_ROWS_H
 
 #include "layout.h"
+#include "stepping.h"
 
-KERNEL void copy_row(uint8_t *restrict out, const uint8_t *restrict in, size_t bytes) {
+/* Two loads that the compiler must keep side by side, so that they become one LDP. */
+KERNEL uint8x16x2_t load_two(const uint8_t *row, size_t index, size_t bytes) {
+    const uint8x16x2_t two = {{vld1q_u8(row + vector_offset(index, bytes)),
+                               vld1q_u8(row + vector_offset(index + 1, bytes))}};
+
+    __asm__ volatile("" : : "w"(two.val[0]), "w"(two.val[1]));
+    return two;
+}
+
+KERNEL void store_two(uint8_t *row, size_t index, size_t bytes, vector first, vector second) {
+    __asm__ volatile("" : "+w"(first), "+w"(second));
+    vst1q_u8(row + vector_offset(index, bytes), first);
+    if (index + 1 < VECTORS(bytes)) {
+        vst1q_u8(row + vector_offset(index + 1, bytes), second);
+    }
+}
+
+KERNEL void copy_row(uint8_t *out, const uint8_t *in, size_t bytes) {
+    if (bytes <= 16) {
+        vst1q_u8(out, vld1q_u8(in));
+        return;
+    }
     UNROLL
     for (size_t x = 0; x < VECTORS(bytes); x += 2) {
-        const size_t first = vector_offset(x, bytes);
-        const size_t second = vector_offset(x + 1, bytes);
-        const vector loaded[2] = {vld1q_u8(in + first), vld1q_u8(in + second)};
-
-        vst1q_u8(out + first, loaded[0]);
-        if (second != first) {
-            vst1q_u8(out + second, loaded[1]);
-        }
+        const uint8x16x2_t two = load_two(in, x, bytes);
+        store_two(out, x, bytes, two.val[0], two.val[1]);
     }
 }
 
 /* Copies the row that starts with the high nibble of in[0]. */
-KERNEL void copy_shifted_row(uint8_t *restrict out, const uint8_t *restrict in, size_t bytes) {
+KERNEL void copy_shifted_row(uint8_t *out, const uint8_t *in, size_t bytes) {
+    const uint8_t *next = in + 1;
+
+    ANCHOR(next);
     UNROLL
-    for (size_t x = 0; x < VECTORS(bytes); x++) {
-        const size_t at = vector_offset(x, bytes);
-        vst1q_u8(out + at, join_low(high_nibbles(vld1q_u8(in + at)), vld1q_u8(in + at + 1)));
+    for (size_t x = 0; x < VECTORS(bytes); x += 2) {
+        const uint8x16x2_t low = load_two(in, x, bytes);
+        const uint8x16x2_t high = load_two(next, x, bytes);
+
+        store_two(out, x, bytes, join_low(high_nibbles(low.val[0]), high.val[0]),
+                  join_low(high_nibbles(low.val[1]), high.val[1]));
     }
 }
 
@@ -53,7 +75,9 @@ KERNEL void load_rows(uint8_t *rows, size_t pitch, const uint8_t *string, size_t
     bool mid_byte = is_mid_byte(position);
 
     KEEP_ROLLED
-    for (const uint8_t *end = rows + count * pitch; rows != end; rows += pitch) {
+    for (; count > 0; count--, rows += pitch) {
+        ANCHOR(rows);
+        ANCHOR(in);
         if (mid_byte) {
             copy_shifted_row(rows, in, BYTES(length));
             in += BYTES(length);
@@ -86,18 +110,20 @@ KERNEL void store_rows(uint8_t *string, size_t position, const uint8_t *rows, si
     }
 }
 
-typedef enum { LOW_HALF, HIGH_HALF } byte_half;
+/* Packs one half of each of `length` bytes into a row, for `count` consecutive rows. An odd length
+ * reads one byte more. */
+KERNEL void gather_rows(uint8_t *rows, size_t pitch, const uint8_t *bytes, size_t count,
+                        size_t length, byte_half half) {
+    KEEP_ROLLED
+    for (; count > 0; count--) {
+        UNROLL
+        for (size_t x = 0; x < VECTORS(BYTES(length)); x++) {
+            const size_t step = 2 * vector_step(x, BYTES(length), length / 2);
+            const bool is_last = x + 1 == VECTORS(BYTES(length));
 
-/* Packs one half of each of `length` bytes into a row. An odd length reads one byte more. */
-KERNEL void gather_row(uint8_t *restrict row, const uint8_t *restrict bytes, size_t length,
-                       byte_half half) {
-    UNROLL
-    for (size_t x = 0; x < VECTORS(BYTES(length)); x++) {
-        const size_t at = vector_offset(x, BYTES(length));
-        const uint8x16x2_t both = vld2q_u8(bytes + 2 * at);
-
-        vst1q_u8(row + at, half == LOW_HALF ? join_low(both.val[0], both.val[1])
-                                            : join_high(both.val[0], both.val[1]));
+            store_and_step(&rows, vector_step(x, BYTES(length), pitch),
+                           gather_and_step(&bytes, step + (is_last ? length % 2 : 0), half));
+        }
     }
 }
 
@@ -106,26 +132,22 @@ KERNEL void scatter_nibble(uint8_t *bytes, const uint8_t *row, size_t index, byt
     *bytes = (uint8_t)(half == LOW_HALF ? (*bytes & 0xf0) | nibble : (*bytes & 0x0f) | nibble << 4);
 }
 
-/* The reverse, for 32 nibbles or more. It keeps the other half of each byte. */
-KERNEL void scatter_row(uint8_t *restrict bytes, const uint8_t *restrict row, size_t length,
-                        byte_half half) {
-    UNROLL
-    for (size_t x = 0; x < VECTORS(length / 2); x++) {
-        const size_t at = vector_offset(x, length / 2);
-        const vector packed = vld1q_u8(row + at);
-        uint8x16x2_t both = vld2q_u8(bytes + 2 * at);
-
-        if (half == LOW_HALF) {
-            both.val[0] = vbslq_u8(vdupq_n_u8(0x0f), packed, both.val[0]);
-            both.val[1] = vsriq_n_u8(both.val[1], packed, 4);
-        } else {
-            both.val[0] = vsliq_n_u8(both.val[0], packed, 4);
-            both.val[1] = vbslq_u8(vdupq_n_u8(0xf0), packed, both.val[1]);
+/* The reverse, for rows of 32 nibbles or more. It keeps the other half of each byte. */
+KERNEL void scatter_rows(uint8_t *bytes, const uint8_t *rows, size_t pitch, size_t count,
+                         size_t length, byte_half half) {
+    KEEP_ROLLED
+    for (; count > 0; count--) {
+        if (length % 2 == 1) {
+            scatter_nibble(bytes + length - 1, rows, length - 1, half);
         }
-        vst2q_u8(bytes + 2 * at, both);
-    }
-    if (length % 2 == 1) {
-        scatter_nibble(bytes + length - 1, row, length - 1, half);
+        UNROLL
+        for (size_t x = 0; x < VECTORS(length / 2); x++) {
+            const size_t step = 2 * vector_step(x, length / 2, length / 2);
+            const bool is_last = x + 1 == VECTORS(length / 2);
+
+            scatter_and_step(&bytes, step + (is_last ? length % 2 : 0),
+                             load_and_step(&rows, vector_step(x, length / 2, pitch)), half);
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 #include "tables.h"
 
+#include "stepping.h"
+
 /* Half a table is linear in the pair's bits. Bit k of both scalars selects the eight bytes x*2^k,
  * and one integer multiplication places them in both nibbles without a carry. */
 #define TERM(pair, k, multiples) ((((pair) >> (k)) & 0x11u) * UINT64_C(multiples))
@@ -21,32 +23,41 @@ KERNEL vector times_public(vector packed, uint8_t scalar) {
                     vqtbl1q_u8(table, high_nibbles(packed)));
 }
 
-void snova_make_tables(uint8_t *tables, const uint8_t *pairs, size_t count) {
-    /* Each word of a vector serves one pair. An index with its top bit set gives zero. */
-    const vector to_words = {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
-    const vector only_1_and_3 = vreinterpretq_u8_u32(vdupq_n_u32(0x00800080));
-    const vector only_2_and_3 = vreinterpretq_u8_u32(vdupq_n_u32(0x00008080));
+/* Sixteen words in four vectors. Word i is made of lane i of a, b, c and d. */
+KERNEL void make_words(vector words[4], vector a, vector b, vector c, vector d) {
+    const uint8x16x2_t even = vzipq_u8(a, c);
+    const uint8x16x2_t odd = vzipq_u8(b, d);
 
-    for (const uint8_t *end = pairs + count; pairs < end; pairs += 16) {
-        const vector times_1 = vld1q_u8(pairs);
-        const vector times_2 = times_public(times_1, 2);
-        const vector times_4 = times_public(times_1, 4);
-        const vector times_8 = times_public(times_1, 8);
-
-        UNROLL
-        for (uint8_t first = 0; first < 16; first += 4) {
-            const vector pick = to_words + vdupq_n_u8(first);
-            const vector entries_0_to_3 =
-                vqtbl1q_u8(times_1, pick | only_1_and_3) ^ vqtbl1q_u8(times_2, pick | only_2_and_3);
-            const vector entries_4_to_7 = entries_0_to_3 ^ vqtbl1q_u8(times_4, pick);
-            const vector plus_8 = vqtbl1q_u8(times_8, pick);
-            const uint32x4x4_t words = {{vreinterpretq_u32_u8(entries_0_to_3),
-                                         vreinterpretq_u32_u8(entries_4_to_7),
-                                         vreinterpretq_u32_u8(entries_0_to_3 ^ plus_8),
-                                         vreinterpretq_u32_u8(entries_4_to_7 ^ plus_8)}};
-
-            vst4q_u32((uint32_t *)(void *)tables, words);
-            tables += 4 * 16;
-        }
+    UNROLL
+    for (size_t half = 0; half < 2; half++) {
+        words[2 * half] = vzip1q_u8(even.val[half], odd.val[half]);
+        words[2 * half + 1] = vzip2q_u8(even.val[half], odd.val[half]);
     }
+}
+
+/* A table is four words: the multiples 0 to 3 of its pair, and those plus 4, 8 and 12 times it. */
+void snova_make_tables(uint8_t *tables, const uint8_t *pairs, size_t count) {
+    const uint8_t *end = pairs + count;
+
+    CHECK_ACCESS(tables, TABLES_BYTES(count));
+    do {
+        const vector once = vld1q_u8(pairs);
+        const vector twice = times_public(once, 2);
+        const vector times_4 = times_public(once, 4);
+        const vector times_8 = times_public(once, 8);
+        vector first[4];
+        vector plus_4[4];
+        vector plus_8[4];
+
+        make_words(first, vdupq_n_u8(0), once, twice, once ^ twice);
+        make_words(plus_4, times_4, times_4, times_4, times_4);
+        make_words(plus_8, times_8, times_8, times_8, times_8);
+        UNROLL
+        for (size_t i = 0; i < 4; i++) {
+            const vector second = first[i] ^ plus_4[i];
+            store_words_and_step(&tables, first[i], second, first[i] ^ plus_8[i],
+                                 second ^ plus_8[i]);
+        }
+        pairs += 16;
+    } while (pairs < end);
 }

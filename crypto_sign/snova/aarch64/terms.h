@@ -38,8 +38,12 @@ typedef struct {
 
 #define SEGMENT_BYTES(oil_columns, square_columns) BYTES((oil_columns) * L + (square_columns))
 
-/* One equation's `out` is [r][EVEN(l)][r] segments, and mirrored [r][EVEN(r)][l]. */
-#define EQUATION_SEGMENTS(mirrored) ((mirrored) ? R * EVEN(R) * L : R * EVEN(L) * R)
+/* The rows of D, and the columns of the matrix applied last: r and l, and mirrored l and r. */
+#define INNER_SIZE(mirrored) (R - (mirrored) * (R - L))
+#define OUTER_SIZE(mirrored) (L + (mirrored) * (R - L))
+
+/* One equation's `out`. Scalars come in pairs, so an odd outer size gains a spare. */
+#define EQUATION_SEGMENTS(mirrored) (R * EVEN(OUTER_SIZE(mirrored)) * INNER_SIZE(mirrored))
 #define SUMS_BYTES(segment, mirrored) (O * EQUATION_SEGMENTS(mirrored) * (segment) + SLACK)
 
 #define WEIGHED_BYTES(segment) (ALL_SLOTS * R * (segment) + 2 * SLACK)
@@ -106,8 +110,8 @@ KERNEL void sum_terms(uint8_t *sums, const snova_terms *terms, const uint8_t *oi
     const uint8_t *b = (const uint8_t *)terms->coefficients->b;
     const uint8_t *inner = shape.mirrored ? b : a;
     const uint8_t *outer = shape.mirrored ? a : b;
-    const size_t inner_size = shape.mirrored ? L : R;
-    const size_t outer_size = shape.mirrored ? R : L;
+    const size_t inner_size = INNER_SIZE(shape.mirrored);
+    const size_t outer_size = OUTER_SIZE(shape.mirrored);
     const size_t term_bytes = inner_size * segment;
     uint8_t *weighed = scratch;
 

@@ -1,21 +1,6 @@
 #include "transpose.h"
 
-/* Compilers spend an addition on every access with a variable stride; these forms include it. */
-KERNEL vector load_and_step(const uint8_t **at, size_t stride) {
-    vector row;
-    __asm__ volatile("ld1 {%0.16b}, [%1], %2" : "=w"(row), "+r"(*at) : "r"(stride) : "memory");
-    return row;
-}
-
-KERNEL void store_halves_and_step(uint8_t **at, size_t stride, vector even, vector odd) {
-    __asm__ volatile("st1 {%1.8b}, [%0], %3\n\t"
-                     "st1 {%2.8b}, [%0], %3\n\t"
-                     "st1 {%1.d}[1], [%0], %3\n\t"
-                     "st1 {%2.d}[1], [%0], %3"
-                     : "+&r"(*at)
-                     : "w"(even), "w"(odd), "r"(stride)
-                     : "memory");
-}
+#include "stepping.h"
 
 /* 16 rows by 16 or 32 columns. Joining two rows into bytes leaves two transposes of bytes: one of
  * the even columns and one of the odd. */

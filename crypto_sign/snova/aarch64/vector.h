@@ -20,13 +20,29 @@
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wpass-failed" /* Debug builds unroll nothing. */
 #define UNROLL _Pragma("clang loop unroll(full)")
-#define UNROLL_TWICE _Pragma("clang loop unroll_count(2)")
 #define KEEP_ROLLED _Pragma("clang loop unroll(disable)")
 #else
 #define UNROLL _Pragma("GCC unroll 64")
-#define UNROLL_TWICE _Pragma("GCC unroll 2")
 #define KEEP_ROLLED _Pragma("GCC unroll 1")
 #endif
+
+/* AddressSanitizer cannot see into assembly, so there each access is announced by reading its ends.
+ */
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define UNDER_ADDRESS_SANITIZER
+#endif
+#endif
+#if defined(UNDER_ADDRESS_SANITIZER) || defined(__SANITIZE_ADDRESS__)
+#define CHECK_ACCESS(start, bytes)                                                                 \
+    ((void)((const volatile uint8_t *)(start))[0],                                                 \
+     (void)((const volatile uint8_t *)(start))[(bytes) - 1])
+#else
+#define CHECK_ACCESS(start, bytes) ((void)0)
+#endif
+
+/* Makes the compiler address from this pointer, not from a far base that needs more additions. */
+#define ANCHOR(pointer) __asm__("" : "+r"(pointer))
 
 #define DIVIDE_UP(x, y) (((x) + (y) - 1) / (y))
 #define ROUND_UP(x, y) (DIVIDE_UP(x, y) * (y))
@@ -45,6 +61,13 @@ typedef uint8x16_t vector;
 /* Where a row's vector starts. The last one ends with the row, overlapping the one before. */
 KERNEL size_t vector_offset(size_t index, size_t row_bytes) {
     return row_bytes < 16 ? 0 : SMALLER(16 * index, row_bytes - 16);
+}
+
+/* The distance from a vector to the next, which after the last is the first of the next row. */
+KERNEL size_t vector_step(size_t index, size_t row_bytes, size_t stride) {
+    const size_t next =
+        index + 1 < VECTORS(row_bytes) ? vector_offset(index + 1, row_bytes) : stride;
+    return next - vector_offset(index, row_bytes);
 }
 
 KERNEL vector low_nibbles(vector packed) {

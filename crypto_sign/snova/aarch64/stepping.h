@@ -1,0 +1,107 @@
+/* Loads and stores that also step their pointer. Given intrinsics, compilers spend an addition on
+ * each of these, and gcc copies every register of a structured load. Those instructions need
+ * consecutive registers, which only named ones can promise. */
+#ifndef SNOVA_STEPPING_H
+#define SNOVA_STEPPING_H
+
+#include "vector.h"
+
+KERNEL vector load_and_step(const uint8_t **at, size_t step) {
+    vector loaded;
+
+    CHECK_ACCESS(*at, 16);
+    __asm__ volatile("ld1 {%0.16b}, [%1], %2" : "=w"(loaded), "+r"(*at) : "r"(step) : "memory");
+    return loaded;
+}
+
+KERNEL void store_and_step(uint8_t **at, size_t step, vector value) {
+    CHECK_ACCESS(*at, 16);
+    __asm__ volatile("st1 {%1.16b}, [%0], %2" : "+r"(*at) : "w"(value), "r"(step) : "memory");
+}
+
+/* Four rows of 8 bytes: the lower halves of `even` and `odd`, then their upper halves. */
+KERNEL void store_halves_and_step(uint8_t **at, size_t step, vector even, vector odd) {
+    CHECK_ACCESS(*at, 3 * step + 8);
+    __asm__ volatile("st1 {%1.8b}, [%0], %3\n\t"
+                     "st1 {%2.8b}, [%0], %3\n\t"
+                     "st1 {%1.d}[1], [%0], %3\n\t"
+                     "st1 {%2.d}[1], [%0], %3"
+                     : "+&r"(*at)
+                     : "w"(even), "w"(odd), "r"(step)
+                     : "memory");
+}
+
+/* Interleaves the 32-bit words of four vectors into 64 bytes. */
+KERNEL void store_words_and_step(uint8_t **at, vector a, vector b, vector c, vector d) {
+    register vector first __asm__("v28") = a;
+    register vector second __asm__("v29") = b;
+    register vector third __asm__("v30") = c;
+    register vector fourth __asm__("v31") = d;
+
+    __asm__ volatile("st4 {%1.4s - %4.4s}, [%0], #64"
+                     : "+r"(*at)
+                     : "w"(first), "w"(second), "w"(third), "w"(fourth)
+                     : "memory");
+}
+
+/* Deals 64 bytes out to four vectors in turn. */
+#define LOAD_DEALT_AND_STEP(out, at, n0, n1, n2, n3)                                               \
+    do {                                                                                           \
+        register vector first __asm__("v" #n0);                                                    \
+        register vector second __asm__("v" #n1);                                                   \
+        register vector third __asm__("v" #n2);                                                    \
+        register vector fourth __asm__("v" #n3);                                                   \
+                                                                                                   \
+        CHECK_ACCESS(at, 64);                                                                      \
+        __asm__ volatile("ld4 {%1.16b - %4.16b}, [%0], #64"                                        \
+                         : "+r"(at), "=w"(first), "=w"(second), "=w"(third), "=w"(fourth)          \
+                         :                                                                         \
+                         : "memory");                                                              \
+        (out) = (uint8x16x4_t){{first, second, third, fourth}};                                    \
+    } while (0)
+
+typedef enum { LOW_HALF, HIGH_HALF } byte_half;
+
+/* Packs one half of each of 32 bytes. */
+KERNEL vector gather_and_step(const uint8_t **at, size_t step, byte_half half) {
+    CHECK_ACCESS(*at, 32);
+    register vector even __asm__("v30");
+    register vector odd __asm__("v31");
+
+    if (half == LOW_HALF) {
+        __asm__ volatile("ld2 {%1.16b, %2.16b}, [%0], %3\n\tsli %1.16b, %2.16b, #4"
+                         : "+r"(*at), "=w"(even), "=w"(odd)
+                         : "r"(step)
+                         : "memory");
+        return even;
+    }
+    __asm__ volatile("ld2 {%1.16b, %2.16b}, [%0], %3\n\tsri %2.16b, %1.16b, #4"
+                     : "+r"(*at), "=w"(even), "=w"(odd)
+                     : "r"(step)
+                     : "memory");
+    return odd;
+}
+
+/* The reverse. It keeps the other half of each byte. */
+KERNEL void scatter_and_step(uint8_t **at, size_t step, vector packed, byte_half half) {
+    CHECK_ACCESS(*at, 32);
+    if (half == LOW_HALF) {
+        __asm__ volatile("ld2 {v30.16b, v31.16b}, [%0]\n\t"
+                         "bit v30.16b, %1.16b, %2.16b\n\t"
+                         "sri v31.16b, %1.16b, #4\n\t"
+                         "st2 {v30.16b, v31.16b}, [%0], %3"
+                         : "+r"(*at)
+                         : "w"(packed), "w"(vdupq_n_u8(0x0f)), "r"(step)
+                         : "v30", "v31", "memory");
+    } else {
+        __asm__ volatile("ld2 {v30.16b, v31.16b}, [%0]\n\t"
+                         "sli v30.16b, %1.16b, #4\n\t"
+                         "bif v31.16b, %1.16b, %2.16b\n\t"
+                         "st2 {v30.16b, v31.16b}, [%0], %3"
+                         : "+r"(*at)
+                         : "w"(packed), "w"(vdupq_n_u8(0x0f)), "r"(step)
+                         : "v30", "v31", "memory");
+    }
+}
+
+#endif

@@ -1,0 +1,195 @@
+/* The inner loop of matmul, as assembly that the assembler unrolls for each shape. Given
+ * intrinsics, compilers spill or copy some of the sums, which costs a tenth of all SNOVA.
+ *
+ * A tile multiplies `full` consecutive vectors of every row and a tail of 0, 8 or 16 bytes. Their
+ * nibbles are unpacked into `width` registers: the low nibbles of the full vectors, the high ones,
+ * and then the tail's. Each pair of scalars has as many registers of sums, in that order:
+ *
+ *     sums: pairs * width | nibbles: width | tables: held | ... | v29, v30: products | v31: 0x0f */
+#ifndef SNOVA_TILE_H
+#define SNOVA_TILE_H
+
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Woverlength-strings"
+#endif
+
+#define TILE_REGISTERS 29
+
+/* clang-format off */
+
+/* Instructions that take their registers as numbers, which %(...) computes. */
+#define TILE_INSTRUCTIONS \
+    ".macro tile_op name_, to_, from_, with_\n" \
+    "    \\name_ v\\to_\\().16b, v\\from_\\().16b, v\\with_\\().16b\n" \
+    ".endm\n" \
+    ".macro tile_shift name_, to_, from_, by_\n" \
+    "    \\name_ v\\to_\\().16b, v\\from_\\().16b, #\\by_\n" \
+    ".endm\n" \
+    ".macro tile_lookup to_, table_, index_\n" \
+    "    tbl v\\to_\\().16b, {v\\table_\\().16b}, v\\index_\\().16b\n" \
+    ".endm\n" \
+    ".macro tile_span name_, first_, last_, base_, step_\n" \
+    "  .if \\first_ == \\last_\n" \
+    "    \\name_ {v\\first_\\().16b}, [\\base_], \\step_\n" \
+    "  .else\n" \
+    "    \\name_ {v\\first_\\().16b - v\\last_\\().16b}, [\\base_], \\step_\n" \
+    "  .endif\n" \
+    ".endm\n" \
+    ".macro tile_tail name_, register_, base_\n" \
+    "  .if %c[tail] == 8\n" \
+    "    \\name_ d\\register_, [\\base_, #%c[tail_at]]\n" \
+    "  .elseif %c[tail] == 16\n" \
+    "    \\name_ q\\register_, [\\base_, #%c[tail_at]]\n" \
+    "  .endif\n" \
+    ".endm\n" \
+    /* The full vectors of a row, and the step to the next row. */ \
+    ".macro tile_full name_, first_, base_, step_\n" \
+    "  .if %c[full]\n" \
+    "    tile_span \\name_, \\first_, %%(\\first_+%c[full]-1), \\base_, \\step_\n" \
+    "  .else\n" \
+    "    add \\base_, \\base_, \\step_\n" \
+    "  .endif\n" \
+    ".endm\n" \
+    ".macro tile_fetch to_, offset_\n" \
+    "    ldrb w16, [%[scalars], #\\offset_]\n" \
+    "    ldr q\\to_, [%[all_tables], x16, lsl #4]\n" \
+    ".endm\n" \
+    /* Eight bytes fill one register: their low nibbles, then their high ones. */ \
+    ".macro tile_unpack_half register_\n" \
+    "    ushr v29.16b, v\\register_\\().16b, #4\n" \
+    "    mov v\\register_\\().d[1], v29.d[0]\n" \
+    "    tile_op and, \\register_, \\register_, 31\n" \
+    ".endm\n" \
+    ".macro tile_upper_half to_, from_\n" \
+    "    ext v\\to_\\().16b, v\\from_\\().16b, v\\from_\\().16b, #8\n" \
+    ".endm\n" \
+    ".macro tile_unpack low_, high_\n" \
+    "    tile_shift ushr, \\high_, \\low_, 4\n" \
+    "    tile_op and, \\low_, \\low_, 31\n" \
+    ".endm\n" \
+    /* Leaves the first scalar's product in to_, and the second's in odd_. */ \
+    ".macro tile_repack to_, even_, odd_\n" \
+    "    tile_op orr, \\to_, \\even_, \\even_\n" \
+    "    tile_shift sli, \\to_, \\odd_, 4\n" \
+    "    tile_shift sri, \\odd_, \\even_, 4\n" \
+    ".endm\n"
+
+#define TILE_EACH_PAIR ".irp pair_, 0,1,2,3,4,5,6,7,8,9,10,11\n .if %c[pairs] > \\pair_\n"
+#define TILE_EACH_FULL ".irp x_, 0,1,2,3\n .if %c[full] > \\x_\n"
+#define TILE_END ".endif\n .endr\n"
+
+#define TILE_STEPS \
+    ".macro tile_load_row nibbles_, last_\n" \
+    "    tile_tail ldur, \\last_, %[in]\n" \
+    "    tile_full ld1, \\nibbles_, %[in], %[in_stride]\n" \
+       TILE_EACH_FULL \
+    "    tile_unpack %%(\\nibbles_+\\x_), %%(\\nibbles_+%c[full]+\\x_)\n" \
+       TILE_END \
+    "  .if %c[tail] == 8\n" \
+    "    tile_unpack_half \\last_\n" \
+    "  .elseif %c[tail] == 16\n" \
+    "    tile_unpack \\last_, %%(\\last_+1)\n" \
+    "  .endif\n" \
+    ".endm\n" \
+    /* The next `held` tables from pair start_ on, or as many as are left. */ \
+    ".macro tile_load_tables tables_, start_, left_\n" \
+    "  .if %c[is_public]\n" \
+    "   .irp x_, 0,1,2,3\n .if (%c[held] > \\x_) && (\\left_ > \\x_)\n" \
+    "    tile_fetch %%(\\tables_+\\x_), %%((\\start_+\\x_)*%c[pair_stride])\n" \
+        TILE_END \
+    "  .elseif \\left_ > %c[held]\n" \
+    "    tile_span ld1, \\tables_, %%(\\tables_+%c[held]-1), %[scalars], %%(16*%c[held])\n" \
+    "  .else\n" \
+    "    tile_span ld1, \\tables_, %%(\\tables_+\\left_-1), %[scalars], %[scalars_step]\n" \
+    "  .endif\n" \
+    ".endm\n" \
+    /* Two look-ups before their additions, so that an in-order core need not wait. */ \
+    ".macro tile_multiply is_first_, sums_, table_, nibbles_\n" \
+    "  .irp x_, 0,2,4,6,8\n" \
+    "   .if (%c[width] > \\x_) && \\is_first_\n" \
+    "    tile_lookup %%(\\sums_+\\x_), \\table_, %%(\\nibbles_+\\x_)\n" \
+    "    .if %c[width] > \\x_+1\n" \
+    "     tile_lookup %%(\\sums_+\\x_+1), \\table_, %%(\\nibbles_+\\x_+1)\n" \
+    "    .endif\n" \
+    "   .elseif %c[width] > \\x_+1\n" \
+    "    tile_lookup 29, \\table_, %%(\\nibbles_+\\x_)\n" \
+    "    tile_lookup 30, \\table_, %%(\\nibbles_+\\x_+1)\n" \
+    "    tile_op eor, %%(\\sums_+\\x_), %%(\\sums_+\\x_), 29\n" \
+    "    tile_op eor, %%(\\sums_+\\x_+1), %%(\\sums_+\\x_+1), 30\n" \
+    "   .elseif %c[width] > \\x_\n" \
+    "    tile_lookup 29, \\table_, %%(\\nibbles_+\\x_)\n" \
+    "    tile_op eor, %%(\\sums_+\\x_), %%(\\sums_+\\x_), 29\n" \
+    "   .endif\n" \
+    "  .endr\n" \
+    ".endm\n" \
+    ".macro tile_row is_first_, nibbles_, tables_\n" \
+    "    tile_load_row \\nibbles_, %%(\\nibbles_+2*%c[full])\n" \
+       TILE_EACH_PAIR \
+    "   .if \\pair_ == \\pair_/%c[held]*%c[held]\n" \
+    "    tile_load_tables \\tables_, \\pair_, %%(%c[pairs]-\\pair_)\n" \
+    "   .endif\n" \
+    "    tile_multiply \\is_first_, %%(\\pair_*%c[width]), " \
+                      "%%(\\tables_+\\pair_-\\pair_/%c[held]*%c[held]), \\nibbles_\n" \
+       TILE_END \
+    "  .if %c[is_public]\n" \
+    "    add %[scalars], %[scalars], %[scalars_step]\n" \
+    "  .endif\n" \
+    ".endm\n" \
+    ".macro tile_store_pair sums_, last_, spare_, has_second_\n" \
+       TILE_EACH_FULL \
+    "    tile_repack %%(\\spare_+\\x_), %%(\\sums_+\\x_), %%(\\sums_+%c[full]+\\x_)\n" \
+       TILE_END \
+    "  .if %c[tail] == 8\n" \
+    "    tile_upper_half 30, \\last_\n" \
+    "    tile_repack 29, \\last_, 30\n" \
+    "  .elseif %c[tail] == 16\n" \
+    "    tile_repack 29, \\last_, %%(\\last_+1)\n" \
+    "  .endif\n" \
+    "    tile_tail stur, 29, %[out]\n" \
+    "    tile_full st1, \\spare_, %[out], %[out_stride]\n" \
+    "  .if \\has_second_\n" \
+    "   .if %c[tail] == 8\n" \
+    "    tile_tail stur, 30, %[out]\n" \
+    "   .else\n" \
+    "    tile_tail stur, %%(\\last_+1), %[out]\n" \
+    "   .endif\n" \
+    "    tile_full st1, %%(\\sums_+%c[full]), %[out], %[out_stride]\n" \
+    "  .endif\n" \
+    ".endm\n"
+
+#define TILE_ROW(is_first) \
+    "tile_row " #is_first ", %%(%c[pairs]*%c[width]), %%((%c[pairs]+1)*%c[width])\n"
+
+/* The first row, `straight` more, and then `turns` of a loop over `unrolled` rows. */
+#define TILE_ASSEMBLY \
+    TILE_INSTRUCTIONS \
+    TILE_STEPS \
+    ".altmacro\n" \
+    "    movi v31.16b, #15\n" \
+    TILE_ROW(1) \
+    ".rept %c[straight]\n" TILE_ROW(0) ".endr\n" \
+    ".if %c[turns]\n" \
+    "    mov x17, #%c[turns]\n" \
+    "1:\n" \
+    ".rept %c[unrolled]\n" TILE_ROW(0) ".endr\n" \
+    "    subs x17, x17, #1\n" \
+    "    b.ne 1b\n" \
+    ".endif\n" \
+    TILE_EACH_PAIR \
+    "    tile_store_pair %%(\\pair_*%c[width]), %%(\\pair_*%c[width]+2*%c[full]), " \
+                        "%%(%c[pairs]*%c[width]), %%(%c[outputs]-2*\\pair_-1)\n" \
+    TILE_END \
+    ".noaltmacro\n" \
+    ".irp name_, op, shift, lookup, span, tail, full, fetch, unpack_half, upper_half, unpack, " \
+                "repack, load_row, load_tables, multiply, row, store_pair\n" \
+    "  .purgem tile_\\name_\n" \
+    ".endr\n"
+
+#define TILE_CLOBBERS \
+    "cc", "memory", "x16", "x17", "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7", "v8", "v9", \
+    "v10", "v11", "v12", "v13", "v14", "v15", "v16", "v17", "v18", "v19", "v20", "v21", "v22", \
+    "v23", "v24", "v25", "v26", "v27", "v28", "v29", "v30", "v31"
+
+/* clang-format on */
+
+#endif
