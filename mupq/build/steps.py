@@ -97,30 +97,38 @@ def implementation_steps(
 
 
 def _objects(
-    configuration: Configuration, unit: Unit, directory: str, replaced: Mapping[Path, Sequence[str]]
+    configuration: Configuration, unit: Unit, place: str, replaced: Mapping[Path, Sequence[str]]
 ) -> list[Step]:
     headers = fingerprint(unit.headers)
+    return [
+        _object(configuration, unit, place, source, headers, replaced.get(source, ()))
+        for source in unit.implementation.sources
+    ]
+
+
+def _object(
+    configuration: Configuration,
+    unit: Unit,
+    place: str,
+    source: Path,
+    headers: str,
+    replaced: Sequence[str],
+) -> Step:
     darwin = configuration.target.board.operating_system == "Darwin"
-    steps = []
-    for source in unit.implementation.sources:
-        ours = source.is_relative_to(paths.data_root()) and unit.ours
-        compiler, place, flags = configuration, directory, list(unit.flags)
-        symbols = replaced.get(source, ())
-        if source.suffix == ".s" and unit.implementation.apple_assembly:
-            compiler, flags = _clang_as_assembler(configuration), []
-        elif unit.implementation.apple_assembly and not darwin:
+    path, flags = unit.path(source), unit.flags
+    if unit.implementation.apple_assembly:
+        if source.suffix == ".s":
+            configuration, flags = _clang_as_assembler(configuration), []
+        elif not darwin:
             flags.append("-D_f1600x2=__f1600x2")  # the assembly has Darwin's underscore
-        if symbols and source.suffix == ".c":
-            # The sections let code_size leave out what only the replaced functions used.
-            place += "/weak"
-            names = [name.removeprefix("_") for name in symbols] if darwin else symbols
-            flags += ["-include", str(unit.weakening_header(names))]
-            flags += ["-ffunction-sections", "-fdata-sections"]
-        step = _compile_one(compiler, place, unit.path(source), headers, flags, ours)
-        if symbols and source.suffix != ".c":
-            step = _weaken(configuration, step, symbols)
-        steps.append(step)
-    return steps
+    if replaced and source.suffix == ".c":
+        functions = [name.removeprefix("_") for name in replaced] if darwin else replaced
+        wrapper, included = unit.weakened(source, functions), fingerprint([path], headers)
+        # The sections let code_size leave out what only the replaced functions used.
+        flags += ["-ffunction-sections", "-fdata-sections"]
+        return _compile_one(configuration, f"{place}/weak", wrapper, included, flags, unit.ours)
+    step = _compile_one(configuration, place, path, headers, flags, unit.ours)
+    return _weaken(configuration, step, replaced) if replaced else step
 
 
 def _adapter(configuration: Configuration, unit: Unit, place: str) -> Step:

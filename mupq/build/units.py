@@ -67,12 +67,17 @@ class Unit:
         stand_ins = [] if self.ours and not self.implementation.scheme.origin else _stand_ins()
         return [*theirs, ours, *stand_ins]
 
-    def weakening_header(self, symbols: Sequence[str]) -> Path:
-        """A compiler neither inlines a weak function nor assumes anything about its body."""
-        text = "".join(f"#pragma weak {symbol}\n" for symbol in symbols)
-        header = self.build_directory / self.place / f"{directory_name('weak', text)}.h"
-        _write(header, text.encode())
-        return header
+    def weakened(self, source: Path, functions: Sequence[str]) -> Path:
+        """A C file that compiles the source with these functions open to replacement.
+
+        A weak function is not inlined, except by gcc's LTO when assembly replaces it: hence noipa.
+        """
+        lines = [f"#pragma weak {name}" for name in functions]
+        lines += [f'#include "../{self.copies.name}/{source.name}"', "#ifndef __clang__"]
+        lines += [f"extern __typeof__({f}) {f} __attribute__((noipa));" for f in functions]
+        wrapper = self.copies.with_name("weak") / source.name
+        _write(wrapper, os.fsencode("\n".join([*lines, "#endif", ""])))
+        return wrapper
 
 
 def prepare(configuration: Configuration, directory: Path, implementation: Implementation) -> Unit:
@@ -105,7 +110,7 @@ def _pqclean_common(configuration: Configuration, implementation: Implementation
 
 def _stand_ins() -> list[Path]:
     """Headers that other frameworks give their schemes."""
-    return [paths.common_dir() / "harness" / "nist"]
+    return [paths.common_dir() / "harness" / name for name in ("mupq", "nist")]
 
 
 def _copy_sources(unit: Unit) -> None:

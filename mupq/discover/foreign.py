@@ -1,6 +1,7 @@
 """What other people's code needs before it runs in the harness, told from its files."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,7 +26,8 @@ def kind_of(api: Path) -> str:
     return "kem" if re.search("crypto_kem_|CRYPTO_CIPHERTEXTBYTES", _code(api)) else "sign"
 
 
-def adapted(implementation: Implementation) -> Implementation:
+def adapted(implementation: Implementation, named: Collection[Path]) -> Implementation:
+    """Files that IMPL.yml names one by one are never left out."""
     by_name = {file.name: file for file in implementation.files}
     api = _code(by_name["api.h"])
     prefixes = _SIZE_MACRO.findall(api)
@@ -34,9 +36,10 @@ def adapted(implementation: Implementation) -> Implementation:
     if prefix.startswith("PQCLEAN_"):
         found = _from_pqclean(found)
     elif not any(each.startswith("PQV8_") for each in prefixes):
-        left_out = tuple(file for file in found.own_files if _is_scaffolding(file))
+        left_out = tuple(f for f in found.own_files if f not in named and _is_scaffolding(f))
         files = tuple(file for file in found.files if file not in left_out)
         found = replace(found, files=files, left_out=left_out)
+        found = replace(found, defines=(*_mupq_defines(found.directory), *found.defines))
     own = (file.name for file in found.sources if _SYMMETRIC.match(file.name))
     return replace(found, own_symmetric=tuple(own))
 
@@ -50,6 +53,16 @@ def _from_pqclean(implementation: Implementation) -> Implementation:
     platforms = implementation.requirements or (Requirement("aarch64"),)
     requirements = tuple(replace(each, features=each.features | {"sha3"}) for each in platforms)
     return replace(implementation, requirements=requirements, apple_assembly=True)
+
+
+def _mupq_defines(directory: Path) -> list[str]:
+    """What pqm4's makefiles define. Sources choose its API and its common code by these."""
+    if not (directory.parent.parent.parent / "mk" / "config.mk").is_file():
+        return []
+    config = directory / "config.mk"
+    lines = _read(config).splitlines() if config.is_file() else []
+    words = (word for line in lines for word in line.partition("#")[0].replace("+=", " ").split())
+    return ["MUPQ", "PQM4", *(word[2:] for word in words if re.fullmatch(r"-D\w+(=[^$]*)?", word))]
 
 
 def _is_scaffolding(file: Path) -> bool:

@@ -65,7 +65,7 @@ def read_implementation(
             claims=found.claims if claims else base.claims & _INHERITED_CLAIMS,
             defines=(*base.defines, *found.defines),
         )
-    return foreign.adapted(found)
+    return foreign.adapted(found, places)
 
 
 def _both(own: tuple[Requirement, ...], base: tuple[Requirement, ...]) -> tuple[Requirement, ...]:

@@ -41,7 +41,7 @@ class Folder:
 
 
 def scheme_folder(directory: Path, tree: Path) -> Folder:
-    if (directory / "api.h").exists():
+    if _is_implementation(directory):
         return Folder(directory, tree, {FLAT_NAME: directory})
     inside = (child for child in _children(directory) if _is_implementation(child))
     return Folder(directory, tree, {child.name: child for child in inside})

@@ -57,7 +57,7 @@ def test_an_edit_is_seen_even_with_an_old_timestamp(native, toy_tree):
     [
         ("int f(void) { return no_such_name; }", "no_such_name"),
         ("int no_such_function(void); int f(void) { return no_such_function(); }", "no_such_fun"),
-        ("int main(void) { return 0; }", "main"),
+        ("int crypto_sign(void) { return 0; }", "crypto_sign"),
     ],
 )
 def test_an_error_fails_one_implementation_and_leaves_no_program(native, toy_tree, source, words):
