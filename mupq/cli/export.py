@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mupq import export
 from mupq.cli import options
-from mupq.discover import Implementation, discover, select
+from mupq.discover import Implementation, find
 from mupq.discover.model import SOURCE_SUFFIXES
 from mupq.errors import EXIT_OK, MupqError, UsageError
 
@@ -18,6 +18,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--impl", metavar="NAME", help="the implementation (default: aarch64 if there is one)"
     )
+    parser.add_argument(
+        "--layout",
+        choices=("flat", "pqclean"),
+        default="flat",
+        help="a folder that needs nothing else (default), or a scheme for a PQClean or mupq tree",
+    )
     parser.add_argument("--force", action="store_true", help="replace files in DIR that differ")
     options.add_trees(parser)
 
@@ -25,8 +31,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     implementation = _the_implementation(arguments)
     directory: Path = arguments.directory
-    files = export.contents(implementation)
+    for_pqclean = arguments.layout == "pqclean"
+    meta_path = directory / "META.yml"
+    try:
+        meta = export.pqclean_meta(implementation, meta_path) if for_pqclean else None
+        files = (export.pqclean_contents if for_pqclean else export.flat_contents)(implementation)
+    except MupqError as error:
+        raise MupqError(f"{implementation.label} cannot be exported: {error}") from error
+
+    if for_pqclean:
+        if directory.resolve().name != implementation.scheme.name:
+            options.note(
+                f"In a PQClean tree, {directory} must be named {implementation.scheme.name}"
+            )
+        directory /= implementation.name
     export.write(files, directory, arguments.force)
+    if meta:
+        meta_path.write_bytes(meta)
     options.note(f"Exported {implementation.label} to {directory}: {len(files)} files")
     others = [
         file.name
@@ -40,9 +61,9 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _the_implementation(arguments: argparse.Namespace) -> Implementation:
     wanted = [arguments.impl] if arguments.impl else []
-    catalog = select(discover(arguments.schemes_from), [arguments.scheme], [], wanted)
-    if catalog.problems:
-        raise MupqError("\n".join(problem.message for problem in catalog.problems))
+    catalog = find(arguments.schemes_from, [arguments.scheme], [], wanted)
+    if catalog.problems or catalog.missing:
+        raise MupqError("\n".join([*catalog.missing, *(each.message for each in catalog.problems)]))
     found = catalog.implementations
     schemes = {each.scheme.name for each in found}
     if len(schemes) > 1:

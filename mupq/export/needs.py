@@ -9,15 +9,17 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from mupq.discover.model import SOURCE_SUFFIXES
-from mupq.errors import MupqError
 
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w+)[ \t]*(.*)", re.MULTILINE)
 _COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
 _CONDITIONALS = ("if", "ifdef", "ifndef")
 
 
-def common_files(own: Sequence[Path], common: Path) -> list[Path]:
-    """`own` are the implementation's files. One of them hides a common file of the same name."""
+def common_files(own: Sequence[Path], common: Path, provided: Collection[str] = ()) -> list[Path]:
+    """`own` are the implementation's files. One of them hides a common file of the same name.
+
+    A `provided` header comes from elsewhere, so neither it nor what it needs is listed.
+    """
     own_names = {file.name for file in own}
     library = {
         file.name: file
@@ -30,17 +32,21 @@ def common_files(own: Sequence[Path], common: Path) -> list[Path]:
         if file.suffix in SOURCE_SUFFIXES:
             sources.setdefault(_header_of(file, headers), []).append(name)
 
-    parameters = _parameters(own)
-    wanted = [name for file in own for name in _includes(file, parameters)] + sources.get(None, [])
+    wanted = [*included_by(own), *sources.get(None, [])]
     needed: dict[str, Path] = {}
     while wanted:
         name = wanted.pop()
         if "/" in name and (common / name).is_file():
-            raise MupqError(f"the sources include {name}, which a flat folder cannot hold")
-        if name in library and name not in needed:
+            library[name] = common / name
+        if name in library and name not in needed and name not in provided:
             needed[name] = library[name]
             wanted += [*_includes(library[name], {}), *sources.get(name, [])]
     return sorted(needed.values())
+
+
+def included_by(own: Sequence[Path]) -> set[str]:
+    parameters = _parameters(own)
+    return {name for file in own for name in _includes(file, parameters)}
 
 
 def _header_of(source: Path, headers: Collection[str]) -> str | None:

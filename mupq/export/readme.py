@@ -1,5 +1,6 @@
 """The README of an exported folder."""
 
+import re
 from collections.abc import Collection
 
 from mupq import __version__
@@ -7,6 +8,9 @@ from mupq.discover import Implementation
 
 _EXAMPLE = """\
 ```c
+#include <stddef.h>
+#include <stdint.h>
+
 #include "api.h"
 
 int main(void) {
@@ -30,7 +34,7 @@ _RANDOMNESS = """\
 exported folders into one program, keep one `randombytes.c`."""
 
 
-def readme(implementation: Implementation, names: Collection[str]) -> str:
+def readme(implementation: Implementation, names: Collection[str], api_prefix: str) -> str:
     scheme = implementation.scheme
     sizes = ", ".join(f"{name.replace('-', ' ')} {size}" for name, size in scheme.lengths.items())
     patterns = " ".join(f"*{s}" for s in (".c", ".S", ".s") if any(n.endswith(s) for n in names))
@@ -38,14 +42,19 @@ def readme(implementation: Implementation, names: Collection[str]) -> str:
     paragraphs = [
         f"# {scheme.name} ({implementation.name})",
         f"Exported by pqv8 {__version__}. {scheme.specification}".strip().rstrip(".") + ".",
-        f"Sizes in bytes: {sizes}.",
+        sizes and f"Sizes in bytes: {sizes}.",
         security.status not in ("ok", "unknown")
         and f"**Security: {security.status}.** {security.note}".strip(),
         f"This folder needs nothing else. Compile it with `cc -O3 -c {patterns}`, "
         "include `api.h`, and link the objects.",
-        scheme.kind == "sign" and _EXAMPLE,
+        scheme.kind == "sign" and _example(implementation, api_prefix),
         not implementation.portable_symmetric and _ISA,
         "randombytes.c" in names and _RANDOMNESS,
-        "pqv8's code is under the licence in `LICENSE`.",
+        "pqv8's code is under the licence in `LICENSE`; other code keeps its own.",
     ]
     return "\n\n".join(paragraph for paragraph in paragraphs if paragraph) + "\n"
+
+
+def _example(implementation: Implementation, api_prefix: str) -> str:
+    text = re.sub(r"\b(?=crypto_|CRYPTO_)", api_prefix, _EXAMPLE)
+    return text.replace("size_t", "unsigned long long") if implementation.nist_api else text

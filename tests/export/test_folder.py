@@ -54,12 +54,12 @@ def test_aarch64_is_the_default_and_keeps_its_licence(cli, toy_tree, tmp_path):
     assert (tmp_path / "out/LICENSE.aarch64").read_text() == "theirs"
 
 
-def test_an_export_that_could_not_compile_is_refused(cli, toy_tree, tmp_path):
+def test_a_header_from_a_subdirectory_of_common_is_flattened(cli, toy_tree, tmp_path):
     write_scheme(toy_tree, "toy", {"ref": {"x.c": '#include "keccak2x/fips202x2.h"\n'}})
     outcome = cli("export", "toy", tmp_path / "out", "--schemes-from", toy_tree)
-    assert outcome.status == 1
-    assert "keccak2x/fips202x2.h" in outcome.stderr
-    assert not (tmp_path / "out").exists()
+    assert outcome.status == 0, outcome.stderr
+    assert '#include "fips202x2.h"' in (tmp_path / "out/x.c").read_text()
+    assert (tmp_path / "out/shake_x2.c").is_file()
 
 
 def test_several_schemes_are_refused(cli, tmp_path):

@@ -2,14 +2,13 @@
 
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
 from mupq import paths, store
-from mupq.build.toolchain import first_installed
 from mupq.discover import discover
-from tests.support.boards import TIERS, configuration_for, output_of, run_program
+from tests.export.compiling import compile_folder, defined_symbols, link_and_run, transcript
+from tests.support.boards import TIERS, configuration_for, output_of
 
 SCHEME = "snova-24-5-16-4-esk"
 SCHEMES = [
@@ -28,34 +27,6 @@ def export(cli, tmp_path):
         return folder
 
     return run
-
-
-def compile_folder(configuration, folder):
-    """The objects, except the OS generator's."""
-    compiler = [*configuration.toolchain.cc, *configuration.cflags]
-    sources = [file.name for file in folder.glob("*.[cS]")]
-    output_of([*compiler, "-c", *sources], cwd=folder)
-    objects = [(folder / name).with_suffix(".o") for name in sources if name != "randombytes.c"]
-    assert len(set(objects)) == len(objects)
-    return objects
-
-
-def link_and_run(configuration, folder, inputs):
-    program = folder / "program"
-    compiler = [*configuration.toolchain.cc, *configuration.ldflags]
-    output_of([*compiler, "-I", folder, *inputs, "-o", program])
-    return run_program(configuration, program)
-
-
-def transcript(configuration, folder):
-    main = Path(__file__).with_name("transcript.c")
-    return link_and_run(configuration, folder, [main, *compile_folder(configuration, folder)])
-
-
-def defined_symbols(configuration, objects):
-    nm = first_installed(f"{configuration.toolchain.machine}-nm", "nm")
-    listing = output_of([nm, "-g", "--defined-only", *objects]).decode()
-    return set(re.findall(r"^[0-9a-f]+ \w _?(\S+)$", listing, re.MULTILINE))
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)

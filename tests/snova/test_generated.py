@@ -49,6 +49,14 @@ def test_each_row_is_a_scheme_with_both_implementations():
     assert found >= {f"{name}/{kind}" for name in names for kind in ("ref", "aarch64")}
 
 
+def test_only_round_1_has_blockwise(generate_rows, tmp_path):
+    assert generate_rows([row(), row(name="snova-later", round="2")]).returncode == 0
+    for scheme, has_it in [(SCHEME, True), ("snova-later", False)]:
+        directory = tmp_path / "out" / scheme
+        assert (directory / "aarch64-blockwise").exists() == has_it
+        assert ("aarch64-blockwise" in (directory / "META.yml").read_text()) == has_it
+
+
 @pytest.mark.parametrize("name", ["META.yml", "ref/api.h", "aarch64/params.h"])
 def test_check_names_a_stale_file_and_leaves_it(generate_rows, tmp_path, name):
     generate_rows([row()])

@@ -1,0 +1,132 @@
+"""A scheme directory for a PQClean or mupq tree: META.yml, and one implementation beside it."""
+
+import re
+import textwrap
+from collections.abc import Collection
+from pathlib import Path
+
+import yaml
+
+from mupq import __version__, yamlfile
+from mupq.discover import Implementation, Requirement
+from mupq.discover.model import SOURCE_SUFFIXES
+from mupq.errors import MupqError
+from mupq.export.library import with_library
+from mupq.export.licences import licences
+from mupq.export.needs import included_by
+from mupq.export.sources import has_our_names, has_pqclean_names, own_files, pqclean_prefix
+
+_IN_THE_TREE = ("fips202.h", "sha2.h", "aes.h", "randombytes.h", "compat.h", "crypto_declassify.h")
+# The tree has no such streams. Portable code gets them from the tree's AES and SHAKE. Tuned code
+# asks for a few blocks at a time and counts on the Arm instructions, so it brings ours.
+STAND_INS = Path(__file__).with_name("stand_ins")
+
+# PQClean's test programs define the plain names themselves; mupq's expect them from api.h.
+_PLAIN_NAMES = b"#ifndef PQV8_NO_PLAIN_NAMES"
+_PLAIN_NAMES_IN_A_TREE = b"#if !defined(PQV8_NO_PLAIN_NAMES) && !defined(PQCLEAN_NAMESPACE)"
+
+_MAKEFILE = """\
+LIB=lib{scheme}_{implementation}.a
+HEADERS={headers}
+OBJECTS={objects}
+
+CFLAGS=-O3 -Wall -Wextra -Wpedantic -std=c11 -I../../../common $(EXTRAFLAGS)
+
+all: $(LIB)
+{rules}
+$(LIB): $(OBJECTS)
+\t$(AR) -r $@ $(OBJECTS)
+
+clean:
+\t$(RM) $(OBJECTS) $(LIB)
+"""
+_RULE = "\n%.o: %{suffix} $(HEADERS)\n\t$(CC) $(CFLAGS) -c -o $@ $<\n"
+
+
+def pqclean_contents(implementation: Implementation) -> dict[str, bytes]:
+    """The files of the implementation's directory, by name."""
+    if not has_our_names(implementation) and not has_pqclean_names(implementation):
+        raise MupqError("its api.h lacks the namespaced names that PQClean needs; use the flat one")
+    if not implementation.scheme.lengths:
+        raise MupqError("it has no META.yml to give PQClean its sizes; use the flat layout")
+    prefix = pqclean_prefix(implementation)
+    own = own_files(implementation, prefix)
+    own["api.h"] = own["api.h"].replace(_PLAIN_NAMES, _PLAIN_NAMES_IN_A_TREE)
+
+    stand_ins = {}
+    if implementation.portable_symmetric:
+        included = included_by(implementation.files)
+        stand_ins = {f.name: f.read_bytes() for f in STAND_INS.glob("*.h") if f.name in included}
+    files = stand_ins | with_library(implementation, own, prefix, (*_IN_THE_TREE, *stand_ins))
+    return files | licences(implementation) | {"Makefile": _makefile(implementation, files)}
+
+
+def pqclean_meta(implementation: Implementation, path: Path) -> bytes:
+    """A new META.yml, or the one at the path with this implementation added and nothing lost."""
+    entry: dict[str, object] = {"name": implementation.name, "version": f"pqv8 {__version__}"}
+    if implementation.requirements:
+        entry["supported_platforms"] = list(map(_platform, implementation.requirements))
+    text = _existing_meta(implementation, path) if path.exists() else _new_meta(implementation)
+    listed = yaml.safe_load(text).get("implementations") or []
+    if any(isinstance(each, dict) and each.get("name") == implementation.name for each in listed):
+        return text.encode()
+
+    heading = re.search(r"^implementations:[ \t]*(\r?\n)(?=(?:\s*#.*\n)*\s*?( *)-|\Z)", text, re.M)
+    if not heading:
+        raise MupqError(f"{path} has no list of implementations, one to a line, to add it to")
+    lines = textwrap.indent(yaml.safe_dump([entry], sort_keys=False), heading[2] or "")
+    return (
+        text[: heading.end()] + lines.replace("\n", heading[1]) + text[heading.end() :]
+    ).encode()
+
+
+def _facts(implementation: Implementation) -> dict[str, int | str]:
+    scheme = implementation.scheme
+    facts: dict[str, int | str] = {f"length-{name}": size for name, size in scheme.lengths.items()}
+    keys = ("nistkat-sha256", "testvectors-sha256")
+    return facts | {key: scheme.digests[key] for key in keys if key in scheme.digests}
+
+
+def _existing_meta(implementation: Implementation, path: Path) -> str:
+    meta = yamlfile.read(path)
+    for key, value in _facts(implementation).items():
+        if meta[key] and meta[key].text().lower() != str(value):
+            raise MupqError(f"{path} describes another scheme: its {key} is not {value}")
+    return path.read_bytes().decode()
+
+
+def _new_meta(implementation: Implementation) -> str:
+    """PQClean refuses keys that it does not know, so the security status is a comment."""
+    scheme = implementation.scheme
+    remarks = [scheme.specification]
+    if scheme.security.status not in ("ok", "unknown"):
+        remarks.append(f"Security: {scheme.security.status}. {scheme.security.note}")
+    keys: dict[str, int | str] = {"name": scheme.name}
+    keys["type"] = "signature" if scheme.kind == "sign" else "kem"
+    if scheme.level:
+        keys["claimed-nist-level"] = scheme.level
+    comments = "".join(f"# {line}\n" for text in remarks for line in textwrap.wrap(text, 98))
+    body = yaml.safe_dump(keys | _facts(implementation), sort_keys=False)
+    return f"{comments}{body}implementations:\n"
+
+
+def _platform(requirement: Requirement) -> dict[str, object]:
+    architecture = "arm_8" if requirement.architecture == "aarch64" else requirement.architecture
+    platform: dict[str, object] = {"architecture": architecture}
+    if requirement.operating_systems:
+        platform["operating_systems"] = list(requirement.operating_systems)
+    if requirement.features:
+        platform["required_flags"] = sorted(requirement.features)
+    return platform
+
+
+def _makefile(implementation: Implementation, names: Collection[str]) -> bytes:
+    sources = sorted(Path(name) for name in names if name.endswith(SOURCE_SUFFIXES))
+    suffixes = sorted({source.suffix for source in sources})
+    return _MAKEFILE.format(
+        scheme=implementation.scheme.name,
+        implementation=implementation.name,
+        headers=" ".join(sorted(name for name in names if not name.endswith(SOURCE_SUFFIXES))),
+        objects=" ".join(f"{source.stem}.o" for source in sources),
+        rules="".join(_RULE.format(suffix=suffix) for suffix in suffixes),
+    ).encode()

@@ -1,0 +1,66 @@
+"""Compiles and links an export as its user will, to find out what stands in the way."""
+
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from mupq.boards import choose_target, host_board
+from mupq.build import Configuration, configure, obstacle
+from mupq.build.toolchain import ask, first_installed
+from mupq.discover import Implementation
+from mupq.discover.model import SOURCE_SUFFIXES
+from mupq.errors import MupqError
+
+# The richest ISA comes first, since it hides the least code behind #if.
+_PLATFORMS = ("armv8.2-a+sha3", None, "native")
+_MAIN = "pqv8_trial_main.c"
+_LINES_OF_AN_ERROR = 12
+
+
+def configuration_for(implementation: Implementation) -> Configuration:
+    reason = ""
+    for platform in _PLATFORMS:
+        try:
+            configuration = configure(choose_target(platform, host_board()))
+        except MupqError as error:
+            reason = reason or str(error)
+            continue
+        if not (unmet := obstacle(implementation, configuration.target.board)):
+            return configuration
+        reason = reason or f"it {unmet}"
+    raise MupqError(f"it has to be compiled once, which this machine cannot do: {reason}")
+
+
+def defined_symbols(configuration: Configuration, files: Mapping[str, bytes]) -> set[str]:
+    """The global symbols of the folder, by their names in C. Raises if it does not link."""
+    sources = [name for name in files if name.endswith(SOURCE_SUFFIXES)]
+    objects = {name: str(Path(name).with_suffix(".o")) for name in sources}
+    if clash := [name for name in sources if list(objects.values()).count(objects[name]) > 1]:
+        raise MupqError(f"{' and '.join(clash)} would compile to the same object; rename one")
+
+    compiler = [*configuration.toolchain.cc, *configuration.cflags]
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for file, data in {**files, _MAIN: b"int main(void) { return 0; }\n"}.items():
+            (folder / file).write_bytes(data)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(lambda file: _run([*compiler, "-c", file], folder, "compile"), sources))
+        _run([*compiler, _MAIN, *objects.values(), "-lm"], folder, "link")
+        machine = configuration.toolchain.machine
+        nm = first_installed(f"{machine}-nm", "llvm-nm", "nm")
+        listing = ask([nm, "-g", "--defined-only", *(str(folder / o) for o in objects.values())])
+    underscore = "_?" if "apple" in machine else ""
+    return set(re.findall(rf"^[0-9a-f]+ \w {underscore}(\S+)$", listing, re.MULTILINE))
+
+
+def _run(command: list[str], folder: Path, purpose: str) -> None:
+    done = subprocess.run(
+        command, cwd=folder, capture_output=True, text=True, errors="replace", check=False
+    )
+    if done.returncode != 0:
+        words = "\n".join(done.stderr.strip().splitlines()[:_LINES_OF_AN_ERROR])
+        raise MupqError(f"its files do not {purpose} in a folder by themselves:\n{words}")

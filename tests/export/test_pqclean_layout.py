@@ -1,0 +1,128 @@
+"""The system tests build an export with its own makefile, against PQClean's common/."""
+
+import hashlib
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+import yaml
+
+from mupq import paths, pqclean
+from mupq.build.toolchain import archiver
+from mupq.discover import find
+from mupq.export.pqclean_layout import STAND_INS
+from tests.export.compiling import defined_symbols, link_and_run
+from tests.support.boards import configuration_for, output_of
+
+SCHEME = "snova-25-8-16-3-ssk"
+
+
+@pytest.fixture
+def export(cli, tmp_path):
+    def run(implementation, scheme=SCHEME, *more):
+        words = (scheme, tmp_path / "crypto_sign" / scheme, "--impl", implementation, *more)
+        return cli("export", *words, "--layout", "pqclean")
+
+    return run
+
+
+def test_each_export_adds_itself_to_meta_and_leaves_the_primitives_to_the_tree(export, tmp_path):
+    directory = tmp_path / "crypto_sign" / SCHEME
+    assert [export(name).status for name in ("ref", "aarch64", "ref")] == [0, 0, 0]
+    meta = yaml.safe_load((directory / "META.yml").read_text())
+    aarch64, ref = meta["implementations"]
+    assert (ref["name"], aarch64["supported_platforms"][0]["architecture"]) == ("ref", "arm_8")
+    assert meta["length-signature"] == 165
+    assert "# Security: weak-keys." in (directory / "META.yml").read_text()
+    assert not [*directory.glob("*/fips202*"), *directory.glob("*/randombytes*")]
+    assert not [*directory.glob("ref/rijndael*"), *directory.glob("ref/*.S")]
+
+
+def test_an_existing_meta_keeps_every_line(export, tmp_path):
+    path = tmp_path / "crypto_sign" / SCHEME / "META.yml"
+    path.parent.mkdir(parents=True)
+    head, tail = b"# Mine\r\nimplementations:\r\n", b"    - name: m4\r\nlength-signature: 165"
+    path.write_bytes(head + tail)
+    assert export("ref").status == 0
+    assert path.read_bytes().startswith(head) and path.read_bytes().endswith(tail)
+    listed = yaml.safe_load(path.read_text())["implementations"]
+    assert [each["name"] for each in listed] == ["ref", "m4"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("length-signature: 9\n", "another scheme"),
+        ("implementations: []\n", "no list"),
+        ("[", "YAML"),
+    ],
+)
+def test_a_meta_that_does_not_fit_is_left_alone(export, tmp_path, text, cause):
+    path = tmp_path / "crypto_sign" / SCHEME / "META.yml"
+    path.parent.mkdir(parents=True)
+    path.write_text(text)
+    outcome = export("ref")
+    assert outcome.status == 1 and cause in outcome.stderr
+    assert list(path.parent.iterdir()) == [path] and path.read_text() == text
+
+
+@pytest.fixture
+def tree(tmp_path):
+    try:
+        fetched = pqclean.fetch(pqclean.NEWER, note=print)
+    except pqclean.FetchError as error:
+        pytest.skip(str(error))
+    shutil.copytree(fetched.directory / "common", tmp_path / "common")
+    return tmp_path
+
+
+@pytest.mark.system
+@pytest.mark.parametrize(
+    ("scheme", "implementation", "platform"),
+    [
+        (SCHEME, "ref", "native"),
+        (SCHEME, "aarch64", "armv8-a+crypto"),
+        (SCHEME, "aarch64-blockwise", "armv8-a"),
+        ("ml-dsa-44", "aarch64", "armv8-a"),
+    ],
+)
+def test_pqclean_builds_it_and_gets_the_known_answer(
+    export, tree, scheme, implementation, platform
+):
+    configuration = configuration_for(platform)
+    outcome = export(implementation, scheme)
+    assert outcome.status == 0, outcome.stderr
+    folder = tree / "crypto_sign" / scheme / implementation
+    tools = {
+        "CC": shlex.join(configuration.toolchain.cc),
+        "AR": archiver(configuration.toolchain, lto=False),
+        "EXTRAFLAGS": shlex.join([*configuration.cflags, "-Werror"]),
+    }
+    output_of(["make", "-C", folder, *map("=".join, tools.items())])
+    namespace = f"PQCLEAN_{scheme}_{implementation}".replace("-", "").upper()
+    symbols = defined_symbols(configuration, list(folder.glob("*.o")))
+    assert all(symbol.lstrip("_").startswith(namespace) for symbol in symbols)
+
+    common = tree / "common"
+    inputs = [f"-DPQCLEAN_NAMESPACE={namespace}", "-std=c99", "-Wpedantic", "-Werror", "-O1"]
+    inputs += [f"-I{common}", Path(__file__).with_name("known_answer.c")]
+    inputs += [common / "aes.c", common / "fips202.c", folder / f"lib{scheme}_{implementation}.a"]
+    answer = link_and_run(configuration, folder, inputs)
+    digests = find([], [scheme]).implementations[0].scheme.digests
+    assert hashlib.sha256(answer).hexdigest() == digests["nistkat-sha256"]
+
+
+@pytest.mark.system
+def test_the_stand_in_streams_are_ours_byte_for_byte(tree):
+    """No scheme's known answer enters them at a later block."""
+    configuration = configuration_for("native")
+    program = Path(__file__).with_name("streams.c")
+    ours = paths.common_dir()
+    theirs = tree / "common"
+    builds = [
+        [f"-I{ours}", *(file for file in ours.glob("*.[cS]"))],
+        [f"-I{STAND_INS}", f"-I{theirs}", theirs / "aes.c", theirs / "fips202.c"],
+    ]
+    first, second = (link_and_run(configuration, tree, [program, *more]) for more in builds)
+    assert first == second and len(first) == 40 * 16 + 3 * 168
