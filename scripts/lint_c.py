@@ -67,6 +67,8 @@ def _tidy_commands(sources: Sequence[Path]) -> Iterator[Command]:
 def _builds_of(source: Path, sample: Sequence[Implementation]) -> list[list[str]]:
     if source.parent == paths.common_dir():
         return [[flag] for flag in _LIBRARY_BUILDS]
+    if source == paths.common_dir() / "harness" / "adapters" / "kem.c":
+        return [[_USUAL_TIER, f"-I{Path(__file__).with_name('kem_sample')}"]]
     # The harness and the tests' programs belong to no scheme, but some include one's api.h.
     owners = [each for each in sample if source in each.sources] or sample[-1:]
     return [

@@ -5,6 +5,7 @@ import contextlib
 import hashlib
 import io
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -128,8 +129,13 @@ def _run(directory: Path, *command: str, seconds: float = _DOWNLOAD_SECONDS) -> 
                 with contextlib.suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
     if process.returncode != 0:
-        lines = [line.strip() for line in errors.decode(errors="replace").splitlines()]
-        fatal = [line for line in lines if line.startswith("fatal:")]
-        words = fatal[:1] or list(filter(None, lines))[-1:]
-        raise FetchError(words[0] if words else f"it ended with status {process.returncode}")
+        raise FetchError(_gist(errors) or f"it ended with status {process.returncode}")
     return output
+
+
+def _gist(errors: bytes) -> str:
+    """The error, and its deepest cause where cargo lists a chain of them."""
+    text = errors.decode(errors="replace").strip()
+    first = re.search(r"^(?:error|fatal):.*", text, re.MULTILINE)
+    causes = re.findall(r"^Caused by:\s+(.*)", text, re.MULTILINE)
+    return ": ".join([first[0], *causes[-1:]]) if first else text.rpartition("\n")[2]

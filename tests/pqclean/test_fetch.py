@@ -105,10 +105,12 @@ def test_a_wrong_checksum_is_refused_and_git_does_not_hide_it(pin, cargo):
 
 
 def test_without_a_source_the_message_says_what_to_do(pin, tools, tmp_path):
-    stand_in(tools, "cargo", "echo 'no such host' >&2; exit 101")
+    stand_in(
+        tools, "cargo", r"printf 'Updating\nerror: no\n\nCaused by:\n  no host\n' >&2; exit 101"
+    )
     with pytest.raises(FetchError) as raised:
         fetch(replace(pin, repository=(tmp_path / "nowhere").as_uri()))
-    for words in ("toys are missing", "cargo: no such host", "git: fatal:", "--schemes-from"):
+    for words in ("toys are missing", "cargo: error: no: no host", "git: fatal:", "--schemes-from"):
         assert words in str(raised.value)
 
 
