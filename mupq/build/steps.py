@@ -116,6 +116,7 @@ def _object(
 ) -> Step:
     darwin = configuration.target.board.operating_system == "Darwin"
     path, flags = unit.path(source), unit.flags
+    ours = all(p.is_relative_to(paths.data_root()) for p in (source, unit.implementation.directory))
     if unit.implementation.apple_assembly:
         if source.suffix == ".s":
             configuration, flags = _clang_as_assembler(configuration), []
@@ -126,8 +127,8 @@ def _object(
         wrapper, included = unit.weakened(source, functions), fingerprint([path], headers)
         # The sections let code_size leave out what only the replaced functions used.
         flags += ["-ffunction-sections", "-fdata-sections"]
-        return _compile_one(configuration, f"{place}/weak", wrapper, included, flags, unit.ours)
-    step = _compile_one(configuration, place, path, headers, flags, unit.ours)
+        return _compile_one(configuration, f"{place}/weak", wrapper, included, flags, ours)
+    step = _compile_one(configuration, place, path, headers, flags, ours)
     return _weaken(configuration, step, replaced) if replaced else step
 
 

@@ -10,13 +10,14 @@ from pathlib import Path
 from mupq import paths
 from mupq.build.configuration import directory_name
 from mupq.build.model import Configuration
-from mupq.discover import Implementation, Scheme
+from mupq.build.symmetric import pqclean_common
+from mupq.discover import Implementation
 from mupq.discover.model import SOURCE_SUFFIXES
 
 PORTABLE_FLAG = "-DPQV8_PORTABLE"
 
+_STAND_INS = ("mupq", "nist")  # headers that those frameworks give their schemes
 _LINE = b'#line 1 "%s"\n'
-_OUR_STREAMS = re.compile(rb'#\s*include\s*"(aes_stream|shake_stream|shake_x2|keccak)\.h"')
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,13 @@ class Unit:
     def copies(self) -> Path:
         return self.build_directory / self.place / "sources"
 
+    @property
+    def copied(self) -> bool:
+        """#include looks beside the including file first, so only a copy escapes what is there."""
+        return bool(self.implementation.base) or self.implementation.hides_headers
+
     def path(self, file: Path) -> Path:
-        return self.copies / file.name if self.implementation.base else file
+        return self.copies / file.name if self.copied else file
 
     @property
     def headers(self) -> list[Path]:
@@ -52,8 +58,9 @@ class Unit:
     @property
     def flags(self) -> list[str]:
         implementation = self.implementation
-        directories = [self.copies] if implementation.base else []
-        directories += [*implementation.include_dirs, *self._commons]
+        directories = [*implementation.include_dirs, *self._commons]
+        if self.copied:
+            directories = [self.copies, *self._commons, *implementation.include_dirs]
         flags = [f"-I{directory}" for directory in directories]
         flags += [f"-D{define}" for define in implementation.defines]
         if implementation.portable_symmetric:
@@ -64,8 +71,7 @@ class Unit:
     def _commons(self) -> list[Path]:
         ours = paths.common_dir()
         theirs = [self.pqclean_common] if self.pqclean_common else []
-        stand_ins = [] if self.ours and not self.implementation.scheme.origin else _stand_ins()
-        return [*theirs, ours, *stand_ins]
+        return [*theirs, ours, *(ours / "harness" / name for name in _STAND_INS)]
 
     def weakened(self, source: Path, functions: Sequence[str]) -> Path:
         """A C file that compiles the source with these functions open to replacement.
@@ -81,40 +87,16 @@ class Unit:
 
 
 def prepare(configuration: Configuration, directory: Path, implementation: Implementation) -> Unit:
-    common = _pqclean_common(configuration, implementation)
+    common = pqclean_common(configuration, implementation)
     label = f"{implementation.scheme.name}_{implementation.name}"
     identity = (implementation.directory, common) if common else implementation.directory
     unit = Unit(implementation, directory, f"schemes/{directory_name(label, identity)}", common)
-    if implementation.base:
+    if unit.copied:
         _copy_sources(unit)
     return unit
 
 
-def pqclean_common_beside(scheme: Scheme) -> Path | None:
-    """Each PQClean tree's schemes go with its own common/."""
-    common = scheme.directory.parent.parent / "common"
-    header = common / "randombytes.h"
-    is_pqclean = header.is_file() and b"PQCLEAN_RANDOMBYTES_H" in header.read_bytes()
-    return common if is_pqclean and (common / "fips202.c").is_file() else None
-
-
-def _pqclean_common(configuration: Configuration, implementation: Implementation) -> Path | None:
-    if configuration.symmetric != "pqclean":
-        return None
-    own_headers = {file.stem.encode() for file in implementation.files if file.suffix == ".h"}
-    for file in implementation.files:
-        if file.is_file() and set(_OUR_STREAMS.findall(file.read_bytes())) - own_headers:
-            return None
-    return pqclean_common_beside(implementation.scheme) or configuration.pqclean_common
-
-
-def _stand_ins() -> list[Path]:
-    """Headers that other frameworks give their schemes."""
-    return [paths.common_dir() / "harness" / name for name in ("mupq", "nist")]
-
-
 def _copy_sources(unit: Unit) -> None:
-    """#include looks beside the including file first, where the base's header would always win."""
     wanted = {unit.path(file): file for file in unit.implementation.files if file.is_file()}
     for stale in set(unit.copies.glob("*")) - set(wanted):
         stale.unlink()

@@ -25,4 +25,5 @@ def run(arguments: argparse.Namespace) -> int:
     failed = [built.implementation.label for built in outcomes if built.error]
     if failed:
         options.note(f"{len(failed)} of {len(outcomes)} did not build: {', '.join(failed)}")
-    return EXIT_FAILED if failed or plan.problems else EXIT_OK
+    missing = plan.missing and arguments.schemes
+    return EXIT_FAILED if failed or plan.problems or missing else EXIT_OK

@@ -3,13 +3,13 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from mupq import paths, pqclean
+from mupq import paths
 from mupq.boards import choose_target, host_board
 from mupq.build import OPTIMISATIONS, Built, Configuration, Flavour, build, configure, obstacle
-from mupq.build.units import pqclean_common_beside
+from mupq.build.symmetric import with_pqclean_common
 from mupq.discover import Catalog, Implementation, Problem, find
 from mupq.errors import MupqError
 
@@ -117,8 +117,7 @@ def plan(arguments: argparse.Namespace, default: Sequence[str] = ("all",)) -> Pl
     target = choose_target(arguments.platform, host_board())
     configuration = configure(target, arguments.opt, arguments.lto, arguments.cc, arguments.cflags)
     if arguments.symmetric == "pqclean":
-        common = _pqclean_common(catalog)
-        configuration = replace(configuration, symmetric="pqclean", pqclean_common=common)
+        configuration = with_pqclean_common(configuration, catalog.implementations, note)
     board = configuration.target.board
     for line in target.notes:
         note(line)
@@ -164,14 +163,6 @@ def build_with_progress(
         for subject in _subjects([built.implementation for built in kept]):
             note(f"{subject}: keeps pqv8's symmetric code, for streams that PQClean lacks")
     return outcomes
-
-
-def _pqclean_common(catalog: Catalog) -> Path:
-    """That of a chosen scheme's tree, so that a user's own checkout needs no network."""
-    beside = (pqclean_common_beside(each.scheme) for each in catalog.implementations)
-    return next(filter(None, beside), None) or (
-        pqclean.fetch(pqclean.NEWER, note=note).directory / "common"
-    )
 
 
 def _note_variants(outcomes: Sequence[Built]) -> None:

@@ -55,6 +55,7 @@ def read_implementation(
         ),
         claims=meta.claims(claims),
         defines=tuple(map(_define, settings["defines"].entries())),
+        hides_headers=any(name.endswith(".h") for name in settings["exclude"].texts()),
     )
     if base:
         found = replace(

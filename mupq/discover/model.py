@@ -55,6 +55,7 @@ class Implementation:
     api_prefix: str = ""  # before every name, where api.h has no plain ones
     nist_api: bool = False  # lengths are unsigned long long, not size_t
     defines: tuple[str, ...] = ()  # NAME or NAME=VALUE
+    hides_headers: bool = False  # whether IMPL.yml excludes a header
     left_out: tuple[Path, ...] = ()  # sources with a main or a generator of their own
     own_symmetric: tuple[str, ...] = ()  # names of its own Keccak, SHA-2 and AES sources
     apple_assembly: bool = False  # its .s files are in a syntax that only clang reads
