@@ -1,6 +1,6 @@
 """The two files of a new variant: its IMPL.yml, and the one to edit."""
 
-import textwrap
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -8,6 +8,7 @@ from mupq import paths
 from mupq.discover import Implementation
 from mupq.variants.kernels import Kernel, snova_kernels
 
+_LINE_LENGTH = 100
 _AARCH64_ONLY = """\
 supported_platforms:
   - architecture: arm_8
@@ -88,11 +89,10 @@ def _listing(kernels: Sequence[Kernel]) -> str:
     for header, group in groupby(kernels, lambda kernel: kernel.header):
         lines += [" *", f' * #include "{header}"']
         for kernel in group:
-            lines += textwrap.wrap(
-                kernel.prototype,
-                100,
-                initial_indent=" *     ",
-                subsequent_indent=" *         ",
-                break_long_words=False,
-            )
+            first, *arguments = re.split("(?<=,) ", kernel.prototype)
+            lines.append(f" *     {first}")
+            for argument in arguments:
+                if len(lines[-1]) + len(argument) >= _LINE_LENGTH:
+                    lines.append(" *        ")
+                lines[-1] += f" {argument}"
     return "\n".join(lines or [" *", " * Any function that is not static."])
