@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 from mupq import paths
 from mupq.discover import Implementation
-from mupq.export.needs import common_files
+from mupq.export.needs import common_files, included_by
 
 _CONFIG = """\
 /* How the shared code is set up for {label}. Assembly includes this too. */
@@ -40,6 +40,8 @@ def with_library(
         files["pqv8_config.h"] = config.encode()
     if "randombytes.h" not in provided:
         files["randombytes.c"] = _generator("randombytes.h" in files)
+    if "rng.h" in included_by(implementation.files):  # NIST's submissions may count on it.
+        files["rng.h"] = (common / "harness" / "nist" / "rng.h").read_bytes()
     files |= own
 
     for file in needed:

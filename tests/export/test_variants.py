@@ -5,7 +5,7 @@ import pytest
 from mupq.build.toolchain import archiver
 from tests.export.compiling import compile_folder, defined_symbols, link_and_run, transcript
 from tests.support.boards import configuration_for, output_of
-from tests.support.toys import write_scheme
+from tests.support.toys import API, SIGN, write_scheme
 
 SCHEME = "snova-28-17-16-2-ssk"
 BASE = {"parts.c": "int part(void) { return 1; }\nint whole(void) { return 10 * part(); }\n"}
@@ -85,6 +85,20 @@ def test_plain_names_get_a_prefix_and_defines_are_written_down(cli, toy_tree, tm
     assert {"pqv8_toy_ref_table", "pqv8_toy_ref_crypto_sign"} <= symbols
     assert all(symbol.startswith("pqv8_toy_ref_") for symbol in symbols)
     assert len(transcript(configuration, folder)) == 16 + 16 + 32 + 59
+
+
+def test_a_nist_folder_runs_the_example_of_its_readme(cli, toy_tree, tmp_path):
+    source = toy_tree / "submitted"
+    source.mkdir()
+    for name, text in {"api.h": API, "sign.c": SIGN, "kat.c": "int main(void) {}\n"}.items():
+        text = text.replace("size_t ", "unsigned long long ").replace("randombytes.h", "rng.h")
+        (source / name).write_text(text)
+    folder = tmp_path / "out"
+    outcome = cli("export", "submitted", folder, "--schemes-from", source)
+    assert outcome.status == 0, outcome.stderr
+    example = (folder / "README.md").read_text().partition("```c\n")[2].partition("```")[0]
+    (folder / "example.c").write_text(example)
+    link_and_run(configuration_for("native"), folder, ["-Werror", *folder.glob("*.[cS]")])
 
 
 @pytest.mark.parametrize(
