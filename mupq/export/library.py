@@ -38,10 +38,12 @@ def with_library(
         portable = _PORTABLE if implementation.portable_symmetric else ""
         config = _CONFIG.format(label=implementation.label, prefix=prefix, portable=portable)
         files["pqv8_config.h"] = config.encode()
+    # A NIST submission may include an rng.h that it does not bring.
+    if "rng.h" not in own and "rng.h" in included_by(implementation.files):
+        files["rng.h"] = (common / "harness/nist/rng.h").read_bytes().replace(b"../", b"")
+        files["randombytes.h"] = (common / "randombytes.h").read_bytes()
     if "randombytes.h" not in provided:
         files["randombytes.c"] = _generator("randombytes.h" in files)
-    if "rng.h" in included_by(implementation.files):  # NIST's submissions may count on it.
-        files["rng.h"] = (common / "harness" / "nist" / "rng.h").read_bytes()
     files |= own
 
     for file in needed:
