@@ -5,6 +5,8 @@
 
 #if SNOVA_EXPANDED_KEY
 
+#define UNFOLDED_BYTES (ROUND_UP(LARGER(V, O) * BLOCK, 16) + 2 * SLACK)
+
 /* How many of the rows from `position` on lie wholly before the fold. */
 KERNEL size_t rows_before_fold(size_t position, size_t count, size_t length) {
     return position < ESK_FOLD ? SMALLER(count, (ESK_FOLD - position) / length) : 0;
@@ -14,7 +16,7 @@ KERNEL size_t rows_before_fold(size_t position, size_t count, size_t length) {
 static NOINLINE void read_across_fold(uint8_t *row, const uint8_t *body, size_t position,
                                       size_t length) {
     const size_t before = ESK_FOLD - position;
-    uint8_t unfolded[ROUND_UP(LARGER(V, O) * BLOCK, 16) + 2 * SLACK] = {0};
+    uint8_t unfolded[UNFOLDED_BYTES] = {0};
 
     for (size_t at = 0; at < before; at += 16) {
         vst1q_u8(unfolded + at, vld1q_u8(body + position + at));
@@ -32,13 +34,19 @@ static NOINLINE void read_across_fold(uint8_t *row, const uint8_t *body, size_t 
 static NOINLINE void write_across_fold(uint8_t *body, size_t position, const uint8_t *row,
                                        size_t length) {
     const size_t before = ESK_FOLD - position;
+    uint8_t unfolded[UNFOLDED_BYTES] = {0};
 
+    for (size_t x = 0; x < VECTORS(BYTES(length)); x++) {
+        const size_t at = vector_offset(x, BYTES(length));
+        scatter_rows(unfolded + 2 * at, row + at, 0, 1, 32, LOW_HALF);
+    }
     for (size_t index = 0; index < before; index++) {
-        scatter_nibble(body + position + index, row, index, LOW_HALF);
+        body[position + index] = (body[position + index] & 0xf0) | unfolded[index];
     }
-    for (size_t index = before; index < length; index++) {
-        scatter_nibble(body + (index - before), row, index, HIGH_HALF);
+    for (size_t index = 0; index < length - before; index++) {
+        body[index] = (uint8_t)((body[index] & 0x0f) | unfolded[before + index] << 4);
     }
+    pqv8_wipe(unfolded, sizeof unfolded);
 }
 
 /* Reading past the body is safe: the seeds follow it. */

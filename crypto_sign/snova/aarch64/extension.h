@@ -8,7 +8,7 @@
 
 #include "layout.h"
 #include "matmul.h"
-#include "stepping.h"
+#include "rows.h"
 
 /* basis[c][t] is row t of E_c, and powers[c] the first row of S^c, both packed. */
 #if SNOVA_L == 2
@@ -49,8 +49,10 @@ KERNEL void fold(uint8_t *out, size_t out_stride, const uint8_t *z, size_t c_str
                  size_t t_stride) {
     pair_sums sums[BYTES(L)];
     vector direct[L];
+    const uint64_t (*tables)[2] = snova_all_tables;
 
     ANCHOR(z);
+    ANCHOR(tables);
     UNROLL
     for (size_t p = 0; p < BYTES(L); p++) {
         sums[p] = (pair_sums){vdupq_n_u8(0), vdupq_n_u8(0)};
@@ -74,8 +76,10 @@ KERNEL void fold(uint8_t *out, size_t out_stride, const uint8_t *z, size_t c_str
         UNROLL
         for (size_t p = 0; p < BYTES(L); p++) {
             if (basis[c][t][p] != 0) {
-                sums[p].even ^= vqtbl1q_u8(public_table(basis[c][t][p]), low_nibbles(both));
-                sums[p].odd ^= vqtbl1q_u8(public_table(basis[c][t][p]), high_nibbles(both));
+                const vector table = vreinterpretq_u8_u64(vld1q_u64(tables[basis[c][t][p]]));
+
+                sums[p].even ^= vqtbl1q_u8(table, low_nibbles(both));
+                sums[p].odd ^= vqtbl1q_u8(table, high_nibbles(both));
             }
         }
     }
@@ -90,7 +94,12 @@ KERNEL void fold(uint8_t *out, size_t out_stride, const uint8_t *z, size_t c_str
 KERNEL void times_basis(uint8_t *out, const uint8_t *in, size_t c, size_t bytes) {
     const matmul_shape shape = {
         .rows = L, .outputs = L, .bytes = bytes, .in_stride = bytes, .out_stride = bytes};
-    matmul(out, in, from_public(basis[c][0], BYTES(L), 1), shape);
+
+    if (c == 0) {
+        copy_row(out, in, L * bytes);
+    } else {
+        matmul(out, in, from_public(basis[c][0], BYTES(L), 1), shape);
+    }
 }
 
 /* The top coefficient of the specification's poly(c): never zero. Takes unpacked vectors. */

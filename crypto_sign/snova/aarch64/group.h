@@ -14,15 +14,16 @@ typedef struct {
     ALIGNED snova_column columns[TRANSPOSED_ROWS(SPAN)];
 } snova_group_columns;
 
-/* Puts X^T P in the place of one member, from the first `rows` rows of P. */
-KERNEL void group_multiply_left(snova_group_rows *out, size_t member, const uint8_t *tables,
-                                const snova_matrix *p, size_t rows,
-                                uint8_t scratch[LEFT_SCRATCH_BYTES(R)]) {
-    multiply_left(out->planes + member * R * SPAN / 2, tables, p, NULL, scratch,
-                  (left_shape){.rows = rows,
-                               .columns = R,
-                               .out_u_stride = LANES * SPAN / 2,
-                               .out_a_stride = GROUP * R * SPAN / 2});
+/* The shape of X^T P from the first `rows` rows of P, and where it goes. */
+KERNEL left_shape member_shape(size_t rows) {
+    return (left_shape){.rows = rows,
+                        .columns = R,
+                        .out_u_stride = LANES * SPAN / 2,
+                        .out_a_stride = GROUP * R * SPAN / 2};
+}
+
+KERNEL uint8_t *member_planes(snova_group_rows *group, size_t member) {
+    return group->planes + member * R * SPAN / 2;
 }
 
 KERNEL void group_transpose(snova_group_columns *out, const snova_group_rows *in) {

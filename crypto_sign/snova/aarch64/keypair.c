@@ -4,6 +4,7 @@
 #include "oil_space.h"
 #include "secret.h"
 #include "stream.h"
+#include "wipe.h"
 
 /* Columns of blocks are planes [k][u] with the lanes [a][EVEN(o)]: entry (a, u) of each block. */
 #define OIL_BYTES BYTES(O)
@@ -13,9 +14,17 @@
 /* Only an expanded key needs F21 as rows of blocks. */
 #define WIDEST_ROW (SNOVA_EXPANDED_KEY ? V : O)
 
+/* Where o lanes would leave most of a transpose empty, runs of columns go side by side. */
+#define RUNS LARGER(32 / EVEN(O), 1)
+#define RUN_LENGTH(columns) EVEN(DIVIDE_UP(columns, RUNS))
+#define RUN_BYTES(columns) (RUN_LENGTH(columns) * BLOCK / 2)
+#define ENTRIES_PITCH (RUNS > 1 ? 32 : PITCH(O))
+#define RUN_PITCH PITCH(RUN_LENGTH(WIDEST_ROW) * BLOCK)
+
 typedef struct {
-    ALIGNED uint8_t entries[EVEN(WIDEST_ROW * BLOCK)][PITCH(O)];
-    uint8_t rows[TRANSPOSED_ROWS(O)][PITCH(WIDEST_ROW * BLOCK)];
+    ALIGNED uint8_t entries[LARGER(RUN_LENGTH(WIDEST_ROW) * BLOCK, 16)][ENTRIES_PITCH];
+    uint8_t runs[TRANSPOSED_ROWS(RUNS * EVEN(O))][RUN_PITCH];
+    uint8_t rows[TRANSPOSED_ROWS(O)][RUNS * RUN_PITCH];
 } block_rows;
 
 #if SNOVA_EXPANDED_KEY
@@ -45,19 +54,32 @@ typedef struct {
     ALIGNED uint8_t p22[O * COLUMN_BYTES + 2 * SLACK];
 } workspace;
 
-static void columns_to_rows(block_rows *out, const uint8_t *columns, size_t count) {
+KERNEL void columns_to_rows(block_rows *out, const uint8_t *columns, size_t count) {
+    const size_t runs = DIVIDE_UP(count, RUN_LENGTH(count));
+
     KEEP_ROLLED
     for (size_t k = 0; k < count; k++) {
+        const uint8_t *column = columns + k * COLUMN_BYTES;
+        uint8_t *entries =
+            out->entries[k % RUN_LENGTH(count) * BLOCK] + k / RUN_LENGTH(count) * OIL_BYTES;
+
+        ANCHOR(column);
         UNROLL
         for (size_t entry = 0; entry < BLOCK; entry++) {
             const size_t a = entry / L;
             const size_t u = entry % L;
-            copy_row(out->entries[k * BLOCK + entry],
-                     columns + k * COLUMN_BYTES + u * PLANE_BYTES + a * OIL_BYTES, OIL_BYTES);
+            copy_row(entries + entry * ENTRIES_PITCH, column + u * PLANE_BYTES + a * OIL_BYTES,
+                     OIL_BYTES);
         }
     }
-    snova_transpose((uint8_t *)out->rows, sizeof out->rows[0], (uint8_t *)out->entries, PITCH(O),
-                    EVEN(count * BLOCK), O);
+    snova_transpose(RUNS > 1 ? (uint8_t *)out->runs : (uint8_t *)out->rows, RUN_PITCH,
+                    (uint8_t *)out->entries, ENTRIES_PITCH, 2 * RUN_BYTES(count), runs * EVEN(O));
+    for (size_t w = 0; RUNS > 1 && w < O; w++) {
+        for (size_t run = 0; run < runs; run++) {
+            copy_row(out->rows[w] + run * RUN_BYTES(count), out->runs[run * EVEN(O) + w],
+                     RUN_BYTES(count));
+        }
+    }
 }
 
 static NOINLINE void multiply_left_by_t(workspace *work, const snova_matrix *p) {
@@ -141,7 +163,7 @@ static NOINLINE void write_matrices(uint8_t *pk, uint8_t *sk, const snova_oil_sp
         (void)sk;
 #endif
     }
-    pqv8_wipe(&work, sizeof work);
+    snova_wipe(&work, sizeof work);
 }
 
 void snova_keypair(uint8_t *pk, uint8_t *sk, const uint8_t seeds[SNOVA_SEEDS_BYTES]) {
@@ -156,7 +178,7 @@ void snova_keypair(uint8_t *pk, uint8_t *sk, const uint8_t seeds[SNOVA_SEEDS_BYT
 #endif
     memcpy(pk, seeds, SNOVA_PUBLIC_SEED_BYTES);
     write_matrices(pk, sk, &t, &stream);
-    pqv8_wipe(&t, sizeof t);
+    snova_wipe(&t, sizeof t);
     /* The finished P22 is the public key. */
     PQV8_DECLASSIFY(pk, SNOVA_PK_BYTES);
 }

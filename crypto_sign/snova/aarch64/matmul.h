@@ -24,15 +24,24 @@ KERNEL vector second_of_pair(pair_sums sums) {
     return join_high(sums.even, sums.odd);
 }
 
+/* A row of `in` is packed, or has its elements in one half of twice as many bytes. */
+typedef enum { FROM_PACKED, FROM_LOW_HALVES, FROM_HIGH_HALVES } matmul_source;
+
 /* Every member must be a compile-time constant. Strides are in bytes. Rows of 16 bytes or more are
  * read and written exactly; shorter ones as up to a whole vector, in rising order. */
 typedef struct {
     size_t rows;    /* of `in` */
     size_t outputs; /* rows of `out`, and so scalars per row of `in` */
-    size_t bytes;   /* of one row */
+    size_t bytes;   /* of one row, packed */
     size_t in_stride;
     size_t out_stride;
+    matmul_source source;
 } matmul_shape;
+
+/* The bytes of `in` that hold as much as `bytes` of `out`. */
+KERNEL size_t in_bytes(matmul_shape shape, size_t bytes) {
+    return shape.source == FROM_PACKED ? bytes : 2 * bytes;
+}
 
 /* Pair p of row i is at `first + i * row_stride + p * pair_stride`, as a table or as a byte. */
 typedef struct {
@@ -57,6 +66,15 @@ KERNEL matmul_scalars from_public(const uint8_t *pairs, size_t row_stride, size_
 /* Half vectors per tile. Each takes a register for every pair and one more; tables need two. */
 #define TILE_MAX_WIDTH(pairs) SMALLER((TILE_REGISTERS - 2) / ((pairs) + 1), 9)
 
+static inline vector packed_vector(const uint8_t *row, ptrdiff_t at, matmul_source source) {
+    if (source == FROM_PACKED) {
+        return vld1q_u8(row + at);
+    }
+    const uint8x16x2_t both = vld2q_u8(row + 2 * at);
+    return source == FROM_LOW_HALVES ? join_low(both.val[0], both.val[1])
+                                     : join_high(both.val[0], both.val[1]);
+}
+
 /* What a tile computes, done slowly. A build for debugging does not make the shapes constant, and
  * so cannot assemble tiles. */
 static inline void matmul_tile_plainly(uint8_t *out, const uint8_t *in, matmul_scalars scalars,
@@ -70,7 +88,7 @@ static inline void matmul_tile_plainly(uint8_t *out, const uint8_t *in, matmul_s
                 const uint8_t *pair =
                     scalars.first + i * scalars.row_stride + s / 2 * scalars.pair_stride;
                 const vector table = scalars.are_tables ? vld1q_u8(pair) : public_table(*pair);
-                const vector packed = vld1q_u8(in + i * shape.in_stride + at);
+                const vector packed = packed_vector(in + i * shape.in_stride, at, shape.source);
 
                 sums.even ^= vqtbl1q_u8(table, low_nibbles(packed));
                 sums.odd ^= vqtbl1q_u8(table, high_nibbles(packed));
@@ -91,7 +109,9 @@ KERNEL void matmul_tile(uint8_t *out, const uint8_t *in, matmul_scalars scalars,
     const size_t width = 2 * full + tail / 8;
     const size_t held = SMALLER(TILE_REGISTERS - (pairs + 1) * width, 4);
     const size_t last_load = scalars.are_tables ? (pairs - 1) / held * held * 16 : 0;
-    const size_t unrolled = pairs * width > 12 ? 2 : 4;
+    const bool is_packed = shape.source == FROM_PACKED;
+    const size_t in_stepped = !is_packed && full > 2 ? 64 : 0; /* by the first of two loads */
+    const size_t unrolled = pairs * width > 18 ? 2 : 4;
     const size_t turns = shape.rows > 2 * unrolled ? (shape.rows - 1) / unrolled : 0;
 
     if (!__builtin_constant_p(turns + width + held + scalars.pair_stride + (size_t)tail_at)) {
@@ -101,9 +121,10 @@ KERNEL void matmul_tile(uint8_t *out, const uint8_t *in, matmul_scalars scalars,
     __asm__ volatile(
         TILE_ASSEMBLY
         : [out] "+&r"(out), [in] "+&r"(in), [scalars] "+&r"(scalars.first)
-        : [out_stride] "r"(shape.out_stride), [in_stride] "r"(shape.in_stride),
+        : [out_stride] "r"(shape.out_stride), [in_stride] "r"(shape.in_stride - in_stepped),
           [scalars_step] "r"(scalars.row_stride - last_load), [all_tables] "r"(snova_all_tables),
           [is_public] "n"((int)!scalars.are_tables), [pair_stride] "n"(scalars.pair_stride),
+          [is_packed] "n"((int)is_packed), [is_high] "n"((int)(shape.source == FROM_HIGH_HALVES)),
           [outputs] "n"(outputs), [pairs] "n"(pairs), [full] "n"(full), [tail] "n"(tail),
           [tail_at] "n"(tail_at), [width] "n"(width), [held] "n"(held),
           [straight] "n"(shape.rows - 1 - turns * unrolled), [turns] "n"(turns),
@@ -122,10 +143,10 @@ KERNEL void matmul_band(uint8_t *out, const uint8_t *in, matmul_scalars scalars,
 
     KEEP_ROLLED
     for (size_t at = 0; at < end; at += step) {
-        matmul_tile(out + at, in + at, scalars, shape, outputs, step);
+        matmul_tile(out + at, in + in_bytes(shape, at), scalars, shape, outputs, step);
     }
     if (rest != step) {
-        matmul_tile(out + end, in + end, scalars, shape, outputs, rest);
+        matmul_tile(out + end, in + in_bytes(shape, end), scalars, shape, outputs, rest);
     }
 }
 
@@ -135,7 +156,7 @@ KERNEL void matmul(uint8_t *out, const uint8_t *in, matmul_scalars scalars, matm
     const size_t band_pairs = DIVIDE_UP(pairs, DIVIDE_UP(pairs, TILE_MAX_PAIRS));
     const size_t band = SMALLER(2 * band_pairs, shape.outputs);
 
-    CHECK_ACCESS(in, (shape.rows - 1) * shape.in_stride + LARGER(shape.bytes, 16));
+    CHECK_ACCESS(in, (shape.rows - 1) * shape.in_stride + in_bytes(shape, LARGER(shape.bytes, 16)));
     CHECK_ACCESS(out, (shape.outputs - 1) * shape.out_stride + LARGER(shape.bytes, 16));
     KEEP_ROLLED
     for (size_t done = 0; done + band <= shape.outputs; done += band) {

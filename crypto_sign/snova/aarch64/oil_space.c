@@ -1,8 +1,8 @@
 #include "oil_space.h"
 
 #include "expanded_key.h"
-#include "secret.h"
 #include "secret_xof.h"
+#include "wipe.h"
 
 void snova_oil_space_from_seed(snova_oil_space *t, const uint8_t *secret_seed) {
     struct {
@@ -19,7 +19,7 @@ void snova_oil_space_from_seed(snova_oil_space *t, const uint8_t *secret_seed) {
         coordinates_of_polynomials((uint8_t *)t->planes[w], (uint8_t *)&work.drawn[w * L],
                                    PITCH(V));
     }
-    pqv8_wipe(&work, sizeof work);
+    snova_wipe(&work, sizeof work);
 }
 
 void snova_oil_space_tables(uint8_t tables[X_TABLES_BYTES(V, O)], const snova_oil_space *t) {
@@ -35,7 +35,7 @@ void snova_oil_space_tables(uint8_t tables[X_TABLES_BYTES(V, O)], const snova_oi
     }
     snova_transpose(work.pairs, X_ROW_BYTES(O), (uint8_t *)work.planes, PITCH(V), EVEN(L * O), V);
     snova_make_tables(tables, work.pairs, V * X_ROW_BYTES(O));
-    pqv8_wipe(&work, sizeof work);
+    snova_wipe(&work, sizeof work);
 }
 
 #if SNOVA_EXPANDED_KEY
@@ -56,7 +56,7 @@ void snova_oil_space_from_esk(snova_oil_space *t, const uint8_t *body) {
         /* The blocks are symmetric, so their first row is their first column. */
         copy_row((uint8_t *)t->planes[w], (uint8_t *)&work.planes[w * BLOCK], L * PITCH(V));
     }
-    pqv8_wipe(&work, sizeof work);
+    snova_wipe(&work, sizeof work);
 }
 
 void snova_oil_space_to_esk(uint8_t *body, const snova_oil_space *t) {
@@ -70,7 +70,7 @@ void snova_oil_space_to_esk(uint8_t *body, const snova_oil_space *t) {
     snova_transpose((uint8_t *)work.rows, PITCH(O * BLOCK), (uint8_t *)work.planes, PITCH(V),
                     EVEN(O * BLOCK), V);
     snova_esk_write_narrow(body, ESK_T, (uint8_t *)work.rows, PITCH(O * BLOCK), V);
-    pqv8_wipe(&work, sizeof work);
+    snova_wipe(&work, sizeof work);
 }
 
 #endif

@@ -21,20 +21,16 @@ typedef struct {
 #define LEFT_PLANES_BYTES (L * BLOCK * 16)
 #define LEFT_SCRATCH_BYTES(columns) (LEFT_PLANES_BYTES + L * (columns) * ROW_BYTES + SLACK)
 
-/* X^T P, plus the rows of `addend` in its vinegar columns unless that is null. Entry (a, u) of the
- * blocks becomes the plane at out + u * out_u_stride + a * out_a_stride, with lanes [w][SPAN]. */
-KERNEL void multiply_left(uint8_t *out, const uint8_t *tables, const snova_matrix *p,
-                          const uint8_t *addend, uint8_t *scratch, left_shape shape) {
+/* Where the matmul of a left product leaves its rows: [c][w][SPAN] blocks. */
+KERNEL uint8_t *left_sums(uint8_t *scratch) {
+    return scratch + LEFT_PLANES_BYTES;
+}
+
+KERNEL void finish_left(uint8_t *out, const uint8_t *addend, uint8_t *scratch, left_shape shape) {
     uint8_t (*planes)[BLOCK][16] = (uint8_t (*)[BLOCK][16])scratch;
-    uint8_t *z = scratch + LEFT_PLANES_BYTES; /* [c][w][SPAN] blocks */
+    uint8_t *z = left_sums(scratch);
     const size_t plane_bytes = shape.columns * SPAN / 2;
 
-    matmul(z, (const uint8_t *)p, from_tables(tables, L * shape.columns),
-           (matmul_shape){.rows = shape.rows,
-                          .outputs = L * shape.columns,
-                          .bytes = ROW_BYTES,
-                          .in_stride = ROW_PITCH,
-                          .out_stride = ROW_BYTES});
     if (addend != NULL) {
         KEEP_ROLLED
         for (size_t w = 0; w < shape.columns; w++) {
@@ -55,6 +51,24 @@ KERNEL void multiply_left(uint8_t *out, const uint8_t *tables, const snova_matri
                  sizeof planes[0], L * 16);
         }
     }
+}
+
+KERNEL void start_left(const uint8_t *tables, const snova_matrix *p, uint8_t *scratch,
+                       left_shape shape) {
+    matmul(left_sums(scratch), (const uint8_t *)p, from_tables(tables, L * shape.columns),
+           (matmul_shape){.rows = shape.rows,
+                          .outputs = L * shape.columns,
+                          .bytes = ROW_BYTES,
+                          .in_stride = ROW_PITCH,
+                          .out_stride = ROW_BYTES});
+}
+
+/* X^T P, plus the rows of `addend` in its vinegar columns unless that is null. Entry (a, u) of the
+ * blocks becomes the plane at out + u * out_u_stride + a * out_a_stride, with lanes [w][SPAN]. */
+KERNEL void multiply_left(uint8_t *out, const uint8_t *tables, const snova_matrix *p,
+                          const uint8_t *addend, uint8_t *scratch, left_shape shape) {
+    start_left(tables, p, scratch, shape);
+    finish_left(out, addend, scratch, shape);
 }
 
 typedef struct {

@@ -42,6 +42,10 @@ KERNEL void copy_row(uint8_t *out, const uint8_t *in, size_t bytes) {
 KERNEL void copy_shifted_row(uint8_t *out, const uint8_t *in, size_t bytes) {
     const uint8_t *next = in + 1;
 
+    if (bytes <= 16) {
+        vst1q_u8(out, join_low(high_nibbles(vld1q_u8(in)), vld1q_u8(next)));
+        return;
+    }
     ANCHOR(next);
     UNROLL
     for (size_t x = 0; x < VECTORS(bytes); x += 2) {

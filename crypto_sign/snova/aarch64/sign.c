@@ -2,6 +2,7 @@
 #include "secret.h"
 #include "secret_xof.h"
 #include "system.h"
+#include "wipe.h"
 
 #define U_ROW_BYTES X_ROW_BYTES(R)
 
@@ -26,7 +27,7 @@ static NOINLINE bool find_oil(preimage *x, const snova_forms *forms, const snova
 
     snova_build_system(&system, forms, key, target);
     const bool solved = snova_solve(x->oil, &system);
-    pqv8_wipe(&system, sizeof system);
+    snova_wipe(&system, sizeof system);
     return solved;
 }
 
@@ -70,7 +71,7 @@ static NOINLINE void write_signature(uint8_t *packed_u, const preimage *x,
     memcpy(work.rows + V * U_ROW_BYTES, work.oil_rows, O * U_ROW_BYTES);
     store_rows(work.string, 0, work.rows, U_ROW_BYTES, V + O, L * R);
     memcpy(packed_u, work.string, SNOVA_U_BYTES);
-    pqv8_wipe(&work, sizeof work);
+    snova_wipe(&work, sizeof work);
     /* The finished U is the signature. */
     PQV8_DECLASSIFY(packed_u, SNOVA_U_BYTES);
 }
@@ -91,8 +92,8 @@ int snova_sign(uint8_t *packed_u, const uint8_t *sk, const uint8_t *target,
     if (solved) {
         write_signature(packed_u, &x, &key.t);
     }
-    pqv8_wipe(&key.t, sizeof key.t);
-    pqv8_wipe(&forms, sizeof forms);
-    pqv8_wipe(&x, sizeof x);
+    snova_wipe(&key.t, sizeof key.t);
+    snova_wipe(&forms, sizeof forms);
+    snova_wipe(&x, sizeof x);
     return solved ? 0 : -1;
 }

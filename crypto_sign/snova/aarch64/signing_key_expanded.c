@@ -1,8 +1,8 @@
 /* Signing from an expanded key, which holds F11, F12 and F21. */
 #include "expanded_key.h"
 #include "group.h"
-#include "secret.h"
 #include "signing_key.h"
+#include "wipe.h"
 
 #if SNOVA_EXPANDED_KEY
 
@@ -41,19 +41,53 @@ typedef struct {
     } step;
 } workspace;
 
+KERNEL bool crosses_fold(size_t position, size_t blocks) {
+    return position < ESK_FOLD && ESK_FOLD < position + V * blocks * BLOCK;
+}
+
+/* The matmul of V^T F11 or V^T F12, straight from the key. `first` and `end` bound the positions of
+ * all such matrices, so that the code for a half that holds none is left out. */
+KERNEL void start_in_place(uint8_t *sums, const uint8_t *tables, const uint8_t *body,
+                           size_t position, size_t blocks, size_t first, size_t end) {
+    matmul_shape shape = {.rows = V,
+                          .outputs = L * R,
+                          .bytes = BYTES(blocks * BLOCK),
+                          .in_stride = blocks * BLOCK,
+                          .out_stride = ROW_BYTES};
+
+    if (end <= ESK_FOLD || (first < ESK_FOLD && position < ESK_FOLD)) {
+        shape.source = FROM_LOW_HALVES;
+        matmul(sums, body + position, from_tables(tables, L * R), shape);
+    } else {
+        shape.source = FROM_HIGH_HALVES;
+        matmul(sums, body + (position - ESK_FOLD), from_tables(tables, L * R), shape);
+    }
+}
+
+static NOINLINE void start_top(workspace *work, const uint8_t *body, size_t j) {
+    snova_matrix *f = &work->step.first.f;
+    uint8_t *sums = left_sums(work->step.first.scratch);
+
+    if (crosses_fold(ESK_F11(j), V) || crosses_fold(ESK_F12(j), O)) {
+        snova_esk_read_wide((uint8_t *)f, ROW_PITCH, body, ESK_F11(j), V);
+        snova_esk_read_narrow((uint8_t *)f + OIL_BYTE, ROW_PITCH, body, ESK_F12(j), V);
+        start_left(work->vinegar_tables, f, work->step.first.scratch, member_shape(V));
+        return;
+    }
+    start_in_place(sums, work->vinegar_tables, body, ESK_F11(j), V, ESK_F11(0), ESK_F11(M1));
+    start_in_place(sums + OIL_BYTE, work->vinegar_tables, body, ESK_F12(j), O, ESK_F12(0),
+                   ESK_F12(M1));
+}
+
 static NOINLINE void multiply_top(snova_forms *forms, size_t group, workspace *work,
                                   const uint8_t *body) {
-    snova_matrix *f = &work->step.first.f;
     snova_group_columns *y = &work->step.second.y;
 
     KEEP_ROLLED
     for (size_t member = 0; member < GROUP_SIZE(group); member++) {
-        const size_t j = group * GROUP + member;
-
-        snova_esk_read_wide((uint8_t *)f, ROW_PITCH, body, ESK_F11(j), V);
-        snova_esk_read_narrow((uint8_t *)f + OIL_BYTE, ROW_PITCH, body, ESK_F12(j), V);
-        group_multiply_left(&work->product.left, member, work->vinegar_tables, f, V,
-                            work->step.first.scratch);
+        start_top(work, body, group * GROUP + member);
+        finish_left(member_planes(&work->product.left, member), NULL, work->step.first.scratch,
+                    member_shape(V));
     }
     group_transpose(y, &work->product.left);
     multiply_right((uint8_t *)forms->square[group], (uint8_t *)y, work->vinegar_tables, NULL,
@@ -64,11 +98,10 @@ static NOINLINE void multiply_top(snova_forms *forms, size_t group, workspace *w
 /* Reads the batch of stacked rows that starts at `first`. */
 static void read_stacked_rows(snova_matrix *f, const uint8_t *body, size_t group, size_t first) {
     const size_t end = SMALLER(first + BATCH, GROUP_SIZE(group) * EVEN(O));
+    size_t j = group * GROUP + first / EVEN(O);
+    size_t k = first % EVEN(O);
 
-    for (size_t row = first; row < end; row += EVEN(O) - row % EVEN(O)) {
-        const size_t j = group * GROUP + row / EVEN(O);
-        const size_t k = row % EVEN(O);
-
+    for (size_t row = first; row < end; row += EVEN(O) - k, j++, k = 0) {
         snova_esk_read_wide((uint8_t *)&f->rows[row - first], ROW_PITCH, body,
                             ESK_F21(j) + k * V * BLOCK, SMALLER(O - k, end - row));
     }
@@ -123,7 +156,7 @@ void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const u
         multiply_top(forms, group, &work, key->body);
         multiply_bottom(forms, group, &work, key->body);
     }
-    pqv8_wipe(&work, sizeof work);
+    snova_wipe(&work, sizeof work);
 }
 
 #endif

@@ -2,9 +2,9 @@
  *
  *     V^T F12 = (V^T P11) T + V^T P12        (F21 V)^T = (P11 V)^T T + (P21 V)^T */
 #include "group.h"
-#include "secret.h"
 #include "signing_key.h"
 #include "stream.h"
+#include "wipe.h"
 
 #if !SNOVA_EXPANDED_KEY
 
@@ -46,8 +46,8 @@ KERNEL void multiply_rows(workspace *work, size_t member, size_t first, size_t c
 }
 
 static NOINLINE void multiply_by_vinegar(workspace *work, size_t member) {
-    group_multiply_left(&work->left, member, work->vinegar_tables, &work->step.first.p, V,
-                        work->step.first.scratch);
+    multiply_left(member_planes(&work->left, member), work->vinegar_tables, &work->step.first.p,
+                  NULL, work->step.first.scratch, member_shape(V));
     KEEP_ROLLED
     for (size_t first = 0; first + BATCH <= SPAN; first += BATCH) {
         multiply_rows(work, member, first, BATCH);
@@ -93,7 +93,7 @@ void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const u
         }
         finish_group(forms, group, &work, &key->t);
     }
-    pqv8_wipe(&work, sizeof work);
+    snova_wipe(&work, sizeof work);
 }
 
 #endif

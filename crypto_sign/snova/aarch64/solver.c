@@ -4,17 +4,18 @@
 #include "solver.h"
 
 #include "secret.h"
+#include "stepping.h"
 #include "tables.h"
+#include "wipe.h"
 
-#define PAIRS BYTES(UNKNOWNS)
 #define SYSTEM_VECTORS (SYSTEM_WIDTH / 16)
 
 /* All secret. */
 typedef struct {
     /* upper[k + 1] is the pivot equation of unknown k, unpacked, with a leading 1. */
     ALIGNED uint8_t upper[UNKNOWNS + 1][SYSTEM_WIDTH];
-    uint8_t tables[TABLES_BYTES(PAIRS)];
-    uint8_t leads[PAIRS + SLACK]; /* Each pair's coefficients of the last unknown reached. */
+    uint8_t tables[TABLES_BYTES(SYSTEM_PAIRS)];
+    uint8_t leads[SYSTEM_PAIRS + SLACK]; /* Each pair's coefficients of the last unknown reached. */
     uint8_t values[SYSTEM_WIDTH];
 } elimination;
 
@@ -48,45 +49,57 @@ KERNEL vector make_pivot(uint8_t *pivot, const uint8_t *top_pair, bool top_is_hi
     return lead;
 }
 
-/* Reaches unknown k, whose column is in the first of the last `vectors` vectors. After an even k,
- * what is left of the top equation is zero or a copy of another, and does no harm. */
+/* Applies the previous pivot to a pair of equations, and keeps it if it has a lead. */
+KERNEL void update_pair(uint8_t *row, uint8_t *lead, vector *candidates, const vector *pivot,
+                        vector multiples, vector lane, size_t vectors) {
+    vector updated[SYSTEM_VECTORS];
+
+    UNROLL
+    for (size_t x = 0; x < vectors; x++) {
+        updated[x] = vld1q_u8(row + 16 * x) ^ vqtbl1q_u8(multiples, pivot[x]);
+    }
+    const vector leads = vqtbl1q_u8(updated[0], lane);
+    const vector usable = vtstq_u8(leads, leads);
+    UNROLL
+    for (size_t x = 0; x < vectors; x++) {
+        vst1q_u8(row + 16 * x, updated[x]);
+        /* As assembly, which no compiler turns into a branch or gives a copy. */
+        __asm__("bit %0.16b, %1.16b, %2.16b" : "+w"(candidates[x]) : "w"(updated[x]), "w"(usable));
+    }
+    vst1q_lane_u8(lead, leads, 0);
+}
+
+/* Reaches unknown k, whose column is in the first of the last `vectors` vectors. Equations leave
+ * four at a time. Until then, one that has made a pivot is zero or a copy of one that has not, and
+ * does no harm. */
 KERNEL vector eliminate(elimination *state, snova_system *system, size_t k, size_t vectors) {
     const size_t start = SYSTEM_WIDTH - 16 * vectors;
     const vector lane = vdupq_n_u8((uint8_t)(SYSTEM_FIRST_COLUMN + k - start));
-    const size_t top = k / 2;
-    const uint8_t *table = state->tables;
+    const size_t first = k / 4 * 2;
+    const uint8_t *tables = state->tables;
     vector pivot[SYSTEM_VECTORS];
     vector candidates[SYSTEM_VECTORS];
 
-    snova_make_tables(state->tables, state->leads + top, PAIRS - top);
+    snova_make_tables(state->tables, state->leads + first, SYSTEM_PAIRS - first);
     UNROLL
     for (size_t x = 0; x < vectors; x++) {
         pivot[x] = vld1q_u8(state->upper[k] + start + 16 * x);
         candidates[x] = vdupq_n_u8(0);
     }
-    uint8_t *row = system->pairs[top] + start;
+    uint8_t *row = (uint8_t *)&system->pairs[first] + start;
+    uint8_t *leads = state->leads + first;
     KEEP_ROLLED
-    for (uint8_t *lead = state->leads + top; lead != state->leads + PAIRS; lead++) {
-        const vector multiples = vld1q_u8(table);
-        vector updated[SYSTEM_VECTORS];
+    do {
+        const uint8x16x2_t multiples = load_two_and_step(&tables);
 
-        UNROLL
-        for (size_t x = 0; x < vectors; x++) {
-            updated[x] = vld1q_u8(row + 16 * x) ^ vqtbl1q_u8(multiples, pivot[x]);
-        }
-        const vector leads = vqtbl1q_u8(updated[0], lane);
-        vector usable = vtstq_u8(leads, leads);
-        PQV8_BARRIER_VECTOR(usable);
-        UNROLL
-        for (size_t x = 0; x < vectors; x++) {
-            vst1q_u8(row + 16 * x, updated[x]);
-            candidates[x] = vbslq_u8(usable, updated[x], candidates[x]);
-        }
-        vst1q_lane_u8(lead, leads, 0);
-        table += 16;
-        row += SYSTEM_WIDTH;
-    }
-    return make_pivot(state->upper[k + 1] + start, system->pairs[top] + start, k % 2 == 1,
+        update_pair(row, leads, candidates, pivot, multiples.val[0], lane, vectors);
+        update_pair(row + SYSTEM_WIDTH, leads + 1, candidates, pivot, multiples.val[1], lane,
+                    vectors);
+        leads += 2;
+        row += 2 * SYSTEM_WIDTH;
+        ANCHOR(row);
+    } while (leads != state->leads + SYSTEM_PAIRS);
+    return make_pivot(state->upper[k + 1] + start, system->pairs[k / 2] + start, k % 2 == 1,
                       candidates, lane, vectors);
 }
 
@@ -100,17 +113,31 @@ KERNEL vector sum_of_lanes(vector x) {
 /* With a 1 in the last column, each unknown is the product of its pivot equation with the values
  * found so far. */
 KERNEL void substitute_back(elimination *state) {
-    memset(state->values, 0, SYSTEM_WIDTH);
-    state->values[SYSTEM_WIDTH - 1] = 1;
-    for (size_t k = UNKNOWNS; k-- > 0;) {
-        const size_t column = SYSTEM_FIRST_COLUMN + k;
-        vector sum = vdupq_n_u8(0);
+    const vector counting = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const uint8_t *pivot = state->upper[UNKNOWNS];
+    vector values[SYSTEM_VECTORS];
 
+    UNROLL
+    for (size_t done = 0; done < SYSTEM_VECTORS; done++) {
+        const size_t first = SYSTEM_VECTORS - 1 - done;
+        const bool is_last = done == 0;
+        const size_t lanes = 16 - is_last - (first == 0 ? SYSTEM_FIRST_COLUMN : 0);
+        vector place = vceqq_u8(counting, vdupq_n_u8(15 - is_last));
+
+        values[first] = vsetq_lane_u8(is_last, vdupq_n_u8(0), 15);
         KEEP_ROLLED
-        for (size_t at = column / 16 * 16; at < SYSTEM_WIDTH; at += 16) {
-            sum ^= multiply_wide(vld1q_u8(state->upper[k + 1] + at), vld1q_u8(state->values + at));
+        for (size_t left = lanes; left > 0; left--) {
+            vector sum = vdupq_n_u8(0);
+
+            UNROLL
+            for (size_t x = first; x < SYSTEM_VECTORS; x++) {
+                sum ^= multiply_wide(vld1q_u8(pivot + 16 * x), values[x]);
+            }
+            values[first] |= place & reduce(sum_of_lanes(sum));
+            place = vextq_u8(place, place, 1);
+            pivot -= SYSTEM_WIDTH;
         }
-        vst1q_lane_u8(state->values + column, reduce(sum_of_lanes(sum)), 0);
+        vst1q_u8(state->values + 16 * first, values[first]);
     }
 }
 
@@ -134,7 +161,7 @@ bool snova_solve(uint8_t solution[UNKNOWNS], snova_system *system) {
     }
     substitute_back(&state);
     memcpy(solution, state.values + SYSTEM_FIRST_COLUMN, UNKNOWNS);
-    pqv8_wipe(&state, sizeof state);
+    snova_wipe(&state, sizeof state);
 
     uint8_t is_regular = vgetq_lane_u8(smallest_lead, 0);
     /* The specification reveals whether an attempt was singular, but not at which column. */

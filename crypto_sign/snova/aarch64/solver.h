@@ -5,13 +5,14 @@
 #include "layout.h"
 
 #define SYSTEM_WIDTH ROUND_UP(UNKNOWNS + 1, 16)
+#define SYSTEM_PAIRS EVEN(BYTES(UNKNOWNS))
 #define SYSTEM_FIRST_COLUMN (SYSTEM_WIDTH - 1 - UNKNOWNS)
 
-/* pairs[p] holds equation 2p in its low nibbles and 2p + 1 in its high ones; a last odd one is
- * zero. A row is zeros, a column for each unknown, and the right-hand side. The spare row is slack.
- */
+/* pairs[p] holds equation 2p in its low nibbles and 2p + 1 in its high ones. Equations beyond the
+ * last are zero. A row is zeros, a column for each unknown, and the right-hand side. The spare row
+ * is slack. */
 typedef struct {
-    ALIGNED uint8_t pairs[BYTES(UNKNOWNS) + 1][SYSTEM_WIDTH];
+    ALIGNED uint8_t pairs[SYSTEM_PAIRS + 1][SYSTEM_WIDTH];
 } snova_system;
 
 /* Writes one unknown to a byte and destroys the system. Returns false exactly if the matrix is

@@ -14,6 +14,15 @@ KERNEL vector load_and_step(const uint8_t **at, size_t step) {
     return loaded;
 }
 
+KERNEL uint8x16x2_t load_two_and_step(const uint8_t **at) {
+    vector first;
+    vector second;
+
+    CHECK_ACCESS(*at, 32);
+    __asm__ volatile("ldp %q0, %q1, [%2], #32" : "=w"(first), "=w"(second), "+r"(*at) : : "memory");
+    return (uint8x16x2_t){{first, second}};
+}
+
 KERNEL void store_and_step(uint8_t **at, size_t step, vector value) {
     CHECK_ACCESS(*at, 16);
     __asm__ volatile("st1 {%1.16b}, [%0], %2" : "+r"(*at) : "w"(value), "r"(step) : "memory");

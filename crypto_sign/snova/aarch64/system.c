@@ -1,7 +1,7 @@
 #include "system.h"
 
-#include "secret.h"
 #include "terms.h"
+#include "wipe.h"
 
 #define SEGMENT SEGMENT_BYTES(O, R)
 #define MIRRORED_SEGMENT SEGMENT_BYTES(O, 0)
@@ -13,14 +13,7 @@
 typedef struct {
     ALIGNED uint8_t sums[SUMS_BYTES(SEGMENT, false)];
     ALIGNED uint8_t mirrored_sums[SUMS_BYTES(MIRRORED_SEGMENT, true)];
-    union {
-        ALIGNED uint8_t scratch[TERMS_SCRATCH_BYTES(SEGMENT)];
-        /* One packed row for each equation, and a row of zeros. */
-        struct {
-            ALIGNED uint8_t coefficients[UNKNOWNS + 1][R][PITCH(O * L)];
-            uint8_t right_sides[UNKNOWNS + 1];
-        } rows;
-    };
+    ALIGNED uint8_t scratch[TERMS_SCRATCH_BYTES(SEGMENT)];
 } workspace;
 
 static NOINLINE void sum_half(workspace *work, const snova_terms *terms, const snova_forms *forms) {
@@ -34,34 +27,38 @@ static NOINLINE void sum_mirrored_half(workspace *work, const snova_terms *terms
     sum_terms(work->mirrored_sums, terms, columns, columns, work->scratch, MIRRORED_SHAPE);
 }
 
-KERNEL void add_halves(workspace *work, const uint8_t *target, size_t i, size_t s, size_t y) {
-    const size_t row = (i * R + s) * L + y;
-    const uint8_t *half = work->sums + entry_segment(i, s, y) * SEGMENT;
-    const uint8_t *mirrored =
-        work->mirrored_sums + (i * EQUATION_SEGMENTS(true) + s * L + y) * MIRRORED_SEGMENT;
+/* Where the two halves of an equation's coefficients start, and its right-hand side. */
+typedef struct {
+    const uint8_t *half, *mirrored;
+    uint8_t right_side;
+} equation;
 
-    UNROLL
-    for (size_t w = 0; w < R; w++) {
-        UNROLL
-        for (size_t at = 0; at < PITCH(O * L); at += 16) {
-            vst1q_u8(work->rows.coefficients[row][w] + at,
-                     vld1q_u8(half + w * EVEN(L) * R * SEGMENT + at) ^
-                         vld1q_u8(mirrored + w * EVEN(R) * L * MIRRORED_SEGMENT + at));
-        }
-    }
-    work->rows.right_sides[row] = distance_to_target(work->sums, target, i, s, y, SHAPE);
+KERNEL equation equation_at(const workspace *work, const uint8_t *target, size_t i, size_t entry) {
+    const size_t s = entry / L;
+    const size_t y = entry % L;
+
+    return (equation){work->sums + entry_segment(i, s, y) * SEGMENT,
+                      work->mirrored_sums +
+                          (i * EQUATION_SEGMENTS(true) + entry) * MIRRORED_SEGMENT,
+                      distance_to_target(work->sums, target, i, s, y, SHAPE)};
 }
 
-/* Each store runs over into what the next one writes. */
-KERNEL void pair_equations(uint8_t *pair, const workspace *work, size_t first) {
+KERNEL vector coefficients_of(equation row, size_t w, size_t lane) {
+    return vld1q_u8(row.half + w * EVEN(L) * R * SEGMENT + lane / 2) ^
+           vld1q_u8(row.mirrored + w * EVEN(R) * L * MIRRORED_SEGMENT + lane / 2);
+}
+
+/* Each store runs over into what the next one writes. Without `lower`, that equation is zero. */
+KERNEL void pair_equations(uint8_t *pair, equation upper, const equation *lower) {
     vst1q_u8(pair, vdupq_n_u8(0));
     UNROLL
     for (size_t w = 0; w < R; w++) {
         UNROLL
         for (size_t lane = 0; lane < O * L; lane += 32) {
-            const vector upper = vld1q_u8(work->rows.coefficients[first][w] + lane / 2);
-            const vector lower = vld1q_u8(work->rows.coefficients[first + 1][w] + lane / 2);
-            const uint8x16x2_t columns = vzipq_u8(join_low(upper, lower), join_high(upper, lower));
+            const vector first = coefficients_of(upper, w, lane);
+            const vector second = lower != NULL ? coefficients_of(*lower, w, lane) : vdupq_n_u8(0);
+            const uint8x16x2_t columns =
+                vzipq_u8(join_low(first, second), join_high(first, second));
             uint8_t *out = pair + SYSTEM_FIRST_COLUMN + w * O * L + lane;
 
             vst1q_u8(out, columns.val[0]);
@@ -71,7 +68,36 @@ KERNEL void pair_equations(uint8_t *pair, const workspace *work, size_t first) {
         }
     }
     pair[SYSTEM_WIDTH - 1] =
-        (uint8_t)(work->rows.right_sides[first] | work->rows.right_sides[first + 1] << 4);
+        (uint8_t)(upper.right_side | (lower != NULL ? lower->right_side << 4 : 0));
+}
+
+/* The order of the equations is free. The r*l of one matrix pair up among themselves, and an odd
+ * one out with that of the next matrix. */
+KERNEL void assemble(snova_system *system, const workspace *work, const uint8_t *target) {
+    uint8_t *pair = (uint8_t *)system;
+
+    KEEP_ROLLED
+    for (size_t i = 0; i < O; i++) {
+        for (size_t entry = 0; entry + 1 < R * L; entry += 2) {
+            const equation lower = equation_at(work, target, i, entry + 1);
+
+            pair_equations(pair, equation_at(work, target, i, entry), &lower);
+            pair += SYSTEM_WIDTH;
+        }
+    }
+    if (R * L % 2 == 1) {
+        KEEP_ROLLED
+        for (size_t i = 0; i + 1 < O; i += 2) {
+            const equation lower = equation_at(work, target, i + 1, R * L - 1);
+
+            pair_equations(pair, equation_at(work, target, i, R * L - 1), &lower);
+            pair += SYSTEM_WIDTH;
+        }
+    }
+    if (UNKNOWNS % 2 == 1) {
+        pair_equations(pair, equation_at(work, target, O - 1, R * L - 1), NULL);
+    }
+    memset(&system->pairs[BYTES(UNKNOWNS)], 0, SYSTEM_WIDTH);
 }
 
 void snova_build_system(snova_system *system, const snova_forms *forms,
@@ -83,21 +109,6 @@ void snova_build_system(snova_system *system, const snova_forms *forms,
     snova_terms_prepare(&terms, snova_signing_key_coefficients(&storage, key));
     sum_half(&work, &terms, forms);
     sum_mirrored_half(&work, &terms, forms);
-    KEEP_ROLLED
-    for (size_t i = 0; i < O; i++) {
-        KEEP_ROLLED
-        for (size_t s = 0; s < R; s++) {
-            UNROLL
-            for (size_t y = 0; y < L; y++) {
-                add_halves(&work, target, i, s, y);
-            }
-        }
-    }
-    memset(work.rows.coefficients[UNKNOWNS], 0, sizeof work.rows.coefficients[0]);
-    work.rows.right_sides[UNKNOWNS] = 0;
-    KEEP_ROLLED
-    for (size_t first = 0; first < UNKNOWNS; first += 2) {
-        pair_equations((uint8_t *)&system->pairs[first / 2], &work, first);
-    }
-    pqv8_wipe(&work, sizeof work);
+    assemble(system, &work, target);
+    snova_wipe(&work, sizeof work);
 }

@@ -23,41 +23,45 @@ KERNEL vector times_public(vector packed, uint8_t scalar) {
                     vqtbl1q_u8(table, high_nibbles(packed)));
 }
 
-/* Sixteen words in four vectors. Word i is made of lane i of a, b, c and d. */
-KERNEL void make_words(vector words[4], vector a, vector b, vector c, vector d) {
-    const uint8x16x2_t even = vzipq_u8(a, c);
-    const uint8x16x2_t odd = vzipq_u8(b, d);
+/* Eight words in two vectors. Word i is made of lane i in one half of a, b, c and d. */
+KERNEL uint8x16x2_t make_words(bool is_upper, vector a, vector b, vector c, vector d) {
+    return is_upper ? vzipq_u8(vzip2q_u8(a, c), vzip2q_u8(b, d))
+                    : vzipq_u8(vzip1q_u8(a, c), vzip1q_u8(b, d));
+}
+
+typedef struct {
+    vector of_1, of_2, of_3, of_4, of_8;
+} multiples;
+
+/* A table is four words: the multiples 0 to 3 of its pair, and those plus 4, 8 and 12 times it. */
+KERNEL void store_eight_tables(uint8_t **tables, multiples m, bool is_upper) {
+    const uint8x16x2_t first = make_words(is_upper, vdupq_n_u8(0), m.of_1, m.of_2, m.of_3);
+    const uint8x16x2_t plus_4 = make_words(is_upper, m.of_4, m.of_4, m.of_4, m.of_4);
+    const uint8x16x2_t plus_8 = make_words(is_upper, m.of_8, m.of_8, m.of_8, m.of_8);
 
     UNROLL
-    for (size_t half = 0; half < 2; half++) {
-        words[2 * half] = vzip1q_u8(even.val[half], odd.val[half]);
-        words[2 * half + 1] = vzip2q_u8(even.val[half], odd.val[half]);
+    for (size_t i = 0; i < 2; i++) {
+        const vector second = first.val[i] ^ plus_4.val[i];
+        store_words_and_step(tables, first.val[i], second, first.val[i] ^ plus_8.val[i],
+                             second ^ plus_8.val[i]);
     }
 }
 
-/* A table is four words: the multiples 0 to 3 of its pair, and those plus 4, 8 and 12 times it. */
 void snova_make_tables(uint8_t *tables, const uint8_t *pairs, size_t count) {
-    const uint8_t *end = pairs + count;
+    const uint8_t *end = tables + 16 * count;
 
     CHECK_ACCESS(tables, TABLES_BYTES(count));
     do {
         const vector once = vld1q_u8(pairs);
         const vector twice = times_public(once, 2);
-        const vector times_4 = times_public(once, 4);
-        const vector times_8 = times_public(once, 8);
-        vector first[4];
-        vector plus_4[4];
-        vector plus_8[4];
+        const multiples m = {once, twice, once ^ twice, times_public(once, 4),
+                             times_public(once, 8)};
 
-        make_words(first, vdupq_n_u8(0), once, twice, once ^ twice);
-        make_words(plus_4, times_4, times_4, times_4, times_4);
-        make_words(plus_8, times_8, times_8, times_8, times_8);
-        UNROLL
-        for (size_t i = 0; i < 4; i++) {
-            const vector second = first[i] ^ plus_4[i];
-            store_words_and_step(&tables, first[i], second, first[i] ^ plus_8[i],
-                                 second ^ plus_8[i]);
+        store_eight_tables(&tables, m, false);
+        if (tables >= end) {
+            return;
         }
+        store_eight_tables(&tables, m, true);
         pairs += 16;
-    } while (pairs < end);
+    } while (tables < end);
 }

@@ -16,8 +16,8 @@ KERNEL vector public_table(uint8_t pair) {
 
 #define TABLES_BYTES(count) (16 * ROUND_UP(count, 16))
 
-/* Computes the tables of `count` > 0 pairs of scalars, which may be secret. It works on 16 at a
- * time, so it reads and writes that many more as `count` lacks to a multiple of 16. */
+/* Computes the tables of `count` > 0 pairs of scalars, which may be secret. It may read and write
+ * as if `count` were rounded up to a multiple of 16. */
 #define snova_make_tables SNOVA_NAMESPACE(make_tables)
 void snova_make_tables(uint8_t *tables, const uint8_t *pairs, size_t count);
 

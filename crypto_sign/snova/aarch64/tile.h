@@ -5,7 +5,10 @@
  * nibbles are unpacked into `width` registers: the low nibbles of the full vectors, the high ones,
  * and then the tail's. Each pair of scalars has as many registers of sums, in that order:
  *
- *     sums: pairs * width | nibbles: width | tables: held | ... | v29, v30: products | v31: 0x0f */
+ *     sums: pairs * width | nibbles: width | tables: held | ... | v29, v30: products | v31: 0x0f
+ *
+ * A row that has one element to a byte fills the registers in its own order instead, and is sorted
+ * into even and odd elements only once, in the sums. */
 #ifndef SNOVA_TILE_H
 #define SNOVA_TILE_H
 
@@ -34,6 +37,9 @@
     "  .else\n" \
     "    \\name_ {v\\first_\\().16b - v\\last_\\().16b}, [\\base_], \\step_\n" \
     "  .endif\n" \
+    ".endm\n" \
+    ".macro tile_load to_, offset_\n" \
+    "    ldur q\\to_, [%[in], #\\offset_]\n" \
     ".endm\n" \
     ".macro tile_tail name_, register_, base_\n" \
     "  .if %c[tail] == 8\n" \
@@ -91,6 +97,36 @@
     "    tile_unpack \\last_, %%(\\last_+1)\n" \
     "  .endif\n" \
     ".endm\n" \
+    ".macro tile_load_halves nibbles_\n" \
+    "  .irp x_, 0,1\n .if %c[tail] > 8*\\x_\n" \
+    "    tile_load %%(\\nibbles_+2*%c[full]+\\x_), %%(2*%c[tail_at]+16*\\x_)\n" \
+       TILE_END \
+    "  .if %c[full] > 2\n" \
+    "    tile_span ld1, \\nibbles_, %%(\\nibbles_+3), %[in], 64\n" \
+    "    tile_span ld1, %%(\\nibbles_+4), %%(\\nibbles_+2*%c[full]-1), %[in], %[in_stride]\n" \
+    "  .elseif %c[full]\n" \
+    "    tile_span ld1, \\nibbles_, %%(\\nibbles_+2*%c[full]-1), %[in], %[in_stride]\n" \
+    "  .else\n" \
+    "    add %[in], %[in], %[in_stride]\n" \
+    "  .endif\n" \
+    "  .irp x_, 0,1,2,3,4,5,6,7,8\n .if %c[width] > \\x_\n" \
+    "   .if %c[is_high]\n" \
+    "    tile_shift ushr, %%(\\nibbles_+\\x_), %%(\\nibbles_+\\x_), 4\n" \
+    "   .else\n" \
+    "    tile_op and, %%(\\nibbles_+\\x_), %%(\\nibbles_+\\x_), 31\n" \
+    "   .endif\n" \
+       TILE_END \
+    ".endm\n" \
+    ".macro tile_sort_sums sums_, last_, spare_\n" \
+       TILE_EACH_FULL \
+    "    tile_op uzp1, %%(\\spare_+\\x_), %%(\\sums_+2*\\x_), %%(\\sums_+2*\\x_+1)\n" \
+    "    tile_op uzp2, %%(\\spare_+%c[full]+\\x_), %%(\\sums_+2*\\x_), %%(\\sums_+2*\\x_+1)\n" \
+       TILE_END \
+    "  .if %c[tail]\n" \
+    "    tile_op uzp1, %%(\\spare_+2*%c[full]), \\last_, %%(\\last_+%c[tail]/16)\n" \
+    "    tile_op uzp2, %%(\\spare_+2*%c[full]+1), \\last_, %%(\\last_+%c[tail]/16)\n" \
+    "  .endif\n" \
+    ".endm\n" \
     /* The next `held` tables from pair start_ on, or as many as are left. */ \
     ".macro tile_load_tables tables_, start_, left_\n" \
     "  .if %c[is_public]\n" \
@@ -123,7 +159,11 @@
     "  .endr\n" \
     ".endm\n" \
     ".macro tile_row is_first_, nibbles_, tables_\n" \
+    "  .if %c[is_packed]\n" \
     "    tile_load_row \\nibbles_, %%(\\nibbles_+2*%c[full])\n" \
+    "  .else\n" \
+    "    tile_load_halves \\nibbles_\n" \
+    "  .endif\n" \
        TILE_EACH_PAIR \
     "   .if \\pair_ == \\pair_/%c[held]*%c[held]\n" \
     "    tile_load_tables \\tables_, \\pair_, %%(%c[pairs]-\\pair_)\n" \
@@ -135,25 +175,31 @@
     "    add %[scalars], %[scalars], %[scalars_step]\n" \
     "  .endif\n" \
     ".endm\n" \
-    ".macro tile_store_pair sums_, last_, spare_, has_second_\n" \
+    /* The sums are in the order of a packed row's nibbles, with a register for each of the tail's. */ \
+    ".macro tile_store_sums sums_, tail_even_, tail_odd_, spare_, has_second_\n" \
        TILE_EACH_FULL \
     "    tile_repack %%(\\spare_+\\x_), %%(\\sums_+\\x_), %%(\\sums_+%c[full]+\\x_)\n" \
        TILE_END \
-    "  .if %c[tail] == 8\n" \
-    "    tile_upper_half 30, \\last_\n" \
-    "    tile_repack 29, \\last_, 30\n" \
-    "  .elseif %c[tail] == 16\n" \
-    "    tile_repack 29, \\last_, %%(\\last_+1)\n" \
+    "  .if %c[tail]\n" \
+    "    tile_repack 29, \\tail_even_, \\tail_odd_\n" \
     "  .endif\n" \
     "    tile_tail stur, 29, %[out]\n" \
     "    tile_full st1, \\spare_, %[out], %[out_stride]\n" \
     "  .if \\has_second_\n" \
-    "   .if %c[tail] == 8\n" \
-    "    tile_tail stur, 30, %[out]\n" \
-    "   .else\n" \
-    "    tile_tail stur, %%(\\last_+1), %[out]\n" \
-    "   .endif\n" \
+    "    tile_tail stur, \\tail_odd_, %[out]\n" \
     "    tile_full st1, %%(\\sums_+%c[full]), %[out], %[out_stride]\n" \
+    "  .endif\n" \
+    ".endm\n" \
+    ".macro tile_store_pair sums_, last_, spare_, has_second_\n" \
+    "  .if %c[is_packed] == 0\n" \
+    "    tile_sort_sums \\sums_, \\last_, \\spare_\n" \
+    "    tile_store_sums \\spare_, %%(\\spare_+2*%c[full]), %%(\\spare_+2*%c[full]+1), " \
+                        "\\sums_, \\has_second_\n" \
+    "  .elseif %c[tail] == 8\n" \
+    "    tile_upper_half 30, \\last_\n" \
+    "    tile_store_sums \\sums_, \\last_, 30, \\spare_, \\has_second_\n" \
+    "  .else\n" \
+    "    tile_store_sums \\sums_, \\last_, %%(\\last_+1), \\spare_, \\has_second_\n" \
     "  .endif\n" \
     ".endm\n"
 
@@ -180,8 +226,9 @@
                         "%%(%c[pairs]*%c[width]), %%(%c[outputs]-2*\\pair_-1)\n" \
     TILE_END \
     ".noaltmacro\n" \
-    ".irp name_, op, shift, lookup, span, tail, full, fetch, unpack_half, upper_half, unpack, " \
-                "repack, load_row, load_tables, multiply, row, store_pair\n" \
+    ".irp name_, op, shift, lookup, span, load, tail, full, fetch, unpack_half, upper_half, " \
+                "unpack, repack, load_row, load_halves, sort_sums, load_tables, multiply, row, " \
+                "store_sums, store_pair\n" \
     "  .purgem tile_\\name_\n" \
     ".endr\n"
 

@@ -2,17 +2,17 @@
 
 #include "stepping.h"
 
-/* 16 rows by 16 or 32 columns. Joining two rows into bytes leaves two transposes of bytes: one of
- * the even columns and one of the odd. */
-KERNEL void transpose_tile(uint8_t *out, size_t out_stride, const uint8_t *in, size_t in_stride,
+/* 16 rows by 16 or 32 columns; it leaves `in` at the next row. Joining two rows into bytes leaves
+ * two transposes of bytes: one of the even columns and one of the odd. */
+KERNEL void transpose_tile(uint8_t *out, size_t out_stride, const uint8_t **in, size_t in_stride,
                            size_t columns) {
     vector even[8];
     vector odd[8];
 
     UNROLL
     for (size_t i = 0; i < 8; i++) {
-        const vector upper = load_and_step(&in, in_stride);
-        const vector lower = load_and_step(&in, in_stride);
+        const vector upper = load_and_step(in, in_stride);
+        const vector lower = load_and_step(in, in_stride);
         even[i] = join_low(upper, lower);
         odd[i] = join_high(upper, lower);
     }
@@ -30,12 +30,13 @@ KERNEL void transpose_tile(uint8_t *out, size_t out_stride, const uint8_t *in, s
 /* The last tile of a strip ends with the last row, overlapping the tile before. */
 KERNEL void transpose_strip(uint8_t *out, size_t out_stride, const uint8_t *in, size_t in_stride,
                             size_t last_tile, size_t columns) {
-    for (size_t row = 0;; row = SMALLER(row + 16, last_tile)) {
-        transpose_tile(out + row / 2, out_stride, in + row * in_stride, in_stride, columns);
-        if (row == last_tile) {
-            return;
-        }
+    const uint8_t *last_in = in + last_tile * in_stride;
+    uint8_t *last_out = out + last_tile / 2;
+
+    for (; out < last_out; out += 8) {
+        transpose_tile(out, out_stride, &in, in_stride, columns);
     }
+    transpose_tile(last_out, out_stride, &last_in, in_stride, columns);
 }
 
 void snova_transpose(uint8_t *out, size_t out_stride, const uint8_t *in, size_t in_stride,

@@ -47,7 +47,8 @@ static NOINLINE void multiply_both_sides(snova_column square[GROUPS][R], const u
             load_rows((uint8_t *)&work.left.p + OIL_START * ROW_PITCH + OIL_BYTE, ROW_PITCH,
                       pk + SNOVA_PUBLIC_SEED_BYTES, (group * GROUP + member) * O * O * BLOCK, O,
                       O * BLOCK);
-            group_multiply_left(&rows, member, tables, &work.left.p, U_ROWS, work.left.scratch);
+            multiply_left(member_planes(&rows, member), tables, &work.left.p, NULL,
+                          work.left.scratch, member_shape(U_ROWS));
         }
         group_transpose(&work.right.y, &rows);
         multiply_right((uint8_t *)square[group], (uint8_t *)&work.right.y, tables, NULL,
