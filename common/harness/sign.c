@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 #include "protocol.h"
 #include "random.h"
@@ -83,7 +84,9 @@ static void expect_success(const char *operation, int (*run)(void)) {
 
 void harness_sign_make_keys(void) {
     harness_sign_new_key_buffers();
+    clock_t started = clock();
     expect_success("crypto_sign_keypair", keypair);
+    state->keypair_seconds = (double)(clock() - started) / CLOCKS_PER_SEC;
 }
 
 void harness_sign_sign(void) {

@@ -8,7 +8,8 @@
 struct sign_state {
     struct buffer pk, sk, message, signed_message, opened;
     size_t signed_bytes, opened_bytes;
-    size_t misalignment; /* of the buffers that are made from here on */
+    double keypair_seconds; /* of CPU time, for the latest */
+    size_t misalignment;    /* of the buffers that are made from here on */
 };
 
 extern struct sign_state harness_sign_state;

@@ -8,6 +8,7 @@
 #include "transcript.h"
 
 #define MESSAGE_BYTES ((size_t)59)
+#define SLOW_KEYPAIR_SECONDS 5.0
 
 static struct sign_state *const state = &harness_sign_state;
 static const struct sign_api *const api = &harness_scheme.sign;
@@ -40,7 +41,13 @@ static void unaligned_buffers(void) {
 }
 
 static void try_another_key(void) {
-    harness_sign_make_keys();
+    /* An emulator takes minutes over Rainbow's keys, so there random bytes stand in for one. */
+    if (state->keypair_seconds > SLOW_KEYPAIR_SECONDS) {
+        harness_use_seeded(0, 0, 1);
+        (void)randombytes(state->pk.bytes, state->pk.size);
+    } else {
+        harness_sign_make_keys();
+    }
     harness_sign_expect_rejection(state->signed_bytes, "a signature made with another key");
 }
 

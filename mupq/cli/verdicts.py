@@ -35,7 +35,9 @@ def run(arguments: argparse.Namespace, test: Callable[[Harness, Implementation],
 
     def keep(built: Built, tested: Tested) -> str:
         finished[built.implementation.label] = tested
-        return "FAILED" if tested.failed else "done"
+        failed = (verdict for verdict in tested.verdicts if verdict.outcome == "fail")
+        first = next(failed, None)
+        return f"FAILED ({first.check}): {first.detail.splitlines()[0]}" if first else "done"
 
     interrupted = False
     try:

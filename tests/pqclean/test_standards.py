@@ -23,7 +23,7 @@ ONE_OF_EACH_FAMILY = {
 
 def expect_passes(cli, count, platform, *words):
     configuration_for(platform)
-    outcome = cli("test", *words, "-p", platform)
+    outcome = cli("test", *words, "-p", platform, "--timeout", 1800)
     assert outcome.status == 0, outcome.stdout + outcome.stderr
     assert re.search(f"^{count} passed", outcome.stdout, re.MULTILINE), outcome.stdout
     for check in ("sizes", "known-answer", "wrong-key", "changed-"):
