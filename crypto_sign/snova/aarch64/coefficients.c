@@ -1,5 +1,7 @@
 #include "coefficients.h"
 
+#include <string.h>
+
 #include "expanded_key.h"
 #include "extension.h"
 #include "invertible.h"

@@ -1,4 +1,6 @@
 /* Key generation, one matrix at a time: F21 = T^T P11 + P21, then P22 = F21 T + T^T P12. */
+#include <string.h>
+
 #include "coefficients.h"
 #include "expanded_key.h"
 #include "oil_space.h"

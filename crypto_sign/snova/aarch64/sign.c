@@ -1,4 +1,6 @@
 /* Signing: draw a vinegar, solve for the oil, and mix the two with T. */
+#include <string.h>
+
 #include "secret.h"
 #include "secret_xof.h"
 #include "system.h"

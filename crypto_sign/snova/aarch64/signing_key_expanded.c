@@ -1,4 +1,6 @@
 /* Signing from an expanded key, which holds F11, F12 and F21. */
+#include <string.h>
+
 #include "expanded_key.h"
 #include "group.h"
 #include "signing_key.h"

@@ -3,6 +3,8 @@
  * the top equation if the top one's own coefficient is zero. */
 #include "solver.h"
 
+#include <string.h>
+
 #include "secret.h"
 #include "stepping.h"
 #include "tables.h"

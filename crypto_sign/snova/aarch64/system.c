@@ -1,5 +1,7 @@
 #include "system.h"
 
+#include <string.h>
+
 #include "terms.h"
 #include "wipe.h"
 
