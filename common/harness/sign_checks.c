@@ -41,7 +41,7 @@ static void unaligned_buffers(void) {
 }
 
 static void try_another_key(void) {
-    /* An emulator takes minutes over Rainbow's keys, so there random bytes stand in for one. */
+    /* A second key pair would double the time of Rainbow's tests, so random bytes stand in. */
     if (state->keypair_seconds > SLOW_KEYPAIR_SECONDS) {
         harness_use_seeded(0, 0, 1);
         (void)randombytes(state->pk.bytes, state->pk.size);
