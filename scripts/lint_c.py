@@ -13,8 +13,13 @@ from mupq import paths
 from mupq.discover import Implementation, discover
 
 _C_DIRECTORIES = ("common", "crypto_sign", "crypto_kem", "tests")
-# SNOVA's sources are the same for every scheme. These cover each rank and both kinds of key.
-_SNOVA_SAMPLE = ("snova-28-17-16-2-esk", "snova-25-8-16-3-ssk", "snova-24-5-16-4-esk")
+# SNOVA's sources are the same for every scheme. These cover each rank, key and stream.
+_SNOVA_SAMPLE = (
+    "snova-28-17-16-2-esk",
+    "snova-25-8-16-3-ssk",
+    "snova-24-5-16-4-esk",
+    "snova-r3-v-k",
+)
 
 _PORTABLE = "-DPQV8_PORTABLE"
 _USUAL_TIER = "-march=armv8-a+crypto"

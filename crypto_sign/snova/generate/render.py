@@ -45,8 +45,9 @@ def scheme_files(parameters: ParameterSet) -> dict[Path, str]:
         if not implementation.extends:
             files[directory / "api.h"] = _api_h(parameters, prefix)
             files[directory / "params.h"] = _params_h(parameters, prefix)
-        for name, write in implementation.further_files.items():
-            files[directory / name] = write(parameters)
+        if implementation.further_files:
+            for name, text in implementation.further_files(parameters).items():
+                files[directory / name] = text
     return {path: _marked(path, text) for path, text in files.items()}
 
 

@@ -23,21 +23,43 @@ class TableError(Exception):
 
 @dataclass(frozen=True)
 class Round:
-    """What the sizes and the metadata need to know of a round; the C has a header for each."""
+    """What the generator needs to know of a round; the C has a header for each."""
 
     number: int
     specification: str
-    key_hash_bytes: int
-    # The number of (A, B, Q1, Q2) in an expanded key, from o and the rank; None if there is no esk.
-    esk_terms: Callable[[int, int], int] | None
+    terms: Callable[[int, int], int]  # Of one equation, from l and r.
+    fixed_coefficients: Callable[[int], bool]  # Whether a rank's A, B, q1 and q2 are constants.
+    shared_coefficients: bool = False  # All equations have the same.
+    overlapping_q: bool = False  # Fixed q1 and q2 reuse the nibbles of A and B.
+    nonzero_polynomials: bool = True
+    has_expanded_key: bool = True
+    key_hash_bytes: int = 0
 
 
 ROUNDS = {
-    "1": Round(1, "SNOVA, NIST additional signatures, round 1", 0, lambda o, rank: rank**2),
-    "2": Round(
-        2, "SNOVA, NIST additional signatures, round 2", 0, lambda o, rank: o * (rank**2 + rank)
+    "1": Round(
+        1,
+        "SNOVA, NIST additional signatures, round 1",
+        terms=lambda rank, r: rank**2,
+        fixed_coefficients=lambda rank: False,
+        shared_coefficients=True,
     ),
-    "3": Round(3, "SNOVA 3.0 and 3.1, NIST additional signatures, round 3", 48, None),
+    "2": Round(
+        2,
+        "SNOVA, NIST additional signatures, round 2",
+        terms=lambda rank, r: rank**2 + rank,
+        fixed_coefficients=lambda rank: rank <= 3,
+        overlapping_q=True,
+    ),
+    "3": Round(
+        3,
+        "SNOVA 3.0 and 3.1, NIST additional signatures, round 3",
+        terms=lambda rank, r: r * (rank + 2),
+        fixed_coefficients=lambda rank: True,
+        nonzero_polynomials=False,
+        has_expanded_key=False,
+        key_hash_bytes=48,
+    ),
 }
 
 
@@ -70,8 +92,9 @@ class ParameterSet:
     @property
     def secret_key_bytes(self) -> int:
         size = _SEEDS_BYTES + self.round.key_hash_bytes
-        if self.expanded_key and self.round.esk_terms:
-            blocks = 4 * self.round.esk_terms(self.o, self.rank) + self.v * self.o
+        if self.expanded_key:
+            families = 1 if self.round.shared_coefficients else self.o
+            blocks = 4 * families * self.round.terms(self.rank, self.r) + self.v * self.o
             blocks += self.m1 * self.v * (self.v + 2 * self.o)
             size += _packed_bytes(blocks * self.rank**2)
         return size
@@ -157,7 +180,7 @@ def _parameter_set(row: dict[str, str], assessments: dict[str, Security]) -> Par
             if row[column] != "-"
         },
     )
-    if parameters.expanded_key and parameters.round.esk_terms is None:
+    if parameters.expanded_key and not parameters.round.has_expanded_key:
         raise ValueError(f"round {parameters.round.number} has no expanded key")
     square = (parameters.r, parameters.m1) == (parameters.rank, parameters.o)
     if parameters.round.number < 3 and not square:

@@ -1,0 +1,16 @@
+/* Generated from SNOVA's parameters.tsv by crypto_sign/snova/generate. Do not edit. */
+#ifndef SNOVA_PARAMS_H
+#define SNOVA_PARAMS_H
+
+#define SNOVA_ROUND 2
+#define SNOVA_V 24
+#define SNOVA_O 5
+#define SNOVA_L 4
+#define SNOVA_R 4
+#define SNOVA_M1 5
+#define SNOVA_EXPANDED_KEY 0
+#define SNOVA_SHAKE_STREAM 1
+
+#define SNOVA_NAMESPACE(name) pqv8_snova_r2_24_5_16_4_shake_ssk_aarch64_##name
+
+#endif

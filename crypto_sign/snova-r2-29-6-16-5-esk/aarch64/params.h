@@ -1,0 +1,16 @@
+/* Generated from SNOVA's parameters.tsv by crypto_sign/snova/generate. Do not edit. */
+#ifndef SNOVA_PARAMS_H
+#define SNOVA_PARAMS_H
+
+#define SNOVA_ROUND 2
+#define SNOVA_V 29
+#define SNOVA_O 6
+#define SNOVA_L 5
+#define SNOVA_R 5
+#define SNOVA_M1 6
+#define SNOVA_EXPANDED_KEY 1
+#define SNOVA_SHAKE_STREAM 0
+
+#define SNOVA_NAMESPACE(name) pqv8_snova_r2_29_6_16_5_esk_aarch64_##name
+
+#endif

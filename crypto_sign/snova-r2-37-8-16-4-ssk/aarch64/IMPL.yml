@@ -1,0 +1,4 @@
+# Generated from SNOVA's parameters.tsv by crypto_sign/snova/generate. Do not edit.
+sources:
+  - ../../snova/shared
+  - ../../snova/aarch64

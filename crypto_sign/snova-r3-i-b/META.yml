@@ -1,0 +1,26 @@
+# Generated from SNOVA's parameters.tsv by crypto_sign/snova/generate. Do not edit.
+name: snova-r3-i-b
+type: signature
+claimed-nist-level: 1
+length-public-key: 656
+length-secret-key: 96
+length-signature: 388
+nistkat-sha256: "8811d4215b528a740fbbd53b175bb55a68eb2cbf4c3753723dc08c79404095c3"
+nistkat-sha256-10: "2750590a9eb6a2264c15a041b056af54df01d6d87a9a3cf70bdf03299562fbef"
+specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
+security:
+  status: ok
+  note: "No attack below the claimed level is recorded."
+  source: "PQShield/nist-sigs-zoo, data/schemes/SNOVA.yaml at d825357b; M.-J. Saarinen's review reports on SNOVA, October and November 2026"
+groups: [snova, snova-r3]
+implementations:
+  - name: ref
+    version: pqv8
+    claims: [detached-api, unaligned-buffers, overlapping-buffers, randombytes-failure, thread-safe, no-heap, wipes-secrets, constant-time]
+  - name: aarch64
+    version: pqv8
+    claims: [detached-api, unaligned-buffers, overlapping-buffers, randombytes-failure, thread-safe, no-heap, wipes-secrets, constant-time]
+    supported_platforms:
+      - architecture: arm_8
+        operating_systems: [Linux, Darwin]
+        required_flags: [asimd]

@@ -1,0 +1,26 @@
+# Generated from SNOVA's parameters.tsv by crypto_sign/snova/generate. Do not edit.
+name: snova-r3-iii-b-aes
+type: signature
+claimed-nist-level: 3
+length-public-key: 1416
+length-secret-key: 96
+length-signature: 532
+nistkat-sha256: "f14fdcae1608c387043f5534937d6f39f61926fd18694be79c0039d12649847f"
+nistkat-sha256-10: "c8cc6010cc09fd8e3a1ee5592b807694c4ce84e2bfe8f80558daec9b9c7fba84"
+specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
+security:
+  status: ok
+  note: "No attack below the claimed level is recorded."
+  source: "PQShield/nist-sigs-zoo, data/schemes/SNOVA.yaml at d825357b; M.-J. Saarinen's review reports on SNOVA, October and November 2026"
+groups: [snova, snova-r3]
+implementations:
+  - name: ref
+    version: pqv8
+    claims: [detached-api, unaligned-buffers, overlapping-buffers, randombytes-failure, thread-safe, no-heap, wipes-secrets, constant-time]
+  - name: aarch64
+    version: pqv8
+    claims: [detached-api, unaligned-buffers, overlapping-buffers, randombytes-failure, thread-safe, no-heap, wipes-secrets, constant-time]
+    supported_platforms:
+      - architecture: arm_8
+        operating_systems: [Linux, Darwin]
+        required_flags: [asimd]

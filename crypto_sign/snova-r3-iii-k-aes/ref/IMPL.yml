@@ -1,0 +1,5 @@
+# Generated from SNOVA's parameters.tsv by crypto_sign/snova/generate. Do not edit.
+sources:
+  - ../../snova/shared
+  - ../../snova/ref
+symmetric: portable

@@ -1,0 +1,26 @@
+# Generated from SNOVA's parameters.tsv by crypto_sign/snova/generate. Do not edit.
+name: snova-r3-v-k-aes
+type: signature
+claimed-nist-level: 5
+length-public-key: 1216
+length-secret-key: 96
+length-signature: 896
+nistkat-sha256: "06c03a2e7ef69f1c2a035796d6eba12b34da16faedebbe31ea9df4f14b23bc63"
+nistkat-sha256-10: "67479e970bbcd70d0b5c61750cbe8b120c94c0973d4bbb3e54ea2772ead1150a"
+specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
+security:
+  status: ok
+  note: "No attack below the claimed level is recorded."
+  source: "PQShield/nist-sigs-zoo, data/schemes/SNOVA.yaml at d825357b; M.-J. Saarinen's review reports on SNOVA, October and November 2026"
+groups: [snova, snova-r3]
+implementations:
+  - name: ref
+    version: pqv8
+    claims: [detached-api, unaligned-buffers, overlapping-buffers, randombytes-failure, thread-safe, no-heap, wipes-secrets, constant-time]
+  - name: aarch64
+    version: pqv8
+    claims: [detached-api, unaligned-buffers, overlapping-buffers, randombytes-failure, thread-safe, no-heap, wipes-secrets, constant-time]
+    supported_platforms:
+      - architecture: arm_8
+        operating_systems: [Linux, Darwin]
+        required_flags: [asimd]

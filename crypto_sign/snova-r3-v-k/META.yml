@@ -1,0 +1,26 @@
+# Generated from SNOVA's parameters.tsv by crypto_sign/snova/generate. Do not edit.
+name: snova-r3-v-k
+type: signature
+claimed-nist-level: 5
+length-public-key: 1216
+length-secret-key: 96
+length-signature: 896
+nistkat-sha256: "c950111bf45fff0d6d23ad737ac37f5bf67e4dd0557153d677c4941a4a337566"
+nistkat-sha256-10: "ee60d2b41689dd49db6235222f6681b5e00a204d9b72666abc3ff904ca1c720c"
+specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
+security:
+  status: ok
+  note: "No attack below the claimed level is recorded."
+  source: "PQShield/nist-sigs-zoo, data/schemes/SNOVA.yaml at d825357b; M.-J. Saarinen's review reports on SNOVA, October and November 2026"
+groups: [snova, snova-r3]
+implementations:
+  - name: ref
+    version: pqv8
+    claims: [detached-api, unaligned-buffers, overlapping-buffers, randombytes-failure, thread-safe, no-heap, wipes-secrets, constant-time]
+  - name: aarch64
+    version: pqv8
+    claims: [detached-api, unaligned-buffers, overlapping-buffers, randombytes-failure, thread-safe, no-heap, wipes-secrets, constant-time]
+    supported_platforms:
+      - architecture: arm_8
+        operating_systems: [Linux, Darwin]
+        required_flags: [asimd]

@@ -1,0 +1,26 @@
+# Generated from SNOVA's parameters.tsv by crypto_sign/snova/generate. Do not edit.
+name: snova-r3-v-s-aes
+type: signature
+claimed-nist-level: 5
+length-public-key: 2716
+length-secret-key: 96
+length-signature: 591
+nistkat-sha256: "4210e5701cce2dae12f7a6d9764fff71644884b26f796bcf386a5b05ff079469"
+nistkat-sha256-10: "409f57e1118f1b88c46cf1dc6e12c348a39519e2a2213ff5b6c937cbbc4bae8a"
+specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
+security:
+  status: ok
+  note: "No attack below the claimed level is recorded."
+  source: "PQShield/nist-sigs-zoo, data/schemes/SNOVA.yaml at d825357b; M.-J. Saarinen's review reports on SNOVA, October and November 2026"
+groups: [snova, snova-r3]
+implementations:
+  - name: ref
+    version: pqv8
+    claims: [detached-api, unaligned-buffers, overlapping-buffers, randombytes-failure, thread-safe, no-heap, wipes-secrets, constant-time]
+  - name: aarch64
+    version: pqv8
+    claims: [detached-api, unaligned-buffers, overlapping-buffers, randombytes-failure, thread-safe, no-heap, wipes-secrets, constant-time]
+    supported_platforms:
+      - architecture: arm_8
+        operating_systems: [Linux, Darwin]
+        required_flags: [asimd]

@@ -1,0 +1,124 @@
+"""The fixed coefficients A, B, Q1 and Q2 of a parameter set, as aarch64 keeps them.
+
+ref derives them at run time, so the known answers check this module against the specification.
+"""
+
+import hashlib
+import textwrap
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from itertools import accumulate
+from operator import xor
+
+from .table import ParameterSet
+
+_Matrix = list[list[int]]
+
+_LABEL = b"SNOVA_ABQ"
+
+
+def constant_files(parameters: ParameterSet) -> dict[str, str]:
+    if not parameters.round.fixed_coefficients(parameters.rank):
+        return {}
+    return {"fixed_coefficients.h": _fixed_coefficients_h(parameters)}
+
+
+def _fixed_coefficients_h(parameters: ParameterSet) -> str:
+    """The members of a snova_coefficients; coefficients.h gives their meaning."""
+    rank, r, rules = parameters.rank, parameters.r, parameters.round
+    per_equation = rules.terms(rank, r)
+    terms = parameters.o * per_equation
+    a_size, b_size = terms * r * r, terms * r * rank
+    q1_start = 2 * per_equation * rank**2 if rules.overlapping_q else a_size + b_size
+    nibbles = _nibbles(a_size + b_size + 2 * terms * rank)
+
+    a = _matrices(nibbles[:a_size], r, r)
+    b = _matrices(nibbles[a_size : a_size + b_size], r, rank)
+    if r == rank:
+        a, b = list(map(_invertible, a)), list(map(_invertible, b))
+    q = [
+        _first_column(polynomial, nonzero=rules.nonzero_polynomials)
+        for polynomial in _chunks(nibbles[q1_start : q1_start + 2 * terms * rank], rank)
+    ]
+    members = {
+        "a": [_by_term(_paired([row[w] for row in matrix]) for matrix in a) for w in range(r)],
+        "b": [_by_term(_paired(matrix[w]) for matrix in b) for w in range(r)],
+        "q": [_by_term(q[:terms]), _by_term(q[terms:])],
+    }
+    text = "".join(f".{name} = {_initializer(member)},\n" for name, member in members.items())
+    return f"/* clang-format off */\n{text}"
+
+
+def _nibbles(count: int) -> list[int]:
+    packed = hashlib.shake_256(_LABEL).digest((count + 1) // 2)
+    return [nibble for byte in packed for nibble in (byte & 15, byte >> 4)]
+
+
+def _chunks(values: Sequence[int], size: int) -> _Matrix:
+    return [list(values[start : start + size]) for start in range(0, len(values), size)]
+
+
+def _matrices(values: Sequence[int], rows: int, columns: int) -> list[_Matrix]:
+    return [_chunks(entries, columns) for entries in _chunks(values, rows * columns)]
+
+
+def _multiply(a: int, b: int) -> int:
+    product = 0
+    for bit in range(4):
+        product ^= a * (b >> bit & 1)
+        a = a << 1 ^ 0x13 * (a >> 3)
+    return product
+
+
+def _s(rank: int) -> _Matrix:
+    return [[8 - x - y or 9 for y in range(rank)] for x in range(rank)]
+
+
+def _plus_multiple(values: Sequence[int], factor: int, others: Sequence[int]) -> list[int]:
+    return [value ^ _multiply(factor, other) for value, other in zip(values, others, strict=True)]
+
+
+def _determinant(matrix: _Matrix) -> int:
+    """Laplace's expansion along the first column, with no signs in characteristic 2."""
+    if not matrix:
+        return 1
+    rest = [row[1:] for row in matrix]
+    minors = (_determinant(rest[:x] + rest[x + 1 :]) for x in range(len(matrix)))
+    return reduce(xor, map(_multiply, (row[0] for row in matrix), minors))
+
+
+def _invertible(matrix: _Matrix) -> _Matrix:
+    candidates = (
+        [_plus_multiple(row, c, s_row) for row, s_row in zip(matrix, _s(len(matrix)), strict=True)]
+        for c in accumulate(range(16), xor)
+    )
+    return next(filter(_determinant, candidates))
+
+
+def _first_column(polynomial: list[int], *, nonzero: bool) -> list[int]:
+    """Of the sum of polynomial[c] * S^c, by Horner's rule."""
+    if nonzero and polynomial[-1] == 0:
+        polynomial = [*polynomial[:-1], 16 - max(polynomial[0], 1)]
+    column = [0] * len(polynomial)
+    for coefficient in reversed(polynomial):
+        column = [reduce(xor, map(_multiply, row, column)) for row in _s(len(column))]
+        column[0] ^= coefficient
+    return column
+
+
+def _paired(values: list[int]) -> list[int]:
+    return [pair[0] | sum(pair[1:]) << 4 for pair in _chunks(values, 2)]
+
+
+def _by_term(vectors: Iterable[list[int]]) -> _Matrix:
+    return [list(entries) for entries in zip(*vectors, strict=True)]
+
+
+def _initializer(member: list[_Matrix]) -> str:
+    def braced(items: Iterable[str]) -> str:
+        return "{" + ",\n".join(items) + "}"
+
+    def numbers(row: list[int]) -> str:
+        return "{" + textwrap.fill(", ".join(map(str, row)), 96) + "}"
+
+    return braced(braced(map(numbers, rows)) for rows in member)
