@@ -53,6 +53,19 @@ static void known_answers(size_t records) {
     }
 }
 
+/* NIST's whole response file: a title, and 100 records that each end in an empty line. */
+static void response_file(const char *title) {
+    harness_transcript_text("# ");
+    harness_transcript_text(title);
+    harness_transcript_text("\n\n");
+    for (size_t count = 0; count < 100; count++) {
+        harness_use_nist_outer();
+        harness_scheme.kind->known_answer_record(count);
+        harness_transcript_text("\n");
+        harness_transcript_report();
+    }
+}
+
 /* The first record, what it shows about the scheme, and if asked the negative tests on it. That is
  * much for the price of one signature, which may take a minute. */
 static void first_record(int with_forgeries) {
@@ -89,6 +102,8 @@ static int run_command(void) {
         harness_scheme.kind->report_sizes();
     } else if (is_command("kat", 1)) {
         known_answers((size_t)number(words[1], 10000));
+    } else if (is_command("rsp", 1)) {
+        response_file(words[1]);
     } else if (is_command("first", 1)) {
         first_record((int)number(words[1], 1));
     } else if (is_command("testvectors", 0)) {
@@ -104,9 +119,10 @@ static int run_command(void) {
     } else if (is_command("stack", 6)) {
         harness_measure_stack(parse_rounds(words + 1));
     } else {
-        harness_fail("usage: sizes | kat RECORDS | first FORGERIES | testvectors | check NAME | "
-                     "counter COUNTER | speed COUNTER ROUNDS | hashing COUNTER ROUNDS | "
-                     "stack ROUNDS, where ROUNDS is SEED MLEN FIRST COUNT WARM LIMIT");
+        harness_fail(
+            "usage: sizes | kat RECORDS | rsp TITLE | first FORGERIES | testvectors | check NAME | "
+            "counter COUNTER | speed COUNTER ROUNDS | hashing COUNTER ROUNDS | "
+            "stack ROUNDS, where ROUNDS is SEED MLEN FIRST COUNT WARM LIMIT");
     }
     harness_say("ok");
     return EXIT_SUCCESS;

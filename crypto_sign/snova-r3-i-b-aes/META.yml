@@ -7,6 +7,8 @@ length-secret-key: 96
 length-signature: 388
 nistkat-sha256: "5b5bcdae396b2c5f99f27d73700bf971e3249869149e55a826f32b89bd999974"
 nistkat-sha256-10: "7d715626d1d9df1e7edb9bcde0dd975c8e948ab263f4c48760f0efcd469c052d"
+nistkat-rsp-sha256: "27c9289139aa86eda6aab320b532865216634d90b339182b3b72bdd2fab19df1"
+nistkat-rsp-title: SNOVA_27_4_16_4_6_5_96_AES
 specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
 security:
   status: ok

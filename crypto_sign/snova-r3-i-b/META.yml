@@ -7,6 +7,8 @@ length-secret-key: 96
 length-signature: 388
 nistkat-sha256: "8811d4215b528a740fbbd53b175bb55a68eb2cbf4c3753723dc08c79404095c3"
 nistkat-sha256-10: "2750590a9eb6a2264c15a041b056af54df01d6d87a9a3cf70bdf03299562fbef"
+nistkat-rsp-sha256: "f652146b9ed7d759f48b0beeb29ccddad985e163791545edb6a4f948427f3c4f"
+nistkat-rsp-title: SNOVA_27_4_16_4_6_5_96
 specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
 security:
   status: ok

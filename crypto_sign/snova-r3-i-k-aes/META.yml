@@ -7,6 +7,8 @@ length-secret-key: 96
 length-signature: 528
 nistkat-sha256: "1a01385d56329bf0977b12d2d5a11004254b02a91c596bc3f4edb21a2a422137"
 nistkat-sha256-10: "64104efee4ff92d94b66045b86bd7403e770963eccd7c60a95b9e126a63f5826"
+nistkat-rsp-sha256: "91648faac0988c8f3f7deeef11947e218aa9eddecf07cb3e67403e05609e66e9"
+nistkat-rsp-title: SNOVA_29_3_16_4_8_5_96_AES
 specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
 security:
   status: ok

@@ -7,6 +7,8 @@ length-secret-key: 96
 length-signature: 272
 nistkat-sha256: "5b72fa17637db16f7c0d8f83e775736dbb0d6bbf86ebd685e8c02acff91c7f4c"
 nistkat-sha256-10: "f4b1a5cee252a67bbd0e63eeec13a50d258a8a10566f8dd54a71f5ec9730ec56"
+nistkat-rsp-sha256: "f34e0c11374fd4bd173e394731353569249aa0a9fbe377f3090eaee3dd3cdd03"
+nistkat-rsp-title: SNOVA_27_5_16_4_4_5_80_AES
 specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
 security:
   status: ok

@@ -7,6 +7,8 @@ length-secret-key: 96
 length-signature: 272
 nistkat-sha256: "cf24c9531a7bcd91782963cbeb6d2629dc009f51d08836513ef2e94f0ffd17ff"
 nistkat-sha256-10: "e0841f19ee96bc0c9605a4bd81e887e0428578a69d7fc294243ebd812ae86bf1"
+nistkat-rsp-sha256: "ff8b354f313c0f967b52eaa8e3e48a07e95c0d376ad995bd4eb12b28a32a1495"
+nistkat-rsp-title: SNOVA_27_5_16_4_4_5_80
 specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
 security:
   status: ok

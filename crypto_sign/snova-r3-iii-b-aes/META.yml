@@ -7,6 +7,8 @@ length-secret-key: 96
 length-signature: 532
 nistkat-sha256: "f14fdcae1608c387043f5534937d6f39f61926fd18694be79c0039d12649847f"
 nistkat-sha256-10: "c8cc6010cc09fd8e3a1ee5592b807694c4ce84e2bfe8f80558daec9b9c7fba84"
+nistkat-rsp-sha256: "22a8ec97ff49ce5dd0948197a2cf970d639c95fcbdf66d9550865bd4c1eb86f9"
+nistkat-rsp-title: SNOVA_38_5_16_4_6_7_120_AES
 specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
 security:
   status: ok

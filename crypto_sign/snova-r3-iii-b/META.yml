@@ -7,6 +7,8 @@ length-secret-key: 96
 length-signature: 532
 nistkat-sha256: "7175ce45fbd3e6b7eca08de8df339a8bb24116531478d1afa2f1e8cf7e59ace9"
 nistkat-sha256-10: "d29bd20c4fd40e6d58c5a38e86c0404fca924c0aaaa6a7bde8f9ee929db355c7"
+nistkat-rsp-sha256: "018d5fe1584fd63095c2a73cd93dc81b4efc23ed1f317bde7fde9b0ca359e902"
+nistkat-rsp-title: SNOVA_38_5_16_4_6_7_120
 specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
 security:
   status: ok

@@ -7,6 +7,8 @@ length-secret-key: 96
 length-signature: 688
 nistkat-sha256: "9649484bad37939f25ac6e1efe8379d0a1f6530391d6310425af099462e5052c"
 nistkat-sha256-10: "a7a7139a94161ba994ab73d4246970dd3826970904326830afe60946decc78b3"
+nistkat-rsp-sha256: "0a484a365dc1fe6957f18bcf7223aeb8a9aebc648c47f92b923829b6cdf5e38b"
+nistkat-rsp-title: SNOVA_38_4_16_4_8_7_128_AES
 specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
 security:
   status: ok

@@ -7,6 +7,8 @@ length-secret-key: 96
 length-signature: 688
 nistkat-sha256: "ed125aa4bfa4bf2618b5f3313222e953431d3a1ccf6c6e318588a4b8b8247957"
 nistkat-sha256-10: "378a82330f1837bc0d1484ea2d0e9d0c6db795d189b79e0a5b533ada52a786a1"
+nistkat-rsp-sha256: "aa458be4a2fc8c4682ddf0ded9410a97d9514fcfa02910c266e0982b93a70c2b"
+nistkat-rsp-title: SNOVA_38_4_16_4_8_7_128
 specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
 security:
   status: ok

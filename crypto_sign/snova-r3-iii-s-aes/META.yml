@@ -7,6 +7,8 @@ length-secret-key: 96
 length-signature: 456
 nistkat-sha256: "866b1ffdb5ab9d947a3efe620b74f9b7b9ca367a253ddacb9e677ed4e6753321"
 nistkat-sha256-10: "59b31f0e1e29626b01c8338b27fee01bc1afc56fc5dfecb08b4352a88608f48c"
+nistkat-rsp-sha256: "1120f220f9566e26f3136e055198eea07ffecba974839135f4f1aee82d75e178"
+nistkat-rsp-title: SNOVA_38_6_16_4_5_7_120_AES
 specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
 security:
   status: ok

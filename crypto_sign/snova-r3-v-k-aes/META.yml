@@ -7,6 +7,8 @@ length-secret-key: 96
 length-signature: 896
 nistkat-sha256: "06c03a2e7ef69f1c2a035796d6eba12b34da16faedebbe31ea9df4f14b23bc63"
 nistkat-sha256-10: "67479e970bbcd70d0b5c61750cbe8b120c94c0973d4bbb3e54ea2772ead1150a"
+nistkat-rsp-sha256: "ffb5792f49262bc4b6940c648f0db7eadde832e1db4d8beff952658cdd5c27ff"
+nistkat-rsp-title: SNOVA_40_4_16_5_8_6_160_AES
 specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
 security:
   status: ok

@@ -7,6 +7,8 @@ length-secret-key: 96
 length-signature: 896
 nistkat-sha256: "c950111bf45fff0d6d23ad737ac37f5bf67e4dd0557153d677c4941a4a337566"
 nistkat-sha256-10: "ee60d2b41689dd49db6235222f6681b5e00a204d9b72666abc3ff904ca1c720c"
+nistkat-rsp-sha256: "6debe0b14e8aff9a074ba223d4482381235eb447287ecb8326eb124958ac1e50"
+nistkat-rsp-title: SNOVA_40_4_16_5_8_6_160
 specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
 security:
   status: ok

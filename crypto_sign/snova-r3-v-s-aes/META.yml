@@ -7,6 +7,8 @@ length-secret-key: 96
 length-signature: 591
 nistkat-sha256: "4210e5701cce2dae12f7a6d9764fff71644884b26f796bcf386a5b05ff079469"
 nistkat-sha256-10: "409f57e1118f1b88c46cf1dc6e12c348a39519e2a2213ff5b6c937cbbc4bae8a"
+nistkat-rsp-sha256: "b70620ef12ee051fc8a0258a9585534006c6bc5391da2af3a3882ca259c22c48"
+nistkat-rsp-title: SNOVA_40_6_16_5_5_6_150_AES
 specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
 security:
   status: ok

@@ -7,6 +7,8 @@ length-secret-key: 96
 length-signature: 591
 nistkat-sha256: "faf74fd2bd819d7b3d1d0698a4566be33cdc2f56abb300e79c4d8e67bff4175d"
 nistkat-sha256-10: "c7d861067361cf22a943ab6855546dac6eed2c69551b34c20379fffa39d52861"
+nistkat-rsp-sha256: "a720a12ddd531aa9073a886f44c19554d7f5a6488f70392e38cc99580d97510e"
+nistkat-rsp-title: SNOVA_40_6_16_5_5_6_150
 specification: "SNOVA 3.0 and 3.1, NIST additional signatures, round 3"
 security:
   status: ok

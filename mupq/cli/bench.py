@@ -16,8 +16,11 @@ from mupq.store import Failure, Result, Run
 
 EXAMPLE = "pqv8 bench snova-24-5-16-4-esk -i 100"
 
-# What a first look needs, in a few minutes: each rank of SNOVA at level 1, and the standards.
+# What a first look needs, in a few minutes: SNOVA's round 3 and each rank of round 1, at level 1,
+# and the standards.
 DEFAULT_SELECTION = (
+    "snova-r3-i-s",
+    "snova-r3-i-s-aes",
     "snova-24-5-16-4-*",
     "snova-25-8-16-3-esk",
     "snova-28-17-16-2-esk",

@@ -25,7 +25,14 @@ _LENGTHS = {
     "kem": ("public-key", "secret-key", "ciphertext", "shared-secret"),
 }
 _ARCHITECTURES = {"arm_8": "aarch64", "arm64": "aarch64"}
-_EASILY_MISSED = ("nistkat-sha256", "mupq-testvectors-sha256", "security", "implementations")
+_EASILY_MISSED = (
+    "nistkat-sha256",
+    "nistkat-rsp-sha256",
+    "nistkat-rsp-title",
+    "mupq-testvectors-sha256",
+    "security",
+    "implementations",
+)
 
 
 def described_scheme(directory: Path, meta: Value) -> Scheme:
@@ -46,6 +53,7 @@ def described_scheme(directory: Path, meta: Value) -> Scheme:
             source=security["source"].text(""),
         ),
         groups=meta["groups"].texts(),
+        response_title=meta["nistkat-rsp-title"].text() if meta["nistkat-rsp-sha256"] else "",
     )
 
 

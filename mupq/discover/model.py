@@ -30,6 +30,7 @@ class Scheme:
     security: Security
     groups: tuple[str, ...]
     origin: str = ""  # which PQClean, or the user's directory; nothing for our own
+    response_title: str = ""  # what follows "# " in the first line of its .rsp file
 
 
 @dataclass(frozen=True)

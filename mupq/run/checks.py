@@ -10,6 +10,7 @@ from mupq.run.errors import HangError, ProgramError
 from mupq.run.harness import FirstRecord, Harness
 
 KNOWN_ANSWER_KEYS = {1: "nistkat-sha256", 10: "nistkat-sha256-10", 100: "nistkat-sha256-100"}
+RESPONSE_FILE_KEY = "nistkat-rsp-sha256"
 TEST_VECTORS_KEY = "mupq-testvectors-sha256"
 # A scheme whose first record takes more CPU time than this is tested on that record alone.
 SLOW_SECONDS = 2.0
@@ -55,6 +56,9 @@ def check_sizes(harness: Harness, scheme: Scheme) -> dict[str, int]:
 
 def check_known_answers(harness: Harness, scheme: Scheme, records: int) -> bool:
     """Whether a digest of that many records is stored. Each record is also a round trip."""
+    if records == 100 and RESPONSE_FILE_KEY in scheme.digests:
+        _expect_stored(scheme, RESPONSE_FILE_KEY, harness.response_file(scheme.response_title))
+        return True
     digests = harness.known_answers(records)
     for count, key in KNOWN_ANSWER_KEYS.items():
         if count <= records:
@@ -88,8 +92,8 @@ def run_tests(
         nonlocal first
         first = harness.first_record(with_forgeries=True)
         _expect_stored(scheme, KNOWN_ANSWER_KEYS[1], first.digest)
-        if records > 1:
-            check_known_answers(harness, scheme, records)
+        if records > 1 and check_known_answers(harness, scheme, records):
+            return ""
         key = KNOWN_ANSWER_KEYS[records]
         return "" if key in scheme.digests else f"no {key} is stored"
 

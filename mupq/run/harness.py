@@ -63,6 +63,10 @@ class Harness:
         """The digest of the first record, of the first two, and so on."""
         return self._digests(records, "kat", records)
 
+    def response_file(self, title: str) -> str:
+        """The digest of NIST's .rsp file of 100 records."""
+        return self._digests(100, "rsp", title)[-1]
+
     def first_record(self, with_forgeries: bool) -> FirstRecord:
         """`with_forgeries` runs every negative test too, on that record's keys and outputs."""
         reply = self._ask(["digest", "fact"], "first", int(with_forgeries))

@@ -73,6 +73,11 @@ def _meta_yml(parameters: ParameterSet) -> str:
         f"length-secret-key: {parameters.secret_key_bytes}",
         f"length-signature: {parameters.signature_bytes}",
         *(f"{key}: {json.dumps(digest)}" for key, digest in parameters.digests.items()),
+        *(
+            [f"nistkat-rsp-title: {parameters.response_title}"]
+            if "nistkat-rsp-sha256" in parameters.digests
+            else []
+        ),
         f"specification: {json.dumps(parameters.round.specification)}",
         "security:",
         f"  status: {parameters.security.status}",

@@ -11,7 +11,13 @@ PARAMETER_TABLE = SNOVA_DIRECTORY / "parameters.tsv"
 SECURITY_TABLE = SNOVA_DIRECTORY / "security.tsv"
 
 _STATUSES = ("ok", "weakened", "weak-keys", "below-level", "broken")
-_DIGESTS = ("nistkat_sha256", "nistkat_sha256_10", "nistkat_sha256_100", "mupq_testvectors_sha256")
+_DIGESTS = (
+    "nistkat_sha256",
+    "nistkat_sha256_10",
+    "nistkat_sha256_100",
+    "nistkat_rsp_sha256",
+    "mupq_testvectors_sha256",
+)
 _SEED_BYTES, _SEEDS_BYTES, _SALT_BYTES = 16, 48, 16
 
 _Record = TypeVar("_Record")
@@ -84,6 +90,12 @@ class ParameterSet:
     level: int
     security: Security
     digests: dict[str, str]  # By their keys in META.yml.
+
+    @property
+    def response_title(self) -> str:
+        """The name that round 3's .rsp files give the set."""
+        numbers = (self.v, self.o, 16, self.rank, self.r, self.m1, self.o * self.r * self.rank)
+        return "_".join(["SNOVA", *map(str, numbers), *([] if self.shake_stream else ["AES"])])
 
     @property
     def public_key_bytes(self) -> int:
