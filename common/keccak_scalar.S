@@ -7,7 +7,7 @@
  * assembler checks. x18 and x29 belong to the platform and hold no data. */
 #include "pqv8_asm.h"
 
-#if PQV8_AARCH64 && !PQV8_KECCAK_SINGLE_SHA3
+#if PQV8_AARCH64 && !PQV8_HAS_FAST_SHA3
 
 .macro value name, register, lag
     \name .req \register

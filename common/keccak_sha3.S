@@ -166,7 +166,7 @@ end_function \name
 
 permutation PQV8_SYMBOL(keccak_permute_pair), 2d, 16
 
-#if PQV8_KECCAK_SINGLE_SHA3
+#if PQV8_HAS_FAST_SHA3
 permutation PQV8_SYMBOL(keccak_permute), 1d, 8
 #endif
 

@@ -38,12 +38,12 @@
 #define PQV8_HAS_SHA3 0
 #endif
 
-/* A single Keccak state gains from the SHA3 instructions only where every vector pipe runs them,
- * as on Apple's cores. Neoverse V1 and V2 issue one per cycle. */
+/* A single Keccak state, or a plain sum, gains from the SHA3 instructions only where every vector
+ * pipe runs them, as on Apple's cores. Neoverse V1 and V2 issue one per cycle. */
 #if PQV8_HAS_SHA3 && (defined(__APPLE__) || defined(PQV8_FAST_SHA3))
-#define PQV8_KECCAK_SINGLE_SHA3 1
+#define PQV8_HAS_FAST_SHA3 1
 #else
-#define PQV8_KECCAK_SINGLE_SHA3 0
+#define PQV8_HAS_FAST_SHA3 0
 #endif
 
 #endif

@@ -1,9 +1,11 @@
+#include "snova.h"
+
+#if SNOVA_EXPANDED_KEY
+
 #include "expanded_key.h"
 
 #include "rows.h"
 #include "secret.h"
-
-#if SNOVA_EXPANDED_KEY
 
 #define UNFOLDED_BYTES (ROUND_UP(LARGER(V, O) * BLOCK, 16) + 2 * SLACK)
 

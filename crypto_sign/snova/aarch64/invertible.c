@@ -1,8 +1,10 @@
+#include "snova.h"
+
+#if !SNOVA_FIXED_COEFFICIENTS
+
 #include "invertible.h"
 
 #include "tables.h"
-
-#if !SNOVA_FIXED_COEFFICIENTS
 
 /* Laplace's expansion, with no signs in characteristic 2. minors[m] is the determinant of the
  * columns in the mask m and as many of the first rows. */

@@ -7,6 +7,7 @@
 #ifndef SNOVA_MATMUL_H
 #define SNOVA_MATMUL_H
 
+#include "pqv8_isa.h"
 #include "tables.h"
 #include "tile.h"
 #include "vector.h"
@@ -61,10 +62,12 @@ KERNEL matmul_scalars from_public(const uint8_t *pairs, size_t row_stride, size_
     return (matmul_scalars){pairs, row_stride, pair_stride, false};
 }
 
-#define TILE_MAX_PAIRS 12
+#define TILE_ROWS_AT_ONCE (1 + PQV8_HAS_FAST_SHA3)
+#define TILE_MAX_PAIRS (PQV8_HAS_FAST_SHA3 ? 10 : 12)
 
-/* Half vectors per tile. Each takes a register for every pair and one more; tables need two. */
-#define TILE_MAX_WIDTH(pairs) SMALLER((TILE_REGISTERS - 2) / ((pairs) + 1), 9)
+/* Half vectors per tile. Each takes a register for every pair and row; a row's tables need two. */
+#define TILE_MAX_WIDTH(pairs)                                                                      \
+    SMALLER((TILE_REGISTERS - 2 * TILE_ROWS_AT_ONCE) / ((pairs) + TILE_ROWS_AT_ONCE), 9)
 
 static inline vector packed_vector(const uint8_t *row, ptrdiff_t at, matmul_source source) {
     if (source == FROM_PACKED) {
@@ -107,7 +110,8 @@ KERNEL void matmul_tile(uint8_t *out, const uint8_t *in, matmul_scalars scalars,
     const size_t tail = ROUND_UP(bytes % 16, 8);
     const ptrdiff_t tail_at = shape.bytes < tail ? 0 : (ptrdiff_t)bytes - (ptrdiff_t)tail;
     const size_t width = 2 * full + tail / 8;
-    const size_t held = SMALLER(TILE_REGISTERS - (pairs + 1) * width, 4);
+    const size_t held =
+        SMALLER((TILE_REGISTERS - (pairs + TILE_ROWS_AT_ONCE) * width) / TILE_ROWS_AT_ONCE, 4);
     const size_t last_load = scalars.are_tables ? (pairs - 1) / held * held * 16 : 0;
     const bool is_packed = shape.source == FROM_PACKED;
     const size_t in_stepped = !is_packed && full > 2 ? 64 : 0; /* by the first of two loads */
@@ -128,7 +132,8 @@ KERNEL void matmul_tile(uint8_t *out, const uint8_t *in, matmul_scalars scalars,
           [outputs] "n"(outputs), [pairs] "n"(pairs), [full] "n"(full), [tail] "n"(tail),
           [tail_at] "n"(tail_at), [width] "n"(width), [held] "n"(held),
           [straight] "n"(shape.rows - 1 - turns * unrolled), [turns] "n"(turns),
-          [unrolled] "n"(unrolled)
+          [unrolled] "n"(unrolled), [at_once] "n"(TILE_ROWS_AT_ONCE),
+          [scalars_stride] "n"(scalars.row_stride)
         : TILE_CLOBBERS);
 }
 

@@ -1,12 +1,14 @@
 /* Signing from an expanded key, which holds F11, F12 and F21. */
+#include "snova.h"
+
+#if SNOVA_EXPANDED_KEY
+
 #include <string.h>
 
 #include "expanded_key.h"
 #include "group.h"
 #include "signing_key.h"
 #include "wipe.h"
-
-#if SNOVA_EXPANDED_KEY
 
 void snova_signing_key_open(snova_signing_key *key, const uint8_t *sk) {
     key->body = sk;

@@ -1,12 +1,14 @@
 /* Signing from seeds. F12 and F21 are never formed, since T is cheaper to apply last:
  *
  *     V^T F12 = (V^T P11) T + V^T P12        (F21 V)^T = (P11 V)^T T + (P21 V)^T */
+#include "snova.h"
+
+#if !SNOVA_EXPANDED_KEY
+
 #include "group.h"
 #include "signing_key.h"
 #include "stream.h"
 #include "wipe.h"
-
-#if !SNOVA_EXPANDED_KEY
 
 void snova_signing_key_open(snova_signing_key *key, const uint8_t *sk) {
     snova_stream_init(&key->stream, SNOVA_SK_PUBLIC_SEED(sk));

@@ -8,7 +8,8 @@
  *     sums: pairs * width | nibbles: width | tables: held | ... | v29, v30: products | v31: 0x0f
  *
  * A row that has one element to a byte fills the registers in its own order instead, and is sorted
- * into even and odd elements only once, in the sums. */
+ * into even and odd elements only once, in the sums. Where EOR3 is fast, the tile takes two rows
+ * `at_once`, and so holds twice the nibbles and tables. */
 #ifndef SNOVA_TILE_H
 #define SNOVA_TILE_H
 
@@ -30,6 +31,9 @@
     ".endm\n" \
     ".macro tile_lookup to_, table_, index_\n" \
     "    tbl v\\to_\\().16b, {v\\table_\\().16b}, v\\index_\\().16b\n" \
+    ".endm\n" \
+    ".macro tile_add_both to_\n" \
+    "    eor3 v\\to_\\().16b, v\\to_\\().16b, v29.16b, v30.16b\n" \
     ".endm\n" \
     ".macro tile_span name_, first_, last_, base_, step_\n" \
     "  .if \\first_ == \\last_\n" \
@@ -56,8 +60,8 @@
     "    add \\base_, \\base_, \\step_\n" \
     "  .endif\n" \
     ".endm\n" \
-    ".macro tile_fetch to_, offset_\n" \
-    "    ldrb w16, [%[scalars], #\\offset_]\n" \
+    ".macro tile_fetch to_, base_, offset_\n" \
+    "    ldrb w16, [\\base_, #\\offset_]\n" \
     "    ldr q\\to_, [%[all_tables], x16, lsl #4]\n" \
     ".endm\n" \
     /* Eight bytes fill one register: their low nibbles, then their high ones. */ \
@@ -83,6 +87,7 @@
 #define TILE_EACH_PAIR ".irp pair_, 0,1,2,3,4,5,6,7,8,9,10,11\n .if %c[pairs] > \\pair_\n"
 #define TILE_EACH_FULL ".irp x_, 0,1,2,3\n .if %c[full] > \\x_\n"
 #define TILE_END ".endif\n .endr\n"
+#define TILE_NIBBLES_AND_TABLES "%%(%c[pairs]*%c[width]), %%((%c[pairs]+%c[at_once])*%c[width])\n"
 
 #define TILE_STEPS \
     ".macro tile_load_row nibbles_, last_\n" \
@@ -128,15 +133,15 @@
     "  .endif\n" \
     ".endm\n" \
     /* The next `held` tables from pair start_ on, or as many as are left. */ \
-    ".macro tile_load_tables tables_, start_, left_\n" \
+    ".macro tile_load_tables tables_, start_, left_, base_\n" \
     "  .if %c[is_public]\n" \
     "   .irp x_, 0,1,2,3\n .if (%c[held] > \\x_) && (\\left_ > \\x_)\n" \
-    "    tile_fetch %%(\\tables_+\\x_), %%((\\start_+\\x_)*%c[pair_stride])\n" \
+    "    tile_fetch %%(\\tables_+\\x_), \\base_, %%((\\start_+\\x_)*%c[pair_stride])\n" \
         TILE_END \
     "  .elseif \\left_ > %c[held]\n" \
-    "    tile_span ld1, \\tables_, %%(\\tables_+%c[held]-1), %[scalars], %%(16*%c[held])\n" \
+    "    tile_span ld1, \\tables_, %%(\\tables_+%c[held]-1), \\base_, %%(16*%c[held])\n" \
     "  .else\n" \
-    "    tile_span ld1, \\tables_, %%(\\tables_+\\left_-1), %[scalars], %[scalars_step]\n" \
+    "    tile_span ld1, \\tables_, %%(\\tables_+\\left_-1), \\base_, %[scalars_step]\n" \
     "  .endif\n" \
     ".endm\n" \
     /* Two look-ups before their additions, so that an in-order core need not wait. */ \
@@ -158,15 +163,18 @@
     "   .endif\n" \
     "  .endr\n" \
     ".endm\n" \
-    ".macro tile_row is_first_, nibbles_, tables_\n" \
+    ".macro tile_load_nibbles nibbles_\n" \
     "  .if %c[is_packed]\n" \
     "    tile_load_row \\nibbles_, %%(\\nibbles_+2*%c[full])\n" \
     "  .else\n" \
     "    tile_load_halves \\nibbles_\n" \
     "  .endif\n" \
+    ".endm\n" \
+    ".macro tile_row is_first_, nibbles_, tables_\n" \
+    "    tile_load_nibbles \\nibbles_\n" \
        TILE_EACH_PAIR \
     "   .if \\pair_ == \\pair_/%c[held]*%c[held]\n" \
-    "    tile_load_tables \\tables_, \\pair_, %%(%c[pairs]-\\pair_)\n" \
+    "    tile_load_tables \\tables_, \\pair_, %%(%c[pairs]-\\pair_), %[scalars]\n" \
     "   .endif\n" \
     "    tile_multiply \\is_first_, %%(\\pair_*%c[width]), " \
                       "%%(\\tables_+\\pair_-\\pair_/%c[held]*%c[held]), \\nibbles_\n" \
@@ -174,6 +182,36 @@
     "  .if %c[is_public]\n" \
     "    add %[scalars], %[scalars], %[scalars_step]\n" \
     "  .endif\n" \
+    ".endm\n" \
+    ".macro tile_multiply_two sums_, table_, nibbles_\n" \
+    "  .irp x_, 0,1,2,3,4,5,6,7,8\n .if %c[width] > \\x_\n" \
+    "    tile_lookup 29, \\table_, %%(\\nibbles_+\\x_)\n" \
+    "    tile_lookup 30, %%(\\table_+%c[held]), %%(\\nibbles_+%c[width]+\\x_)\n" \
+    "    tile_add_both %%(\\sums_+\\x_)\n" \
+       TILE_END \
+    ".endm\n" \
+    /* x15 walks the second row's scalars. */ \
+    ".macro tile_two_rows nibbles_, tables_\n" \
+    "    add x15, %[scalars], #%c[scalars_stride]\n" \
+    "    tile_load_nibbles \\nibbles_\n" \
+    "    tile_load_nibbles %%(\\nibbles_+%c[width])\n" \
+       TILE_EACH_PAIR \
+    "   .if \\pair_ == \\pair_/%c[held]*%c[held]\n" \
+    "    tile_load_tables \\tables_, \\pair_, %%(%c[pairs]-\\pair_), %[scalars]\n" \
+    "    tile_load_tables %%(\\tables_+%c[held]), \\pair_, %%(%c[pairs]-\\pair_), x15\n" \
+    "   .endif\n" \
+    "    tile_multiply_two %%(\\pair_*%c[width]), " \
+                          "%%(\\tables_+\\pair_-\\pair_/%c[held]*%c[held]), \\nibbles_\n" \
+       TILE_END \
+    "    add %[scalars], x15, #%c[is_public]*%c[scalars_stride]\n" \
+    ".endm\n" \
+    ".macro tile_rows count_\n" \
+    "  .rept (%c[at_once]-1)*(\\count_/2)\n" \
+    "    tile_two_rows " TILE_NIBBLES_AND_TABLES \
+    "  .endr\n" \
+    "  .rept \\count_-(%c[at_once]-1)*(\\count_/2*2)\n" \
+    "    tile_row 0, " TILE_NIBBLES_AND_TABLES \
+    "  .endr\n" \
     ".endm\n" \
     /* The sums are in the order of a packed row's nibbles, with a register for each of the tail's. */ \
     ".macro tile_store_sums sums_, tail_even_, tail_odd_, spare_, has_second_\n" \
@@ -203,21 +241,18 @@
     "  .endif\n" \
     ".endm\n"
 
-#define TILE_ROW(is_first) \
-    "tile_row " #is_first ", %%(%c[pairs]*%c[width]), %%((%c[pairs]+1)*%c[width])\n"
-
 /* The first row, `straight` more, and then `turns` of a loop over `unrolled` rows. */
 #define TILE_ASSEMBLY \
     TILE_INSTRUCTIONS \
     TILE_STEPS \
     ".altmacro\n" \
     "    movi v31.16b, #15\n" \
-    TILE_ROW(1) \
-    ".rept %c[straight]\n" TILE_ROW(0) ".endr\n" \
+    "    tile_row 1, " TILE_NIBBLES_AND_TABLES \
+    "    tile_rows %c[straight]\n" \
     ".if %c[turns]\n" \
     "    mov x17, #%c[turns]\n" \
     "1:\n" \
-    ".rept %c[unrolled]\n" TILE_ROW(0) ".endr\n" \
+    "    tile_rows %c[unrolled]\n" \
     "    subs x17, x17, #1\n" \
     "    b.ne 1b\n" \
     ".endif\n" \
@@ -226,14 +261,16 @@
                         "%%(%c[pairs]*%c[width]), %%(%c[outputs]-2*\\pair_-1)\n" \
     TILE_END \
     ".noaltmacro\n" \
-    ".irp name_, op, shift, lookup, span, load, tail, full, fetch, unpack_half, upper_half, " \
-                "unpack, repack, load_row, load_halves, sort_sums, load_tables, multiply, row, " \
-                "store_sums, store_pair\n" \
+    ".irp name_, op, shift, lookup, add_both, span, load, tail, full, fetch, unpack_half, " \
+                "upper_half, unpack, repack, load_row, load_halves, sort_sums, load_tables, " \
+                "multiply, load_nibbles, row, multiply_two, two_rows, rows, store_sums, " \
+                "store_pair\n" \
     "  .purgem tile_\\name_\n" \
     ".endr\n"
 
 #define TILE_CLOBBERS \
-    "cc", "memory", "x16", "x17", "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7", "v8", "v9", \
+    "cc", "memory", "x15", "x16", "x17", \
+    "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7", "v8", "v9", \
     "v10", "v11", "v12", "v13", "v14", "v15", "v16", "v17", "v18", "v19", "v20", "v21", "v22", \
     "v23", "v24", "v25", "v26", "v27", "v28", "v29", "v30", "v31"
 
