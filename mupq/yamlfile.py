@@ -6,7 +6,7 @@ happens to be all digits into a number, and version 1.10 into 1.1.
 
 import codecs
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import yaml
@@ -15,6 +15,7 @@ from mupq.errors import MupqError, suggest
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULL = "tag:yaml.org,2002:null"
+_TEXT = "tag:yaml.org,2002:str"
 _MERGE = "tag:yaml.org,2002:merge"
 
 
@@ -71,6 +72,14 @@ class Value:
         if not isinstance(self.node, yaml.SequenceNode):
             return [self] if self else []
         return [Value(self.path, self.key, n.start_mark.line + 1, n) for n in self.node.value]
+
+    def words(self) -> list["Value"]:
+        """The entries of a list of single words, which commas or spaces may also separate."""
+        return [
+            replace(entry, node=yaml.ScalarNode(_TEXT, word))
+            for entry in self.entries()
+            for word in entry.text().replace(",", " ").split()
+        ]
 
     def text(self, default: str | None = None) -> str:
         if not self:

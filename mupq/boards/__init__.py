@@ -1,19 +1,27 @@
-"""Boards: the files in platforms/, this machine, and the choice between them."""
+"""Boards: the files in platforms/, what a machine is, and the choice between them."""
 
-from mupq.boards.choice import CROSS_PREFIX, INSTALL_HINT, QEMU, choose_target
+from mupq.boards.choice import CROSS_PREFIX, INSTALL_HINT, QEMU, choose_target, qemu_program
 from mupq.boards.files import bundled_boards, find_board
-from mupq.boards.host import host_board, host_cpu_name
-from mupq.boards.model import Board, Target
+from mupq.boards.host import host_board, host_cpu_name, host_identity
+from mupq.boards.identity import IDENTIFY_SCRIPT, mismatch, native_board, parse_identity
+from mupq.boards.model import Board, Identity, Target
 
 __all__ = [
     "CROSS_PREFIX",
+    "IDENTIFY_SCRIPT",
     "INSTALL_HINT",
     "QEMU",
     "Board",
+    "Identity",
     "Target",
     "bundled_boards",
     "choose_target",
     "find_board",
     "host_board",
     "host_cpu_name",
+    "host_identity",
+    "mismatch",
+    "native_board",
+    "parse_identity",
+    "qemu_program",
 ]

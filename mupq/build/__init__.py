@@ -1,8 +1,9 @@
 """The build stage: implementations become harness programs for one board."""
 
 from mupq.build.configuration import OPTIMISATIONS, configure, obstacle
+from mupq.build.counting import build_log_reader, build_plugin
 from mupq.build.model import Built, CodeSize, Configuration, Flavour, Toolchain
-from mupq.build.programs import build, build_plugin, replaced_symbols
+from mupq.build.programs import build, replaced_symbols
 from mupq.build.size import code_size
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "Flavour",
     "Toolchain",
     "build",
+    "build_log_reader",
     "build_plugin",
     "code_size",
     "configure",

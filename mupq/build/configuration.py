@@ -10,9 +10,10 @@ from pathlib import Path
 from mupq import paths
 from mupq.boards import Board, Target, host_board
 from mupq.boards.model import ANY_QEMU_CPU
-from mupq.build.model import Configuration
-from mupq.build.toolchain import ask, find_toolchain, split_words
+from mupq.build.model import Configuration, Toolchain
+from mupq.build.toolchain import accepts, ask, find_toolchain, split_words
 from mupq.discover import Implementation, Requirement
+from mupq.errors import MupqError
 
 OPTIMISATIONS = {"speed": ("-O3",), "size": ("-Os",), "debug": ("-O0", "-g3")}
 LTO_FLAG = "-flto"
@@ -20,6 +21,7 @@ LTO_FLAG = "-flto"
 _ISA_FLAGS = ("-march=", "-mcpu=")
 _FEATURE_MACROS = {
     "__ARM_NEON": {"asimd"},
+    "__ARM_FEATURE_CRYPTO": {"aes", "pmull", "sha2"},  # all that an old compiler defines
     "__ARM_FEATURE_AES": {"aes", "pmull"},
     "__ARM_FEATURE_SHA2": {"sha2"},
     "__ARM_FEATURE_SHA3": {"sha3"},
@@ -44,7 +46,12 @@ def configure(
         for prefix in prefixes
     )
     defaults = (*OPTIMISATIONS[optimisation], *target.board.cflags)
-    flags = [flag for flag in defaults if not flag.startswith(overridden)] + extra
+    flags = [flag for flag in defaults if not flag.startswith(overridden)]
+    if target.board.tune and not any(flag.startswith((*_ISA_FLAGS, "-mtune=")) for flag in extra):
+        tuning, notes = _tuning(toolchain, target.board)
+        flags += tuning
+        target = replace(target, notes=(*target.notes, *notes))
+    flags += extra
     # Flags can switch LTO on or off too, and a run must record what really happened.
     if switches := [flag for flag in flags if flag.startswith((LTO_FLAG, "-fno-lto"))]:
         lto = switches[-1] != "-fno-lto"
@@ -53,22 +60,45 @@ def configure(
 
     # A flag that the compiler refuses is reported here, once, and not for every file.
     macros = ask([*toolchain.cc, *flags, "-dM", "-E", "-x", "c", "-"]).split()
+    found = (features for macro, features in _FEATURE_MACROS.items() if macro in macros)
+    features = frozenset[str]().union(*found)
     if _ISA_FLAGS[0] in overridden:
-        target = replace(target, board=_customised(target.board, macros))
+        target = replace(target, board=_customised(target.board, features))
+    elif target.board.features_at:
+        _refuse_other_features(target.board, features, toolchain)
 
     ldflags = []
-    if target.connection != "local":
-        ldflags.append("-static")
-    if lto and toolchain.family == "clang" and target.board.operating_system == "Linux":
-        ldflags.append("-fuse-ld=lld")
+    if target.board.operating_system == "Linux":  # macOS has no static C library
+        ldflags += ["-static"] if target.connection != "local" else []
+        ldflags += ["-fuse-ld=lld"] if lto and toolchain.family == "clang" else []
     strict = os.environ.get("PQV8_WERROR", "0") not in ("", "0")
     return Configuration(target, toolchain, optimisation, lto, tuple(flags), tuple(ldflags), strict)
 
 
-def _customised(board: Board, macros: list[str]) -> Board:
+def _tuning(toolchain: Toolchain, board: Board) -> tuple[list[str], list[str]]:
+    """The best -mtune that the compiler knows, and a note if that is not the board's own."""
+    known = next((core for core in board.tune if accepts(toolchain, f"-mtune={core}")), None)
+    note = f"{toolchain.cc[0]} does not know {board.tune[0]}; tuning for {known or 'any core'}."
+    return [f"-mtune={known}"] if known else [], [] if known == board.tune[0] else [note]
+
+
+def _refuse_other_features(board: Board, compiled: frozenset[str], toolchain: Toolchain) -> None:
+    """QEMU has every feature, so only this check shows a build that the board could not run."""
+    start = f"{board.features_at}: with {toolchain.cc[0]}, the flags"
+    if extra := ", ".join(sorted(compiled - board.features - {"asimd"})):
+        raise MupqError(
+            f"{start} switch on {extra}, which 'features' lacks. Add them there if the board has "
+            "them. If not, give the ISA with -march and the core with 'tune'."
+        )
+    if absent := ", ".join(sorted(board.features - compiled - {"asimd"})):
+        raise MupqError(
+            f"{start} do not switch on {absent}, which 'features' has. "
+            "Add +crypto or +sha3 to the -march or -mcpu in 'cflags'."
+        )
+
+
+def _customised(board: Board, features: frozenset[str]) -> Board:
     """With another ISA it is another board, and must not carry the old name into a table."""
-    found = (features for macro, features in _FEATURE_MACROS.items() if macro in macros)
-    features = frozenset().union(*found)
     return replace(
         board,
         name=f"{board.name}-custom",

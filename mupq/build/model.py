@@ -23,6 +23,10 @@ class Toolchain:
     version: str  # the first line of --version
     machine: str  # the target triple
 
+    @property
+    def mach_o(self) -> bool:
+        return any(word in self.machine for word in ("apple", "darwin", "macos"))
+
 
 @dataclass(frozen=True)
 class Configuration:

@@ -1,14 +1,12 @@
-"""Builds the harness programs, and the plugin that counts their instructions."""
+"""Builds the harness programs."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from mupq import paths
-from mupq.boards import host_board
 from mupq.build import ninja, steps, variants
-from mupq.build.configuration import build_directory, directory_name
+from mupq.build.configuration import build_directory
 from mupq.build.model import Built, Configuration, Flavour
-from mupq.build.toolchain import archiver, find_toolchain
+from mupq.build.toolchain import archiver
 from mupq.build.units import Unit, prepare
 from mupq.discover import Implementation
 from mupq.errors import MupqError
@@ -59,23 +57,6 @@ def replaced_symbols(
     if survey.error:
         raise MupqError(survey.error)
     return survey.replaced
-
-
-def build_plugin() -> Path:
-    """QEMU loads the plugin, so it is built for this machine and not for the board."""
-    host = host_board()
-    toolchain = find_toolchain(host, host)
-    directory = paths.build_root() / directory_name("qemu", (paths.data_root(), toolchain))
-    source = paths.common_dir() / "qemu" / "count.c"
-    output = "count.so"
-    flags = ("-std=c11", "-O2", "-shared", "-fPIC")
-    command = (*toolchain.cc, *flags, str(source), "-o", ninja.draft(output))
-    fingerprint = steps.fingerprint(sorted(source.parent.glob("*.[ch]")))
-    with ninja.locked(directory):
-        errors = ninja.run(directory, [ninja.Step(output, command, (), fingerprint)])
-    if errors:
-        raise MupqError(f"the QEMU plugin does not build:\n{errors[output]}")
-    return directory / output
 
 
 def _libraries(

@@ -17,6 +17,8 @@ from mupq.errors import MupqError
 _TEXT = re.compile(r"\.text|\.rodata|\.data\.rel\.ro|__text|__const|__cstring|__literal")
 _DATA = re.compile(r"\.t?data(?!\.rel\.ro)|__data")
 _BSS = re.compile(r"\.t?bss|__bss|__common")
+_ELF_LINE = re.compile(r"^(\S+)\s+(\d+)\s+\d+\s*$", re.MULTILINE)
+_MACH_O_LINE = re.compile(r"Section \(\w+, (\w+)\): (\d+)")
 
 
 def code_size(configuration: Configuration, built: Built) -> CodeSize:
@@ -53,7 +55,7 @@ def _size_of_variant(configuration: Configuration, built: Built) -> CodeSize:
     # The linker can drop nothing from the middle of a section, as in assembly.
     for source, names in built.replaced.items():
         if not elf or source.suffix != ".c":
-            end = _size(toolchain, [objects[source]]).text
+            end = _end_of_code(toolchain, objects[source])
             dead = sum(_extent(tables[objects[source]], name, end) for name in names)
             size = replace(size, text=size.text - dead)
     return size
@@ -66,11 +68,25 @@ def _extent(table: Sequence[Symbol], name: str, end: int) -> int:
     return symbol.size or min(later, default=end) - symbol.address
 
 
+def _end_of_code(toolchain: Toolchain, file: Path) -> int:
+    """Of an object's functions, which its constants may follow."""
+    sections = _sections(toolchain, [file])
+    return sum(size for name, size in sections if name.startswith((".text", "__text")))
+
+
 def _size(toolchain: Toolchain, objects: Sequence[Path]) -> CodeSize:
-    listing = ask([binutil(toolchain, "size"), "-A", "-d", *map(str, objects)])
-    sections = re.findall(r"^(\S+)\s+(\d+)\s+\d+\s*$", listing, re.MULTILINE)
+    sections = _sections(toolchain, objects)
     text, data, bss = (
-        sum(int(size) for name, size in sections if kind.match(name))
-        for kind in (_TEXT, _DATA, _BSS)
+        sum(size for name, size in sections if kind.match(name)) for kind in (_TEXT, _DATA, _BSS)
     )
     return CodeSize(text, data, bss)
+
+
+def _sections(toolchain: Toolchain, objects: Sequence[Path]) -> list[tuple[str, int]]:
+    # -m is the one format that both of Apple's size programs, old and new, print alike.
+    options, line = (["-m"], _MACH_O_LINE) if toolchain.mach_o else (["-A", "-d"], _ELF_LINE)
+    listing = ask([binutil(toolchain, "size"), *options, *map(str, objects)])
+    sections = line.findall(listing)
+    if not sections:
+        raise MupqError(f"size listed no section of {objects[0]}:\n{listing}")
+    return [(name, int(size)) for name, size in sections]

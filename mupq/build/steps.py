@@ -128,6 +128,9 @@ def _object(
         # The sections let code_size leave out what only the replaced functions used.
         flags += ["-ffunction-sections", "-fdata-sections"]
         return _compile_one(configuration, f"{place}/weak", wrapper, included, flags, ours)
+    if replaced and darwin:  # which has no objcopy
+        wrapper, included = unit.weakened_mach_o(source, replaced), fingerprint([path], headers)
+        return _compile_one(configuration, f"{place}/weak", wrapper, included, flags, ours)
     step = _compile_one(configuration, place, path, headers, flags, ours)
     return _weaken(configuration, step, replaced) if replaced else step
 

@@ -4,42 +4,67 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 from collections.abc import Sequence
 
 from mupq.boards import CROSS_PREFIX, INSTALL_HINT, Board
-from mupq.boards.host import normal_architecture
+from mupq.boards.identity import normal_architecture
 from mupq.build.model import Toolchain
 from mupq.errors import MupqError, UsageError
 
 
 def find_toolchain(board: Board, host: Board, cc: str | None = None) -> Toolchain:
-    """In a cross build, a plain 'gcc' or 'clang' means its AArch64 form."""
-    cross = board.architecture != host.architecture
-    command = split_words("--cc", cc or "") or ["gcc" if cross else _native_compiler()]
-    if cross and re.fullmatch(r"gcc(-\d+)?", command[0]):
+    """In a cross build for Linux, a plain 'gcc' or 'clang' means its AArch64 form."""
+    systems_differ = board.operating_system != host.operating_system
+    cross = board.architecture != host.architecture or systems_differ
+    for_linux = cross and board.operating_system == "Linux"
+    if cross and not for_linux and not cc:
+        raise MupqError("programs for macOS are built on that Mac, or with a --cc that makes them")
+    command = split_words("--cc", cc or "") or ["gcc" if cross else _native_compiler(host)]
+    if for_linux and re.fullmatch(r"gcc(-\d+)?", command[0]):
         command[0] = CROSS_PREFIX + command[0]
     if not shutil.which(command[0]):
         if cc:
             raise UsageError(f"the compiler {command[0]} was not found")
-        remedy = INSTALL_HINT if cross else "sudo apt-get install build-essential"
-        raise MupqError(f"the compiler {command[0]} was not found. On Debian or Ubuntu: {remedy}")
+        raise MupqError(f"the compiler {command[0]} was not found. {compiler_remedy(host, cross)}")
 
     version = ask([*command, "--version"]).partition("\n")[0]
-    family = "clang" if "clang" in version else "gcc"
-    if cross and family == "clang" and not any("-target" in word for word in command):
+    family = "clang" if "clang" in version else "gcc"  # on macOS, gcc is Apple's clang
+    if for_linux and family == "clang" and not any("-target" in word for word in command):
         command.append(f"--target={CROSS_PREFIX.rstrip('-')}")
-    machine = ask([*command, "-dumpmachine"])
-    if normal_architecture(machine.partition("-")[0]) != board.architecture:
+    toolchain = Toolchain(tuple(command), family, version, ask([*command, "-dumpmachine"]))
+    architecture = normal_architecture(toolchain.machine.partition("-")[0])
+    for_macos = board.operating_system == "Darwin"
+    if architecture != board.architecture or toolchain.mach_o != for_macos:
         raise UsageError(
-            f"{command[0]} compiles for {machine or 'nothing'}, "
-            f"but the platform {board.name} is {board.architecture}"
+            f"{command[0]} compiles for {toolchain.machine or 'nothing'}, "
+            f"but the platform {board.name} is {board.architecture} {board.operating_system}"
         )
-    return Toolchain(tuple(command), family, version, machine)
+    return toolchain
+
+
+def compiler_remedy(host: Board, cross: bool) -> str:
+    if host.operating_system != "Darwin":
+        command = INSTALL_HINT if cross else "sudo apt-get install build-essential"
+        return f"On Debian or Ubuntu: {command}"
+    if cross:
+        return "Run pqv8 on the board itself, or give a compiler for AArch64 Linux with --cc."
+    return "Run: xcode-select --install"
+
+
+def accepts(toolchain: Toolchain, flag: str) -> bool:
+    try:
+        ask([*toolchain.cc, flag, "-Werror", "-S", "-o", "-", "-x", "c", "-"])
+    except MupqError:
+        return False
+    return True
 
 
 def archiver(toolchain: Toolchain, lto: bool) -> str:
     """Only the compiler's own archiver can index LTO objects."""
-    if not lto or "apple" in toolchain.machine:
+    if toolchain.mach_o:
+        return binutil(toolchain, "ar")
+    if not lto:
         return first_installed(_program_of(toolchain, "ar"), "ar")
     if toolchain.family == "clang":
         return first_installed(_program_of(toolchain, "llvm-ar"), "llvm-ar")
@@ -48,7 +73,10 @@ def archiver(toolchain: Toolchain, lto: bool) -> str:
 
 
 def binutil(toolchain: Toolchain, name: str) -> str:
-    """nm, size or objcopy for the toolchain's objects."""
+    """nm, size and the like, for the toolchain's objects."""
+    if toolchain.mach_o:  # GNU's cannot read them, even where Homebrew puts those first
+        apples = [f"/usr/bin/{name}"] if sys.platform == "darwin" else []
+        return first_installed(*apples, f"llvm-{name}")
     return first_installed(f"{toolchain.machine}-{name}", f"llvm-{name}", name)
 
 
@@ -76,8 +104,9 @@ def split_words(option: str, text: str) -> list[str]:
         raise UsageError(f"{option}: {error}") from error
 
 
-def _native_compiler() -> str:
-    return next(filter(shutil.which, ("gcc", "clang", "cc")), "gcc")
+def _native_compiler(host: Board) -> str:
+    names = ("clang", "cc") if host.operating_system == "Darwin" else ("gcc", "clang", "cc")
+    return next(filter(shutil.which, names), names[0])
 
 
 def _program_of(toolchain: Toolchain, name: str) -> str:

@@ -85,6 +85,13 @@ class Unit:
         _write(wrapper, os.fsencode("\n".join([*lines, "#endif", ""])))
         return wrapper
 
+    def weakened_mach_o(self, source: Path, symbols: Sequence[str]) -> Path:
+        """The same for a file of assembly, on macOS."""
+        lines = "".join(f".weak_definition {symbol}\n" for symbol in symbols)
+        wrapper = self.copies.with_name("weak") / source.name
+        _write(wrapper, os.fsencode(lines) + self.path(source).read_bytes())
+        return wrapper
+
 
 def prepare(configuration: Configuration, directory: Path, implementation: Implementation) -> Unit:
     common = pqclean_common(configuration, implementation)

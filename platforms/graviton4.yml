@@ -1,0 +1,6 @@
+description: AWS Graviton 4 (Neoverse V2), without SVE
+features: [asimd, aes, pmull, sha2, sha3, sha512]
+cflags: -march=armv8.2-a+crypto+sha3+dotprod
+tune: [neoverse-v2, neoverse-v1, neoverse-n1]
+cores: neoverse-v2
+models: Amazon EC2

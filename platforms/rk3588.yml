@@ -1,0 +1,7 @@
+description: Rockchip RK3588 (Cortex-A76 and Cortex-A55), tuned for the A76
+features: [asimd, aes, pmull, sha2]
+cflags: -march=armv8.2-a+crypto+dotprod
+tune: cortex-a76
+qemu-cpu: cortex-a76
+cores: [cortex-a55, cortex-a76]
+models: "*rk3588*"
