@@ -1,4 +1,4 @@
-/* Executed instructions, exactly, from the plugin in common/qemu. */
+/* Executed instructions, exactly, from the plugin or the log reader in common/qemu. */
 #define _GNU_SOURCE
 #include <stddef.h>
 
@@ -15,6 +15,10 @@
 static int ends[2];
 
 static void open_pipe(void) {
+    if (fcntl(COUNT_DESCRIPTOR, F_GETFD) != -1) { /* inherited from the reader of QEMU's log */
+        ends[0] = ends[1] = COUNT_DESCRIPTOR;
+        return;
+    }
     if (pipe2(ends, O_NONBLOCK) != 0) {
         harness_fail("pipe2: %s", strerror(errno));
     }
@@ -29,11 +33,12 @@ static uint64_t ask_plugin(void) {
     return count;
 }
 
-const struct counter harness_qemu = {"qemu", INSTRUCTIONS, open_pipe, ask_plugin};
+const struct counter harness_qemu = {
+    .name = "qemu", .unit = INSTRUCTIONS, .open = open_pipe, .read = ask_plugin};
 #else
 static void refuse(void) {
     harness_fail("it counts only programs for AArch64 Linux");
 }
 
-const struct counter harness_qemu = {"qemu", INSTRUCTIONS, refuse, NULL};
+const struct counter harness_qemu = {.name = "qemu", .unit = INSTRUCTIONS, .open = refuse};
 #endif
