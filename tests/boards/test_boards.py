@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from mupq import paths
 from mupq.boards import INSTALL_HINT, Board, bundled_boards, choose_target, find_board, host_board
-from mupq.boards.host import best_tier, features_in
+from mupq.boards.identity import best_tier, features_in
 from mupq.errors import MupqError, UsageError
 
 PI4 = "Features\t: fp asimd evtstrm crc32 cpuid\n"
@@ -41,9 +42,11 @@ def test_a_native_build_uses_what_every_core_has(cpuinfo, tier):
 def test_the_host_is_read_from_the_system(monkeypatch):
     monkeypatch.setattr("platform.machine", lambda: "aarch64")
     monkeypatch.setattr("platform.system", lambda: "Linux")
-    monkeypatch.setattr("mupq.boards.host._cpuinfo", lambda: PI5 + "CPU part\t: 0xd0b\n")
+    monkeypatch.setattr(
+        "mupq.boards.host._answer", lambda: PI5 + "CPU implementer: 0x41\nCPU part\t: 0xd0b\n"
+    )
     assert host_board().cflags == ("-march=armv8-a+crypto",)
-    assert "0xd0b" in host_board().description
+    assert "cortex-a76" in host_board().description
 
 
 @pytest.mark.usefixtures("installed")
@@ -93,6 +96,12 @@ def test_another_machine_never_runs_under_a_particular_boards_name(tmp_path):
         ("cflags: -g\nfeatures:\n- aes\n- avx", "mine.yml:4: 'features' must be one of"),
         ("features: [aes]", "'cflags' is missing"),
         ("cflags: -DX='", "cannot be split into flags"),
+        ("cflags:\n- -march=armv8-a\n- O3", "mine.yml:3: 'cflags' holds 'O3'"),
+        ("cflags: \N{EN DASH}march=armv8-a", "mine.yml:1: .* does not start with '-'"),
+        ("cflags: -g\ntune: -mtune=x", "mine.yml:2: 'tune' must name a core"),
+        ("cflags: -g\ncores: cortex-a27", "mine.yml:2: .* Did you mean cortex-a"),
+        ("cflags: -g\ngeneric: maybe", "mine.yml:2: 'generic' must be one of"),
+        ("cflags: -g\ngeneric: true\nmodels: Pi", "mine.yml:2: 'generic' means any machine"),
     ],
 )
 def test_a_wrong_board_file_is_named_with_its_line(tmp_path, text, complaint):
@@ -104,3 +113,19 @@ def test_a_wrong_board_file_is_named_with_its_line(tmp_path, text, complaint):
 def test_a_misspelt_board_gets_a_suggestion():
     with pytest.raises(UsageError, match=r"Did you mean armv8\.2-a\+sha3"):
         find_board("armv8-a+sha3")
+
+
+def test_lists_may_be_written_as_people_type_them(tmp_path):
+    text = "cflags: -g\r\nfeatures: AES, sha2\r\ncores: 0x41:0xD08 0x51:0x1\r\n"
+    (tmp_path / "mine.yml").write_bytes(text.encode("utf-8-sig"))
+    board = find_board(str(tmp_path / "mine.yml"))
+    assert board.features == {"asimd", "aes", "pmull", "sha2"}
+    assert board.cores == {"cortex-a72", "0x51:0x001"}
+
+
+def test_an_edited_copy_loses_the_bundled_boards_name(tmp_path):
+    copy = tmp_path / "rpi4.yml"
+    copy.write_bytes((paths.platforms_dir() / "rpi4.yml").read_bytes())
+    assert find_board(str(copy)).name == "rpi4"
+    copy.write_text("cflags: -march=armv8-a -O1")
+    assert find_board(str(copy)).name == "rpi4-custom"

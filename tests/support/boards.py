@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from mupq.boards import QEMU, choose_target, host_board
+from mupq.boards import choose_target, host_board, qemu_program
 from mupq.build import configure
 from mupq.errors import MupqError
 
@@ -30,5 +30,7 @@ def output_of(command, cwd=None):
 
 def run_program(configuration, program):
     target = configuration.target
-    emulator = [QEMU, "-cpu", target.board.qemu_cpu] if target.connection == "qemu" else []
+    emulator = (
+        [qemu_program(), "-cpu", target.board.qemu_cpu] if target.connection == "qemu" else []
+    )
     return output_of([*emulator, program])

@@ -1,0 +1,43 @@
+# The tests on real Arm cores. Hosted runners are virtual machines that are shared and may have no
+# PMU, so what they measure is no figure to publish.
+name: Arm
+
+on:
+  push:
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04-arm, macos-15]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - name: Allow perf_event
+        if: runner.os == 'Linux'
+        run: sudo sysctl kernel.perf_event_paranoid=2
+      - run: make setup
+      - name: Show what the runner can do
+        run: python3 -m mupq doctor
+        continue-on-error: true
+      - name: Check and measure one scheme natively
+        run: python3 benchmarks.py snova-24-5-16-4-esk -i 20
+      - run: make test
+      - run: make test-system
+        if: runner.os == 'Linux'
+      - run: make lint
+        if: runner.os == 'Linux'

@@ -1,0 +1,95 @@
+"""A board's name goes to that board alone."""
+
+import pytest
+
+from mupq.boards import bundled_boards, choose_target, host_board, mismatch, parse_identity
+from mupq.errors import MupqError
+
+PLAIN = "fp asimd evtstrm crc32 cpuid"
+CRYPTO = f"{PLAIN} aes pmull sha1 sha2"
+SHA3 = f"{CRYPTO} sha3 sha512"
+
+
+def linux(features, parts, *models, implementer="0x41"):
+    cores = (
+        f"Features\t: {features}\nCPU implementer\t: {implementer}\nCPU part\t: {part}\n"
+        for part in parts.split()
+    )
+    names = (f"pqv8-model: {model}\n" for model in models)
+    return "".join(["pqv8-system: Linux\npqv8-architecture: aarch64\n", *cores, *names])
+
+
+def mac(chip):
+    start = "pqv8-system: Darwin\npqv8-architecture: arm64\n"
+    return f"{start}machdep.cpu.brand_string: {chip}\nhw.optional.armv8_2_sha3: 1\n"
+
+
+PI4 = linux(PLAIN, "0xd08 0xd08") + "Model\t\t: Raspberry Pi 4 Model B Rev 1.4\n"
+PI5 = linux(CRYPTO, "0xd0b", "Raspberry Pi 5 Model B Rev 1.0")
+MACHINES = [
+    ("rpi3", linux(PLAIN, "0xd03", "Raspberry Pi 3 Model B Plus Rev 1.3")),
+    ("rpi4", PI4),
+    ("rpi4", PI4.replace("\n", "\r\n")),
+    ("rpi5", PI5),
+    ("cortex-a53-aes", linux(CRYPTO, "0xd03", "OrangePi Zero3")),
+    ("rk3588", linux(CRYPTO, "0xd05 0xd0b", "Radxa ROCK 5B", "rockchip,rk3588")),
+    ("graviton2", linux(CRYPTO, "0xd0c", "Amazon EC2")),
+    ("graviton3", linux(SHA3, "0xd40", "Amazon EC2")),
+    ("graviton4", linux(SHA3, "0xd4f", "Amazon EC2")),
+    ("apple-m1", mac("Apple M1")),
+    ("apple-m1", linux(SHA3, "0x022 0x023", "Apple Mac mini (M1, 2020)", implementer="0x61")),
+    ("apple-m2", mac("Apple M2 Pro")),
+    ("apple-m3", mac("Apple M3 Max")),
+    ("apple-m4", mac("Apple M4")),
+    (None, mac("Apple M5")),
+    (None, linux(PLAIN, "0xd03", "Raspberry Pi Zero 2 W Rev 1.0")),
+    (None, linux(CRYPTO, "0xd08", "Amazon EC2")),
+    (None, linux(CRYPTO, "0xd0c", "Ampere")),
+    (None, PI4.replace("aarch64", "armv7l")),
+    (None, ""),
+]
+
+
+@pytest.mark.parametrize(("name", "answer"), MACHINES, ids=[str(name) for name, _ in MACHINES])
+def test_a_machine_is_its_own_board_and_no_other(name, answer):
+    identity = parse_identity(answer)
+    particular = [board for board in bundled_boards().values() if not board.generic]
+    matching = [board.name for board in particular if not mismatch(board, identity)]
+    assert matching == ([name] if name else [])
+
+
+@pytest.fixture
+def be(monkeypatch):
+    def become(answer):
+        identity = parse_identity(answer)
+        monkeypatch.setattr("platform.machine", lambda: identity.architecture)
+        monkeypatch.setattr("platform.system", lambda: identity.operating_system)
+        monkeypatch.setattr("mupq.boards.host._answer", lambda: answer)
+        monkeypatch.setattr("shutil.which", lambda name: name)
+        return host_board()
+
+    return become
+
+
+def test_a_board_runs_natively_on_itself_alone(be):
+    at_home = choose_target("rpi4", be(PI4))
+    assert (at_home.connection, at_home.notes) == ("local", ())
+    elsewhere = choose_target("rpi4", be(PI5))
+    assert elsewhere.connection == "qemu"
+    assert "its cores are cortex-a76, not cortex-a72" in elsewhere.notes[0]
+
+
+def test_a_mac_builds_for_macos_and_emulates_nothing(be):
+    host = be(mac("Apple M2"))
+    assert choose_target("apple-m2", host).board.operating_system == "Darwin"
+    with pytest.raises(MupqError, match="its model is 'Apple M2', not 'Apple M1'"):
+        choose_target("apple-m1", host)
+
+
+def test_a_qemu_older_than_the_core_still_runs_it(be, tmp_path, monkeypatch):
+    qemu = tmp_path / "qemu"
+    qemu.write_text("#!/bin/sh\necho cortex-a53 cortex-a72 max\n")
+    qemu.chmod(0o755)
+    monkeypatch.setenv("PQV8_QEMU", str(qemu))
+    cpus = [choose_target(name, be(PI4)).board.qemu_cpu for name in ("rpi3", "rpi5")]
+    assert cpus == ["cortex-a53", "max,sve=off"]

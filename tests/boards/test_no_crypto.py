@@ -1,0 +1,46 @@
+"""A Raspberry Pi 3 or 4 lacks the crypto extension. QEMU has it, so a run there proves nothing."""
+
+import re
+
+import pytest
+
+from mupq.build import Flavour, build
+from mupq.build.configuration import build_directory
+from mupq.build.toolchain import ask, binutil
+from mupq.discover import find
+from mupq.discover.scheme import read_scheme
+from tests.support.boards import configuration_for
+from tests.support.toys import write_scheme
+
+pytestmark = [pytest.mark.system, pytest.mark.parametrize("cc", ["gcc", "clang"])]
+
+# PMULL on bytes, which gives .8h, is plain NEON.
+KINDS = {
+    "AES": r"aes(e|d|mc|imc)\s",
+    "PMULL64": r"pmull2?\s+v\d+\.1q",
+    "SHA-2": r"sha(1|256)\w+\s",
+    "SHA-3": r"(sha512\w+|eor3|rax1|xar|bcax)\s",
+}
+POLYNOMIAL = ".text\n.globl product\nproduct:\npmull2 v0.1q, v1.2d, v2.2d\nret\n"
+
+
+def crypto_instructions(board, cc, *others):
+    """In SNOVA's whole program, the C library included, and in all of common/, linked or not."""
+    configuration = configuration_for(board, cc=cc)
+    snova = find((), ["snova-25-8-16-3-ssk"], (), ["aarch64"]).implementations
+    outcomes = build(configuration, [*snova, *others])
+    files = [built.programs[Flavour.PLAIN] for built in outcomes]
+    files.append(build_directory(configuration) / "common/tuned-plain.a")
+    listing = ask([binutil(configuration.toolchain, "objdump"), "-d", *map(str, files)])
+    assert re.search(r"\ttbl\s", listing), "the listing lacks SNOVA's NEON code"
+    return {kind for kind, pattern in KINDS.items() if re.search(rf"\t{pattern}", listing)}
+
+
+@pytest.mark.parametrize("board", ["rpi3", "rpi4"])
+def test_a_pis_programs_hold_no_crypto_instruction(board, cc):
+    assert crypto_instructions(board, cc) == set()
+
+
+def test_the_same_search_finds_each_kind_where_it_is(cc, toy_tree):
+    toy = read_scheme(write_scheme(toy_tree, "toy", {"ref": {"product.S": POLYNOMIAL}}))
+    assert crypto_instructions("armv8.2-a+sha3", cc, *toy.implementations) == set(KINDS)

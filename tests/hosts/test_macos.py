@@ -1,0 +1,105 @@
+"""The build for macOS, with zig's clang, headers and linker in place of Apple's. Nothing runs."""
+
+import shlex
+from dataclasses import replace
+
+import pytest
+
+from mupq.boards import Target, find_board
+from mupq.build import Flavour, build, code_size, configure
+from mupq.build.symbols import read_symbols
+from mupq.discover import find
+from mupq.discover.scheme import read_scheme
+from tests.hosts import tools
+from tests.support.toys import write_scheme
+
+pytestmark = pytest.mark.system
+
+# zig cc has its own spelling of -march, so it only links; its clang takes our flags as they are.
+COMPILER = """\
+#!/bin/sh
+zig={zig}
+case " $* " in
+*" -lm "*)
+    for word; do
+        shift
+        case $word in -march=* | -mtune=*) ;; *) set -- "$@" "$word" ;; esac
+    done
+    ZIG_GLOBAL_CACHE_DIR="$zig/cache" ZIG_LOCAL_CACHE_DIR="$zig/cache" \\
+        exec "$zig/zig" cc -target aarch64-macos.13.0 "$@" ;;
+esac
+exec "$zig/zig" clang --target=arm64-apple-macos13 -nostdinc -isystem "$zig/lib/include" \\
+    -isystem "$zig/lib/libc/include/any-darwin-any" -Wno-unused-command-line-argument "$@"
+"""
+ARM64_EXECUTABLE = bytes.fromhex("cffaedfe 0c000001 00000000 02000000")
+# One of each rank, since each has inline assembly of its own.
+SNOVA = ["snova-24-5-16-4-ssk", "snova-25-8-16-3-esk", "snova-28-17-16-2-ssk"]
+
+
+@pytest.fixture(scope="module")
+def for_mac():
+    zig = tools.from_pypi(tools.ZIG) / "ziglang"
+    compiler = zig / "clang-for-macos"
+    compiler.write_text(COMPILER.format(zig=shlex.quote(str(zig))))
+    compiler.chmod(0o755)
+
+    def configuration(board):
+        target = Target(replace(find_board(board), operating_system="Darwin"), "ssh")
+        return configure(target, cc=shlex.quote(str(compiler)))
+
+    return configuration
+
+
+def linked(configuration, implementations, flavours=(Flavour.PLAIN,)):
+    outcomes = build(configuration, implementations, flavours)
+    assert [each.error for each in outcomes] == [""] * len(implementations)
+    programs = [program for each in outcomes for program in each.programs.values()]
+    assert {program.read_bytes()[:16] for program in programs} == {ARM64_EXECUTABLE}
+    return outcomes
+
+
+def test_the_harness_and_snova_link(for_mac):
+    configuration = for_mac("apple-m1")
+    assert "-mtune=apple-m1" in configuration.cflags
+    implementations = find((), SNOVA, (), ["aarch64"]).implementations
+    outcomes = linked(configuration, implementations, tuple(Flavour))
+    program = outcomes[0].programs[Flavour.PLAIN]
+    symbols = read_symbols(configuration.toolchain, [program])[program]
+    assert "_dlopen" in {each.name for each in symbols if each.undefined}  # for kperf
+    for built in outcomes:
+        size = code_size(configuration, built)
+        assert (size.text > 10_000, size.data, size.bss) == (True, 0, 0)
+
+
+def test_the_assembly_without_extensions_links_too(for_mac, toy_tree):
+    linked(for_mac("armv8-a"), read_scheme(write_scheme(toy_tree, "toy")).implementations)
+
+
+def test_code_size_counts_each_kind_of_section(for_mac, toy_tree):
+    tables = "const char table[1000] = {1};\nchar data[200] = {1};\nchar zeros[30];\n"
+    toy = write_scheme(toy_tree, "toy", {"ref": {}, "tables": {"tables.c": tables}})
+    configuration = for_mac("apple-m1")
+    outcomes = linked(configuration, read_scheme(toy).implementations)
+    plain, more = (code_size(configuration, built) for built in outcomes)
+    assert (more.text - plain.text, more.data, more.bss) == (1000, 200, 30)
+
+
+def test_a_variant_replaces_c_and_assembly(for_mac, toy_tree):
+    def assembly(name, length):
+        return f".text\n.globl _{name}\n_{name}:\n.rept {length - 1}\nnop\n.endr\nret\n"
+
+    base = {"c.c": "int in_c(void) { return 1; }\n", "s.S": assembly("in_assembly", 50)}
+    toy = write_scheme(toy_tree, "toy", {"ref": base})
+    (toy / "mine").mkdir()
+    (toy / "mine/IMPL.yml").write_text("extends: ref\n")
+    (toy / "mine/new.S").write_text(assembly("in_c", 12) + assembly("in_assembly", 5))
+    configuration = for_mac("apple-m1")
+    ref, mine = linked(configuration, read_scheme(toy).implementations)
+    assert sorted(mine.replaced.values()) == [("_in_assembly",), ("_in_c",)]
+    growth = code_size(configuration, mine).text - code_size(configuration, ref).text
+    assert growth == 4 * ((12 - 2) + (5 - 50))
+
+    program = mine.programs[Flavour.PLAIN]
+    symbols = read_symbols(configuration.toolchain, [program])[program]
+    at = {each.name: each.address for each in symbols}
+    assert at["_in_assembly"] - at["_in_c"] == 4 * 12  # both are the variant's
