@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import shutil
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,9 +12,12 @@ from mupq import paths
 from mupq.boards import Board, Target, host_board
 from mupq.boards.model import ANY_QEMU_CPU
 from mupq.build.model import Configuration, Toolchain
-from mupq.build.toolchain import accepts, ask, find_toolchain, split_words
+from mupq.build.toolchain import ask, find_toolchain, split_words
 from mupq.discover import Implementation, Requirement
 from mupq.errors import MupqError
+
+# Runs a command where the compiler is, and gives its output or raises MupqError.
+Asker = Callable[[Sequence[str]], str]
 
 OPTIMISATIONS = {"speed": ("-O3",), "size": ("-Os",), "debug": ("-O0", "-g3")}
 LTO_FLAG = "-flto"
@@ -36,8 +40,15 @@ def configure(
     cc: str | None = None,
     cflags: str = "",
 ) -> Configuration:
-    """The user's flags follow the board's, and displace its -O level and choice of ISA."""
+    """With a compiler on this machine."""
     toolchain = find_toolchain(target.board, host_board(), cc)
+    return configure_with(toolchain, ask, target, optimisation, lto, cflags)
+
+
+def configure_with(
+    toolchain: Toolchain, ask: Asker, target: Target, optimisation: str, lto: bool, cflags: str
+) -> Configuration:
+    """The user's flags follow the board's, and displace its -O level and choice of ISA."""
     extra = split_words("--cflags", cflags)
     overridden = tuple(
         prefix
@@ -48,7 +59,7 @@ def configure(
     defaults = (*OPTIMISATIONS[optimisation], *target.board.cflags)
     flags = [flag for flag in defaults if not flag.startswith(overridden)]
     if target.board.tune and not any(flag.startswith((*_ISA_FLAGS, "-mtune=")) for flag in extra):
-        tuning, notes = _tuning(toolchain, target.board)
+        tuning, notes = _tuning(toolchain, ask, target.board)
         flags += tuning
         target = replace(target, notes=(*target.notes, *notes))
     flags += extra
@@ -59,7 +70,7 @@ def configure(
         flags.append(LTO_FLAG)
 
     # A flag that the compiler refuses is reported here, once, and not for every file.
-    macros = ask([*toolchain.cc, *flags, "-dM", "-E", "-x", "c", "-"]).split()
+    macros = ask([*toolchain.cc, *flags, "-dM", "-E", "-x", "c", os.devnull]).split()
     found = (features for macro, features in _FEATURE_MACROS.items() if macro in macros)
     features = frozenset[str]().union(*found)
     if _ISA_FLAGS[0] in overridden:
@@ -75,9 +86,19 @@ def configure(
     return Configuration(target, toolchain, optimisation, lto, tuple(flags), tuple(ldflags), strict)
 
 
-def _tuning(toolchain: Toolchain, board: Board) -> tuple[list[str], list[str]]:
+def _tuning(toolchain: Toolchain, ask: Asker, board: Board) -> tuple[list[str], list[str]]:
     """The best -mtune that the compiler knows, and a note if that is not the board's own."""
-    known = next((core for core in board.tune if accepts(toolchain, f"-mtune={core}")), None)
+
+    def is_known(core: str) -> bool:
+        try:
+            ask(
+                [*toolchain.cc, f"-mtune={core}", "-Werror", "-S", "-o", "-", "-x", "c", os.devnull]
+            )
+        except MupqError:
+            return False
+        return True
+
+    known = next(filter(is_known, board.tune), None)
     note = f"{toolchain.cc[0]} does not know {board.tune[0]}; tuning for {known or 'any core'}."
     return [f"-mtune={known}"] if known else [], [] if known == board.tune[0] else [note]
 

@@ -52,14 +52,6 @@ def compiler_remedy(host: Board, cross: bool) -> str:
     return "Run: xcode-select --install"
 
 
-def accepts(toolchain: Toolchain, flag: str) -> bool:
-    try:
-        ask([*toolchain.cc, flag, "-Werror", "-S", "-o", "-", "-x", "c", "-"])
-    except MupqError:
-        return False
-    return True
-
-
 def archiver(toolchain: Toolchain, lto: bool) -> str:
     """Only the compiler's own archiver can index LTO objects."""
     if toolchain.mach_o:

@@ -21,6 +21,7 @@ VERBS = {
     "report": "print the tables of a stored run",
     "build": "only build, and print each program's path",
     "list": "show the schemes, or the platforms",
+    "doctor": "say what this machine or a board can do, and how to fix the rest",
     "new": "start a variant of an implementation",
     "export": "copy one implementation into a folder that needs nothing else",
 }

@@ -1,0 +1,94 @@
+"""The tools on this machine. Each is tried, since one that is there may still not work."""
+
+import shutil
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from mupq import pqclean
+from mupq.boards import Board, bundled_boards, host_board, host_identity, mismatch, qemu_program
+from mupq.build.toolchain import ask, find_toolchain
+from mupq.doctor.findings import Finding, State
+from mupq.doctor.packages import install_command
+from mupq.errors import MupqError
+from mupq.run.emulator import LOG_SLOWDOWN, PLUGIN_REMEDY, find_emulator
+
+_PROGRAM = '#include <stdio.h>\nint main(void) { return puts(""); }\n'
+
+
+def host_findings() -> Iterator[Finding]:
+    host = host_board()
+    system = host.operating_system
+    yield _machine()
+    yield _compiler("Compiler", host, None, (), "build-essential")
+    if system == "Linux":
+        arm = replace(host, architecture="aarch64")
+        if host != arm:
+            cross = ("gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross")
+            yield _compiler("Cross compiler", arm, None, ("-static",), *cross)
+        yield _compiler("clang, with LTO", arm, "clang", ("-flto", "-fuse-ld=lld"), "clang", "lld")
+        yield _qemu(system)
+    yield _pqclean(system)
+    if found := shutil.which("ssh"):
+        yield Finding(State.OK, "SSH", found)
+    else:
+        fix = install_command(system, "openssh-client")
+        yield Finding(State.LACKING, "SSH", "there is no client, so --ssh cannot work", fix)
+
+
+def _machine() -> Finding:
+    identity = host_identity()
+    detail = f"{identity.name}; {identity.architecture} {identity.operating_system}"
+    if native := [name for name, each in bundled_boards().items() if not mismatch(each, identity)]:
+        detail += f". It runs natively: {', '.join(native)}"
+    if identity.architecture.startswith("arm"):
+        detail += ". A 32-bit system cannot run AArch64 programs: install a 64-bit one"
+        return Finding(State.LACKING, "Machine", detail)
+    return Finding(State.OK, "Machine", detail)
+
+
+def _compiler(
+    topic: str, board: Board, cc: str | None, flags: tuple[str, ...], *packages: str
+) -> Finding:
+    host = host_board()
+    try:
+        toolchain = find_toolchain(board, host, cc)
+        with TemporaryDirectory() as scratch:
+            source = Path(scratch, "trial.c")
+            source.write_text(_PROGRAM)
+            ask([*toolchain.cc, *flags, str(source), "-o", str(source.with_suffix(""))])
+    except MupqError as error:
+        fix = install_command(host.operating_system, *packages)
+        return Finding(State.LACKING, topic, _cause(error), fix)
+    return Finding(State.OK, topic, toolchain.version)
+
+
+def _cause(error: MupqError) -> str:
+    """Without the general advice that follows it, or all that a failed tool said."""
+    first, *said = str(error).splitlines()
+    errors = (line for line in said if "error" in line or "cannot" in line)
+    return next(errors, first.partition(". ")[0])
+
+
+def _qemu(system: str) -> Finding:
+    try:
+        if not shutil.which(qemu_program()):
+            detail = "it is not installed, so other boards' programs cannot run here"
+            return Finding(State.LACKING, "QEMU", detail, install_command(system, "qemu-user"))
+        emulator = find_emulator()
+    except MupqError as error:
+        return Finding(State.LACKING, "QEMU", str(error), PLUGIN_REMEDY)
+    if emulator.has_plugins:
+        return Finding(State.OK, "QEMU", f"{emulator.version}, with plugins")
+    detail = f"{emulator.version} has no plugins, so counting takes {LOG_SLOWDOWN} times as long"
+    return Finding(State.LACKING, "QEMU", detail, PLUGIN_REMEDY)
+
+
+def _pqclean(system: str) -> Finding:
+    if all(map(pqclean.cached, pqclean.PINS)):
+        return Finding(State.OK, "PQClean", "it is in the cache")
+    if fetcher := next(filter(shutil.which, ("cargo", "git")), None):
+        return Finding(State.OK, "PQClean", f"{fetcher} will fetch it when it is first needed")
+    detail = "ML-DSA, Falcon and the others cannot be fetched without cargo or git"
+    return Finding(State.LACKING, "PQClean", detail, install_command(system, "git"))

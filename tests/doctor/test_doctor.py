@@ -1,0 +1,113 @@
+import os
+import shutil
+import sys
+
+import pytest
+
+from mupq.doctor import State, counter_findings, host_findings
+from mupq.doctor.packages import install_command
+from mupq.run.counters import Trial
+from mupq.run.emulator import PLUGIN_REMEDY
+from mupq.store import Machine
+from tests.support.boards import configuration_for
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="these are Linux's tools")
+PI = Machine("rpi4", "ssh", "Cortex-A72", emulated=False)
+
+
+@pytest.fixture
+def bare(tmp_path, monkeypatch):
+    """An x86-64 machine with apt, on whose PATH are only the scripts that the test adds."""
+
+    def add(name, script=""):
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+
+    add("apt-get")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.delenv("PQV8_QEMU", raising=False)
+    monkeypatch.setattr("platform.machine", lambda: "x86_64")
+    return add
+
+
+def by_topic(findings):
+    return {finding.topic: finding for finding in findings}
+
+
+def test_a_working_platform_is_built_run_and_counted(cli):
+    target = configuration_for("armv8-a").target
+    outcome = cli("doctor", "-p", "armv8-a")
+    assert outcome.status == 0, outcome.stdout
+    assert "-O3 -march=armv8-a\nok       Run:" in outcome.stdout
+    if target.connection == "qemu":
+        assert "Platform: armv8-a (emulated)" in outcome.stdout
+        assert "ok       Counter qemu: it counts instructions" in outcome.stdout
+        assert "lacking  Cycles" in outcome.stdout
+
+
+@linux_only
+def test_a_bare_machine_gets_a_command_for_each_lack(cli, bare):
+    outcome = cli("doctor")
+    assert outcome.status == 1
+    assert "BROKEN   Platform" in outcome.stdout
+    fixes = [line.partition("fix: sudo apt-get install ")[2] for line in outcome.stdout.split("\n")]
+    assert list(filter(None, fixes)) == [
+        "build-essential",
+        "gcc-aarch64-linux-gnu libc6-dev-arm64-cross",
+        "clang lld",
+        "qemu-user",
+        "git",
+        "openssh-client",
+    ]
+
+
+@linux_only
+def test_a_compiler_without_its_library_and_a_qemu_without_plugins(bare):
+    failure = "echo 'fatal error: stdio.h: No such file' >&2; exit 1"
+    bare(
+        "aarch64-linux-gnu-gcc", f"case $1 in --v*|-dump*) echo aarch64-linux;; *) {failure}; esac"
+    )
+    bare("qemu-aarch64", "echo qemu-aarch64 version 10.0.3")
+    found = by_topic(host_findings())
+    assert "stdio.h" in found["Cross compiler"].detail
+    assert "libc6-dev-arm64-cross" in found["Cross compiler"].fix
+    assert (found["QEMU"].state, found["QEMU"].fix) == (State.LACKING, PLUGIN_REMEDY)
+
+
+def test_the_command_is_the_systems_own(monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda name: name == "pacman")
+    assert install_command("Linux", "openssh-client", "git") == "sudo pacman -S openssh git"
+    assert install_command("Darwin", "git") == "xcode-select --install"
+
+
+def test_a_board_that_counts_only_time_is_told_how_to_count_cycles():
+    trials = [
+        Trial("perf_event", "run: sudo sysctl kernel.perf_event_paranoid=2"),
+        Trial("qemu", "the programs run on a board"),
+        Trial("clock", "", "nanoseconds", 3, {"governor": "ondemand"}),
+    ]
+    found = by_topic(counter_findings(PI, trials))
+    assert list(found) == ["Counter perf_event", "Counter clock", "Governor"]
+    assert {finding.state for finding in found.values()} == {State.LACKING}
+    assert "perf_event_paranoid=2" in found["Counter perf_event"].detail
+    assert "echo performance | sudo tee" in found["Governor"].detail
+
+
+def test_worse_counters_are_not_missed_but_having_none_is():
+    trap = Trial("pmccntr", "it traps")
+    [finding] = counter_findings(PI, [Trial("perf_event", "", "cycles", 3), trap])
+    assert (finding.state, finding.detail) == (State.OK, "it counts cycles on core 3")
+    assert [each.state for each in counter_findings(PI, [trap])] == [State.LACKING, State.BROKEN]
+
+
+def test_a_port_that_is_not_there_is_named(cli, tmp_path):
+    outcome = cli("doctor", "--uart", tmp_path / "tty")
+    assert outcome.status == 1
+    assert f"BROKEN   Platform: cannot open {tmp_path}{os.sep}tty" in outcome.stdout
+
+
+def test_a_misspelt_board_is_wrong_usage(cli):
+    outcome = cli("doctor", "-p", "rpi44")
+    assert (outcome.status, outcome.stdout) == (2, "")
+    assert "Did you mean rpi4" in outcome.stderr
