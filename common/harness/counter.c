@@ -1,114 +1,168 @@
 #include "counter.h"
 
-#include <inttypes.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "cpu.h"
+#include "placement.h"
 #include "protocol.h"
 
-#define LOOP_LENGTH ((uint64_t)200000)
+/* Repeating is given up after this many tries in a row, once they have also taken this long. */
+#define FEWEST_REPEATS 10
+#define PATIENCE_NANOSECONDS 2000000000
+/* No core retires this many instructions a cycle. */
+#define IMPOSSIBLE_WIDTH 32
 
-static const struct counter *const counters[] = {&harness_perf_event, &harness_qemu, &harness_clock,
-                                                 NULL};
-
-/* What one turn of the loop may cost. The bounds leave room for any core, and for an emulator. */
-static const struct {
-    const char *name;
-    double least, most;
-} units[] = {
-    [CYCLES] = {"cycles", 0.25, 16},
-    [INSTRUCTIONS] = {"instructions", 2, 2},
-    [NANOSECONDS] = {"nanoseconds", 0.03, 1000},
+static const struct counter *const counters[] = {
+    &harness_perf_event,
+    &harness_kperf,
+    &harness_thread_selfcounts,
+    &harness_pmccntr,
+    &harness_qemu,
+    &harness_clock,
+    NULL,
 };
 
+static const char *const unit_names[] = {
+    [CYCLES] = "cycles", [INSTRUCTIONS] = "instructions", [NANOSECONDS] = "nanoseconds"};
+
 static const struct counter *counter;
-static uint64_t empty_interval;
-static uint64_t loop_turns;
+static struct cost empty;
+static const char *spoiled; /* why a recent count is of no use, or NULL */
 
 uint64_t harness_counter_read(void) {
-    return counter->read();
-}
-
-/* One copy, with an opaque call, so that every interval holds the same instructions around `run`.
- */
-__attribute__((noinline)) static uint64_t interval(int (*volatile run)(void), int *status) {
-    uint64_t start = counter->read();
-    *status = run();
-    uint64_t end = counter->read();
-    /* Only a clock can be too coarse to see its own reading. */
-    if (end < start || (end == start && counter->unit != NANOSECONDS)) {
-        harness_fail("the counter %s", end < start ? "ran backwards" : "stands still");
+    static uint64_t latest;
+    uint64_t now = counter->read();
+    if (now < latest) {
+        harness_fail("the counter ran backwards");
     }
-    return end - start;
+    latest = now;
+    return now;
 }
 
-uint64_t harness_count(int (*run)(void), int *status) {
-    return less(interval(run, status), empty_interval);
+static uint64_t instructions(void) {
+    return counter->instructions == NULL ? 0 : counter->instructions();
+}
+
+int harness_counts_instructions(void) {
+    return instructions() != 0;
+}
+
+static uint64_t gaps(void) {
+    return counter->gaps == NULL ? 0 : counter->gaps();
+}
+
+/* One copy, with an opaque call, so that every interval holds the same code around `run`. */
+__attribute__((noinline)) static struct cost interval(int (*volatile run)(void), int *status) {
+    uint64_t strayed = harness_strayed();
+    uint64_t missed = gaps();
+    uint64_t start = harness_counter_read();
+    uint64_t retired = instructions();
+    *status = run();
+    uint64_t end = harness_counter_read();
+    struct cost cost = {end - start, less(instructions(), retired)};
+
+    if (harness_strayed() != strayed) {
+        spoiled = "the program does not stay on a performance core; close other programs, and "
+                  "leave Low Power Mode and background priority";
+    } else if (gaps() != missed) {
+        spoiled = "the counter does not run all the time, because it is multiplexed; stop the "
+                  "other users of the PMU, such as perf";
+    } else if (cost.count == 0 && counter->unit != NANOSECONDS) {
+        /* Only a clock can be too coarse to see its own reading. */
+        harness_fail("the counter %s", end == 0 ? "reads zero" : "stands still");
+    } else if (cost.instructions == 0 && retired != 0) {
+        harness_fail("the count of instructions stands still or ran backwards");
+    } else if (cost.instructions / IMPOSSIBLE_WIDTH > cost.count) {
+        harness_fail("the counter creeps: it shows far fewer cycles than instructions");
+    }
+    return cost;
+}
+
+struct cost harness_count(int (*run)(void), int *status) {
+    struct cost cost = interval(run, status);
+    return (struct cost){less(cost.count, empty.count),
+                         less(cost.instructions, empty.instructions)};
+}
+
+void harness_forget_gaps(void) {
+    spoiled = NULL;
+}
+
+int harness_must_repeat(void) {
+    static uint64_t repeats, since;
+    if (spoiled == NULL) {
+        repeats = 0;
+        return 0;
+    }
+    if (repeats++ == 0) {
+        since = harness_clock.read();
+    }
+    if (repeats <= FEWEST_REPEATS) {
+        harness_say("tick");
+    } else if (harness_clock.read() - since > PATIENCE_NANOSECONDS) {
+        harness_fail("%s", spoiled);
+    }
+    spoiled = NULL;
+    return 1;
+}
+
+static struct cost least_cost(int (*run)(void), int tries) {
+    struct cost least = {UINT64_MAX, UINT64_MAX};
+    harness_forget_gaps();
+    for (int i = 0; i < tries; i++) {
+        int status = 0;
+        struct cost cost;
+        do {
+            cost = harness_count(run, &status);
+        } while (harness_must_repeat());
+        least.count = cost.count < least.count ? cost.count : least.count;
+        if (cost.instructions < least.instructions) {
+            least.instructions = cost.instructions;
+        }
+    }
+    return least;
+}
+
+uint64_t harness_least_count(int (*run)(void), int tries) {
+    return least_cost(run, tries).count;
 }
 
 static int nothing(void) {
     return 0;
 }
 
-static int loop(void) {
-    uint64_t turns = loop_turns;
-#ifdef __aarch64__
-    __asm__ volatile("1: subs %0, %0, #1\n b.ne 1b" : "+r"(turns) : : "cc");
-#else
-    for (; turns > 0; turns--) {
-        __asm__ volatile("" : "+r"(turns));
-    }
-#endif
-    return 0;
-}
-
-/* Disturbances only add, so the least of several tries is the true cost. */
-static uint64_t least_interval(int (*run)(void), int tries) {
-    uint64_t least = UINT64_MAX;
-    for (int i = 0; i < tries; i++) {
-        int status = 0;
-        uint64_t count = interval(run, &status);
-        least = count < least ? count : least;
-    }
-    return least;
-}
-
-static void check_on_loop(void) {
-    uint64_t once = 0, twice = 0;
-    /* A core that is still raising its clock gets a few more chances. */
-    for (int attempt = 0; attempt < 8; attempt++) {
-        loop_turns = LOOP_LENGTH;
-        once = least_interval(loop, 5);
-        loop_turns = 2 * LOOP_LENGTH;
-        twice = least_interval(loop, 5);
-        double per_turn = (double)less(twice, once) / (double)LOOP_LENGTH;
-        if (per_turn >= units[counter->unit].least && per_turn <= units[counter->unit].most &&
-            2 * twice >= 3 * once && 2 * twice <= 5 * once) {
-            return;
+static const struct counter *named(const char *name, size_t length) {
+    for (const struct counter *const *each = counters; *each != NULL; each++) {
+        if (strlen((*each)->name) == length && strncmp((*each)->name, name, length) == 0) {
+            return *each;
         }
     }
-    harness_fail("it counted %" PRIu64 " %s for a loop of %" PRIu64 " turns and %" PRIu64
-                 " for twice as many, which cannot be right",
-                 once, units[counter->unit].name, LOOP_LENGTH, twice);
+    harness_fail("there is no counter named %.*s", (int)length, name);
 }
 
-void harness_counter_start(const char *name) {
-    size_t index = 0;
-    while (counters[index] != NULL && strcmp(counters[index]->name, name) != 0) {
-        index++;
+static int core_in(const char *suffix) {
+    if (*suffix == '\0') {
+        return NO_CORE;
     }
-    counter = counters[index];
-    if (counter == NULL) {
-        harness_fail("there is no counter named %s", name);
+    char *end = NULL;
+    long core = strtol(suffix + 1, &end, 10);
+    if (end == suffix + 1 || *end != '\0' || core < 0 || core > INT16_MAX) {
+        harness_fail("%s is not the number of a core", suffix + 1);
     }
-    /* QEMU's count is the same on every core, and several such programs run at once. */
-    int core = counter == &harness_qemu ? -1 : harness_pin();
+    return (int)core;
+}
+
+const struct counter *harness_counter_open(const char *choice) {
+    size_t length = strcspn(choice, "@");
+    counter = named(choice, length);
+    /* An exact count is the same on every core, and several such programs run at once. */
+    int exact = counter->unit == INSTRUCTIONS;
+    if (!exact) {
+        harness_take_core(core_in(choice + length));
+    }
     counter->open();
-    check_on_loop();
-    empty_interval = least_interval(nothing, 101);
-    harness_say("unit %s", units[counter->unit].name);
-    if (core >= 0) {
-        harness_say("core %d", core);
-    }
+    empty = least_cost(nothing, exact ? 2 : 101);
+    harness_say("unit %s", unit_names[counter->unit]);
+    return counter;
 }

@@ -25,4 +25,5 @@ static uint64_t read_clock(void) {
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-const struct counter harness_clock = {"clock", NANOSECONDS, open_clock, read_clock};
+const struct counter harness_clock = {
+    .name = "clock", .unit = NANOSECONDS, .open = open_clock, .read = read_clock};

@@ -1,72 +1,137 @@
-/* The PMU's cycles in user mode, through Linux's perf_event_open. */
+/* The PMU's cycles and instructions in user mode, through Linux's perf_event_open. */
 #define _GNU_SOURCE
-#include <stddef.h>
-
 #include "counter.h"
 #include "protocol.h"
 
 #ifdef __linux__
 #include <errno.h>
 #include <linux/perf_event.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static int event;
+#include "placement.h"
+#include "pmu.h"
+#include "sysfs.h"
 
-static const char *explain(int error) {
+static int leader;
+static struct {
+    uint64_t events, time_enabled, time_running, cycles, instructions;
+} latest;
+
+_Noreturn static void explain_denial(void) {
+    long level = strtol(harness_sysfs("/proc/sys/kernel/perf_event_paranoid").text, NULL, 10);
+    if (level > 2) {
+        harness_fail("kernel.perf_event_paranoid is %ld, which forbids it; allow it with: "
+                     "sudo sysctl kernel.perf_event_paranoid=2",
+                     level);
+    }
+    harness_fail("a security policy such as SELinux forbids it; run as root, or on Android: "
+                 "setprop security.perf_harden 0");
+}
+
+_Noreturn static void explain(int error) {
     switch (error) {
     case EACCES:
-        return "the kernel forbids it; allow it with: sudo sysctl kernel.perf_event_paranoid=2";
+        explain_denial();
     case EPERM:
-        return "it is not permitted; a container needs --cap-add PERFMON";
+        harness_fail("it is blocked, most likely by a container's seccomp profile; start the "
+                     "container with --cap-add PERFMON");
     case ENOENT:
     case ENODEV:
     case EOPNOTSUPP:
-        return "this machine shows no cycle counter, as is common in virtual machines";
+        harness_fail("this machine shows no PMU; in a virtual machine, enable its virtual PMU or "
+                     "take a bare-metal one; on a board, boot a kernel and device tree with one");
     case ENOSYS:
-        return "this kernel or emulator has no perf_event_open";
+        harness_fail("there is no perf_event_open here; boot a kernel with CONFIG_PERF_EVENTS, or "
+                     "start a container that hides the call with --cap-add PERFMON");
+    case EBUSY:
+        harness_fail("another program has the PMU to itself; stop that profiler");
+    case EMFILE:
+        harness_fail("there are too many open files; raise the limit with ulimit -n");
+    case EINVAL:
+    case E2BIG:
+        harness_fail("the kernel does not understand the request (%s); try a newer kernel",
+                     strerror(error));
     default:
-        return strerror(error);
+        harness_fail("perf_event_open: %s", strerror(error));
     }
 }
 
-static void open_event(void) {
+/* With `group` -1 the event leads a new group, which waits to be enabled. */
+static int open_event(uint32_t type, uint64_t number, int group) {
     struct perf_event_attr attributes;
     memset(&attributes, 0, sizeof attributes);
     attributes.size = sizeof attributes;
-    attributes.type = PERF_TYPE_HARDWARE;
-    attributes.config = PERF_COUNT_HW_CPU_CYCLES;
-    attributes.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
-    attributes.pinned = 1;
+    attributes.type = type;
+    attributes.config = number;
+    attributes.read_format =
+        PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+    attributes.disabled = group < 0;
+    attributes.pinned = group < 0;
     attributes.exclude_kernel = 1;
     attributes.exclude_hv = 1;
-    event = (int)syscall(SYS_perf_event_open, &attributes, 0, -1, -1, 0UL);
-    if (event < 0) {
-        harness_fail("%s", explain(errno));
-    }
+    attributes.exclude_guest = 1; /* the driver for Apple's cores insists */
+    return (int)syscall(SYS_perf_event_open, &attributes, 0L, -1L, (long)group, 0UL);
 }
 
-static uint64_t read_event(void) {
-    struct {
-        uint64_t cycles, time_enabled, time_running;
-    } reading;
-    if (read(event, &reading, sizeof reading) != (ssize_t)sizeof reading) {
-        harness_fail("another program has taken the cycle counter");
+static void open_group(void) {
+    if (harness_core() == NO_CORE) {
+        harness_fail("the program cannot pin itself to a core; allow it sched_setaffinity");
     }
-    /* A count with gaps could only be scaled up, which is a guess. */
-    if (reading.time_running != reading.time_enabled) {
-        harness_fail("the cycle counter did not run all the time: it is shared with another "
-                     "program, or belongs to another type of core");
+    struct pmu pmu;
+    if (!harness_find_pmu(harness_core(), &pmu)) {
+        /* Should these belong to another type of core, every count has gaps and none is used. */
+        pmu = (struct pmu){"generic", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES,
+                           PERF_COUNT_HW_INSTRUCTIONS, 1};
     }
-    return reading.cycles;
+    leader = open_event(pmu.type, pmu.cycles, -1);
+    if (leader < 0) {
+        explain(errno);
+    }
+    if (pmu.has_instructions) {
+        (void)open_event(pmu.type, pmu.instructions, leader); /* cycles will do without them */
+    }
+    if (ioctl(leader, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP) != 0) {
+        harness_fail("cannot start the counters: %s", strerror(errno));
+    }
+    harness_say("about pmu %s", pmu.name);
+    harness_say("about scope user mode");
 }
 
-const struct counter harness_perf_event = {"perf_event", CYCLES, open_event, read_event};
+static uint64_t read_cycles(void) {
+    ssize_t size = read(leader, &latest, sizeof latest);
+    if (size < 0) {
+        harness_fail("cannot read the counters: %s", strerror(errno));
+    }
+    /* A pinned group that finds no room on the PMU reads as empty. */
+    if ((size_t)size < sizeof latest - sizeof latest.instructions) {
+        harness_fail("another program has taken the PMU's counters; stop that profiler");
+    }
+    return latest.cycles;
+}
+
+static uint64_t instructions(void) {
+    return latest.instructions;
+}
+
+static uint64_t gaps(void) {
+    (void)read_cycles();
+    return latest.time_enabled - latest.time_running;
+}
+
+const struct counter harness_perf_event = {.name = "perf_event",
+                                           .unit = CYCLES,
+                                           .open = open_group,
+                                           .read = read_cycles,
+                                           .instructions = instructions,
+                                           .gaps = gaps};
 #else
 static void refuse(void) {
     harness_fail("it exists only on Linux");
 }
 
-const struct counter harness_perf_event = {"perf_event", CYCLES, refuse, NULL};
+const struct counter harness_perf_event = {.name = "perf_event", .unit = CYCLES, .open = refuse};
 #endif

@@ -2,13 +2,10 @@
 #include "cpu.h"
 
 #include <stddef.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "protocol.h"
 
 #ifdef __linux__
-#include <sched.h>
 #include <sys/auxv.h>
 #elif defined(__APPLE__)
 #include <sys/sysctl.h>
@@ -68,42 +65,3 @@ void harness_require_features(void) {
         }
     }
 }
-
-#ifdef __linux__
-/* The kernel's rating of a core, or 0 where it has none. */
-static long capacity(int core) {
-    char path[64];
-    char text[32];
-    (void)snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu%d/cpu_capacity", core);
-    FILE *file = fopen(path, "r");
-    if (file == NULL) {
-        return 0;
-    }
-    long value = fgets(text, sizeof text, file) == NULL ? 0 : strtol(text, NULL, 10);
-    (void)fclose(file);
-    return value;
-}
-
-int harness_pin(void) {
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) != 0) {
-        return -1;
-    }
-    /* Of equals take the last: the first core usually serves the interrupts. */
-    int best = 0;
-    long best_capacity = 0;
-    for (int core = 0; core < CPU_SETSIZE; core++) {
-        if (CPU_ISSET(core, &cores) && capacity(core) >= best_capacity) {
-            best = core;
-            best_capacity = capacity(core);
-        }
-    }
-    CPU_ZERO(&cores);
-    CPU_SET(best, &cores);
-    return sched_setaffinity(0, sizeof cores, &cores) == 0 ? best : -1;
-}
-#else
-int harness_pin(void) {
-    return -1;
-}
-#endif

@@ -35,7 +35,7 @@ __attribute__((noinline)) void pqv8_hashing_leave(void) {
 static struct share with_hooks(int (*run)(void), int *status) {
     depth = symmetric = outer_calls = inner_calls = 0;
     counting = 1;
-    uint64_t total = harness_count(run, status);
+    uint64_t total = harness_count(run, status).count;
     counting = 0;
     return (struct share){symmetric, total};
 }
@@ -59,7 +59,10 @@ static struct share cheapest(int (*run)(void)) {
     struct share least = {UINT64_MAX, UINT64_MAX};
     for (int i = 0; i < 25; i++) {
         int status = 0;
-        struct share share = with_hooks(run, &status);
+        struct share share;
+        do {
+            share = with_hooks(run, &status);
+        } while (harness_must_repeat());
         least = share.total < least.total ? share : least;
     }
     return least;

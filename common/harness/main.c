@@ -4,7 +4,6 @@
 #include <string.h>
 #include <time.h>
 
-#include "counter.h"
 #include "cpu.h"
 #include "kind.h"
 #include "measure.h"
@@ -13,6 +12,7 @@
 #include "scheme.h"
 #include "stack.h"
 #include "transcript.h"
+#include "watch.h"
 
 #define MOST_MESSAGE_BYTES ((uint64_t)1 << 30)
 
@@ -111,7 +111,8 @@ static int run_command(void) {
     } else if (is_command("check", 1)) {
         run_check(words[1]);
     } else if (is_command("counter", 1)) {
-        harness_counter_start(words[1]);
+        harness_watch_start(words[1]);
+        harness_watch_for_emulator();
     } else if (is_command("speed", 7)) {
         harness_measure_speed(words[1], parse_rounds(words + 2));
     } else if (is_command("hashing", 7)) {

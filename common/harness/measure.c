@@ -9,32 +9,36 @@
 #include "random.h"
 #include "scheme.h"
 #include "stack.h"
+#include "watch.h"
 
 #define WARM_UP_ROUND UINT64_MAX
 
 struct sample {
     uint64_t value;
     uint64_t symmetric; /* the part of the value that went to hashing, where that is measured */
+    uint64_t instructions;
 };
 
 typedef struct sample instrument(int (*run)(void), int *status);
 
 static struct sample speed(int (*run)(void), int *status) {
-    return (struct sample){harness_count(run, status), 0};
+    struct cost cost = harness_count(run, status);
+    return (struct sample){.value = cost.count, .instructions = cost.instructions};
 }
 
 static struct sample hashing(int (*run)(void), int *status) {
     struct share share = harness_hashing_share(run, status);
-    return (struct sample){share.total, share.symmetric};
+    return (struct sample){.value = share.total, .symmetric = share.symmetric};
 }
 
 static struct sample stack(int (*run)(void), int *status) {
-    return (struct sample){harness_stack_use(run, status), 0};
+    return (struct sample){.value = harness_stack_use(run, status)};
 }
 
 static void run_round(instrument *measure, struct rounds rounds, uint64_t round,
                       struct sample samples[OPERATIONS]) {
     const struct kind *kind = harness_scheme.kind;
+    harness_forget_gaps();
     harness_use_seeded(rounds.seed, round, 0);
     kind->begin_round(rounds.message_bytes);
     for (size_t i = 0; i < OPERATIONS; i++) {
@@ -49,6 +53,37 @@ static void run_round(instrument *measure, struct rounds rounds, uint64_t round,
     kind->end_round();
 }
 
+/* A spoiled round is run again under its own number, so sample i stays that of round i. */
+static void run_whole_round(instrument *measure, struct rounds rounds, uint64_t round,
+                            struct sample samples[OPERATIONS]) {
+    uint64_t discarded = 0;
+    run_round(measure, rounds, round, samples);
+    for (; harness_must_repeat(); discarded++) {
+        /* Other input in between, or the branch predictor would know this round by heart. */
+        run_round(measure, rounds, WARM_UP_ROUND, samples);
+        run_round(measure, rounds, round, samples);
+    }
+    if (discarded != 0) {
+        harness_say("discarded %" PRIu64, discarded);
+    }
+}
+
+/* Returns the sum of the samples. */
+static uint64_t report(instrument *measure, const struct sample samples[OPERATIONS]) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < OPERATIONS; i++) {
+        const char *name = harness_scheme.kind->operations[i].name;
+        harness_say("sample %s %" PRIu64, name, samples[i].value);
+        sum += samples[i].value;
+        if (measure == hashing) {
+            harness_say("symmetric %s %" PRIu64, name, samples[i].symmetric);
+        } else if (measure == speed && harness_counts_instructions()) {
+            harness_say("instructions %s %" PRIu64, name, samples[i].instructions);
+        }
+    }
+    return sum;
+}
+
 static void run_rounds(instrument *measure, struct rounds rounds) {
     struct sample samples[OPERATIONS];
     if (rounds.warm_up) {
@@ -56,29 +91,25 @@ static void run_rounds(instrument *measure, struct rounds rounds) {
         harness_say("tick");
     }
     uint64_t spent = 0;
-    for (uint64_t round = rounds.first; round - rounds.first < rounds.count; round++) {
+    for (uint64_t done = 0; done < rounds.count; done++) {
         if (rounds.limit != 0 && spent >= rounds.limit) {
             return;
         }
-        run_round(measure, rounds, round, samples);
-        for (size_t i = 0; i < OPERATIONS; i++) {
-            const char *name = harness_scheme.kind->operations[i].name;
-            harness_say("sample %s %" PRIu64, name, samples[i].value);
-            spent += samples[i].value;
-            if (measure == hashing) {
-                harness_say("symmetric %s %" PRIu64, name, samples[i].symmetric);
-            }
+        run_whole_round(measure, rounds, rounds.first + done, samples);
+        if (measure != stack) {
+            harness_watch_round(done + 1 == rounds.count);
         }
+        spent += report(measure, samples);
     }
 }
 
 void harness_measure_speed(const char *counter, struct rounds rounds) {
-    harness_counter_start(counter);
+    harness_watch_start(counter);
     run_rounds(speed, rounds);
 }
 
 void harness_measure_hashing(const char *counter, struct rounds rounds) {
-    harness_counter_start(counter);
+    harness_watch_start(counter);
     harness_hashing_start();
     run_rounds(hashing, rounds);
 }

@@ -6,11 +6,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cleanup.h"
+
 static FILE *lines;
 
 static void print_line(const char *prefix, const char *format, va_list arguments) {
     if (fputs(prefix, lines) < 0 || vfprintf(lines, format, arguments) < 0 ||
         fputc('\n', lines) < 0 || fflush(lines) != 0) {
+        harness_clean_up();
         _Exit(EXIT_FAILURE); /* nobody is listening */
     }
 }
@@ -37,6 +40,7 @@ void harness_fail(const char *format, ...) {
     va_start(arguments, format);
     print_line("fail ", format, arguments);
     va_end(arguments);
+    harness_clean_up();
     (void)fflush(stdout);
     _Exit(EXIT_FAILURE); /* no exit handlers: the scheme may have damaged the heap */
 }

@@ -3,6 +3,7 @@
 import csv
 import io
 
+from mupq.report.core_state import has_sagged
 from mupq.report.summary import baselines, hashing_percent, speed_up, summarise
 from mupq.report.tables import keys
 from mupq.store import Result, Run
@@ -11,6 +12,7 @@ _SPEED = ("n", "median", "q1", "q3", "mean", "baseline", "speed_up")
 _MEMORY = ("stack_bytes", "text_bytes", "data_bytes", "bss_bytes")
 _METHOD = ("board", "emulated", "counter", "compiler", "flags", "message_bytes", "revision")
 _SOURCE = ("kind", "checked_by", "origin", "base", "own_symmetric")
+_CORE = ("core", "core_type", "counter_scope", "governor", "clock_sagged", "median_instructions")
 
 
 def comma_separated(run: Run) -> str:
@@ -19,9 +21,8 @@ def comma_separated(run: Run) -> str:
     writer = csv.writer(out, lineterminator="\n")
     headings = ["scheme", "implementation", "operation", "unit", *_SPEED, "hashing_percent"]
     headings += [*_MEMORY, *(f"{name.replace('-', '_')}_bytes" for name in sizes)]
-    writer.writerow(
-        map(_cell, [*headings, "claimed_level", "security", "symmetric", *_METHOD, *_SOURCE])
-    )
+    headings += ["claimed_level", "security", "symmetric", *_METHOD, *_SOURCE, *_CORE]
+    writer.writerow(map(_cell, headings))
     base = baselines(run)
     for result in run.results:
         code = result.code_size
@@ -33,7 +34,7 @@ def comma_separated(run: Run) -> str:
             row += [*map(result.sizes.get, sizes), result.level, result.security]
             row += [result.symmetric, *_method(run)]
             row += [result.kind, result.checked_by, result.origin, result.base]
-            row += [" ".join(result.own_symmetric)]
+            row += [" ".join(result.own_symmetric), *_core(run, result, operation)]
             writer.writerow(map(_cell, row))
     return out.getvalue()
 
@@ -50,6 +51,13 @@ def _method(run: Run) -> list[object]:
     machine, toolchain = run.machine, run.toolchain
     where = [machine.board, "yes" if machine.emulated else "no", run.counter.name]
     return [*where, toolchain.version, " ".join(toolchain.flags), run.message_bytes, run.revision]
+
+
+def _core(run: Run, result: Result, operation: str) -> list[object]:
+    state, retired = result.core_state, result.instructions.get(operation)
+    sagged = ("yes" if has_sagged(run, result) else "no") if state.pace else None
+    where = [state.core, run.machine.core_type, run.counter.scope, state.governor, sagged]
+    return [*where, summarise(retired).median if retired else None]
 
 
 def _cell(value: object) -> object:

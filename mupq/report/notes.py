@@ -3,11 +3,13 @@
 import shlex
 from collections.abc import Callable, Iterable, Iterator
 
+from mupq.report.core_state import core_remarks, core_warnings
 from mupq.report.model import WEAK_MARK, Notes, is_weak
 from mupq.store import Result, Run
 
 _UNITS = {
     "cycles": "cycles",
+    "emulated cycles": "counts of an emulated PMU, which are not a real core's cycles",
     "instructions": "instructions executed, which are not cycles",
     "nanoseconds": "nanoseconds of elapsed time, which are not cycles",
 }
@@ -41,11 +43,16 @@ def caveats(run: Run) -> list[str]:
 def _method(run: Run) -> Iterator[str]:
     machine, toolchain, counter = run.machine, run.toolchain, run.counter
     core = "" if machine.core is None else f", core {machine.core}"
+    core += f" ({machine.core_type})" if machine.core_type not in ("", machine.cpu) else ""
     emulated = ", emulated" if machine.emulated else ""
-    yield f"Unit: {_UNITS[counter.unit]}. Counter: {counter.name}."
+    scope = f", counted in {counter.scope}" if counter.scope else ""
+    pmu = f" on {counter.pmu}" if counter.pmu else ""
+    forced = ", chosen with --counter" if counter.forced else ""
+    yield f"Unit: {_UNITS[counter.unit]}{scope}. Counter: {counter.name}{pmu}{forced}."
     for rejection in counter.rejected:
         yield f"Not used: {rejection.counter}: {rejection.reason}"
     yield f"Board: {machine.board} ({machine.connection}{emulated}). CPU: {machine.cpu}{core}."
+    yield from core_remarks(run)
     yield f"Compiler: {toolchain.version}."
     linking = "With link-time optimisation" if toolchain.lto else "No link-time optimisation"
     yield f"Flags: {shlex.join(toolchain.flags)}. {linking}."
@@ -75,6 +82,7 @@ def _warnings(run: Run) -> Iterator[str]:
         yield "The run did not finish. These are the results that it had by then."
     if run.machine.emulated and run.counter.unit != "instructions":
         yield f"These {run.counter.unit} come from an emulator and say nothing about a real core."
+    yield from core_warnings(run)
     yield from _grouped(
         ("No stored known answer: checked by round trips and negative tests only", _label(each))
         for each in run.results

@@ -20,6 +20,8 @@ def tables(run: Run) -> list[Table]:
     for kind in kinds:
         part = replace(run, results=tuple(each for each in run.results if each.kind == kind))
         suffix = f" ({_KINDS.get(kind, kind)})" if len(kinds) > 1 else ""
+        if run.machine.emulated:  # a table that is copied alone must not pass for the board
+            suffix += " - emulated"
         everything += [replace(each, title=each.title + suffix) for each in _of_one_kind(part)]
     return everything
 

@@ -1,14 +1,14 @@
 """The commands of a harness program, as methods."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
 
 from mupq.run import protocol
 from mupq.run.connections import Connection
 from mupq.run.errors import ProgramError
-from mupq.store import Hashing, Unit
+from mupq.store import CoreState, Hashing, Unit
 
 OPERATIONS = {"sign": ("keypair", "sign", "verify"), "kem": ("keypair", "encaps", "decaps")}
 
@@ -46,6 +46,22 @@ class FirstRecord:
     cpu_seconds: float
     random_bytes: int  # that the scheme drew from the harness
     signature_bytes: int | None
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A counter that works, and what the program found out about its core."""
+
+    unit: Unit
+    core: int | None
+    about: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Speed:
+    samples: Samples
+    instructions: Samples  # empty unless the counter has them as a second figure
+    core_state: CoreState
 
 
 @dataclass(frozen=True)
@@ -87,22 +103,30 @@ class Harness:
         """Run one functional test, and return the digest of the outputs that it recorded."""
         return self._digests(1, "check", name)[0]
 
-    def try_counter(self, counter: str) -> tuple[Unit, int | None]:
-        """The counter's unit, and the core that the program pins itself to."""
-        reply = self._ask(["unit", "core"], "counter", counter, counter=counter)
+    def try_counter(self, counter: str, cpu: int | None = None) -> Opened:
+        reply = self._count([], "counter", counter, cpu)
         if len(reply["unit"]) != 1:
             raise ProgramError("the program did not name the counter's unit")
-        return cast(Unit, reply["unit"][0][0]), int(reply["core"][0][0]) if reply["core"] else None
+        return Opened(cast(Unit, reply["unit"][0][0]), _core(reply), _about(reply))
 
-    def speed(self, counter: str, rounds: Rounds) -> Samples:
-        expected = ["unit", "core", "sample"]
-        reply = self._ask(expected, "speed", counter, *rounds.words, counter=counter)
-        return self._samples(reply["sample"], rounds)
+    def speed(self, counter: str, rounds: Rounds, cpu: int | None = None) -> Speed:
+        reply = self._count(["sample", "instructions"], "speed", counter, cpu, *rounds.words)
+        samples = self._samples(reply["sample"], rounds)
+        taken = replace(rounds, count=len(reply["sample"]) // len(samples), limit=0)
+        retired = self._samples(reply["instructions"], taken) if reply["instructions"] else {}
+        about = _about(reply)
+        state = CoreState(
+            core=_core(reply),
+            governor=about.get("governor", ""),
+            pace=tuple(int(pace) for (pace,) in reply["pace"]),
+            discarded=sum(int(count) for (count,) in reply["discarded"]),
+            placement_unchecked="placement" in about,
+        )
+        return Speed(samples, retired, state)
 
-    def hashing(self, counter: str, rounds: Rounds) -> dict[str, Hashing]:
+    def hashing(self, counter: str, rounds: Rounds, cpu: int | None = None) -> dict[str, Hashing]:
         """Sums over the rounds. Only a program of the hashing flavour counts any."""
-        expected = ["unit", "core", "sample", "symmetric"]
-        reply = self._ask(expected, "hashing", counter, *rounds.words, counter=counter)
+        reply = self._count(["sample", "symmetric"], "hashing", counter, cpu, *rounds.words)
         totals = self._samples(reply["sample"], rounds)
         symmetric = self._samples(reply["symmetric"], rounds)
         return {name: Hashing(sum(symmetric[name]), sum(totals[name])) for name in totals}
@@ -115,6 +139,13 @@ class Harness:
     def _ask(self, expected: Collection[str], *words: object, counter: str = "") -> protocol.Reply:
         output = self.connection.run(self.program, [str(word) for word in words], counter)
         return protocol.parse(output, expected)
+
+    def _count(
+        self, expected: Collection[str], command: str, counter: str, cpu: int | None, *words: int
+    ) -> protocol.Reply:
+        choice = counter if cpu is None else f"{counter}@{cpu}"
+        expected = [*expected, "unit", "core", "about", "pace", "discarded"]
+        return self._ask(expected, command, choice, *words, counter=counter)
 
     def _digests(self, count: int, *words: object) -> list[str]:
         digests = [digest for (digest,) in self._ask(["digest", "fact"], *words)["digest"]]
@@ -132,3 +163,11 @@ class Harness:
             name: tuple(int(value) for _, value in lines[index :: len(operations)])
             for index, name in enumerate(operations)
         }
+
+
+def _core(reply: protocol.Reply) -> int | None:
+    return int(reply["core"][0][0]) if reply["core"] else None
+
+
+def _about(reply: protocol.Reply) -> dict[str, str]:
+    return {line[0]: line[1] for line in reply["about"]}

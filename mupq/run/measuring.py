@@ -7,8 +7,8 @@ from mupq.build import Built, Flavour
 from mupq.run import checks, counters
 from mupq.run.connections import Connection
 from mupq.run.errors import ProgramError
-from mupq.run.harness import Harness, Rounds, Samples
-from mupq.store import Counter, Failure, Hashing, Result
+from mupq.run.harness import Harness, Rounds, Samples, Speed
+from mupq.store import CoreState, Counter, Failure, Hashing, Result
 
 FEWEST_SAMPLES = 5
 MOST_TIMED_SAMPLES = 1001
@@ -48,8 +48,8 @@ def measure(
         sizes = checks.check_sizes(harness, scheme)
         first = checks.check_before_measuring(harness, scheme)
         stage = "speed"
-        speed = _speed(harness, counter, settings) if settings.speed else {}
-        rounds = _further_rounds(settings, speed)
+        speed = _speed(harness, counter, settings) if settings.speed else Speed({}, {}, CoreState())
+        rounds = _further_rounds(settings, speed.samples)
         stage = "stack"
         stack = harness.stack(replace(rounds, count=1)) if settings.stack else {}
         stage = "hashing"
@@ -68,7 +68,9 @@ def measure(
         if checks.KNOWN_ANSWER_KEYS[1] in scheme.digests
         else "round trip",
         sizes=sizes,
-        speed=speed,
+        speed=speed.samples,
+        instructions=speed.instructions,
+        core_state=speed.core_state,
         stack=stack,
         hashing=hashing,
         level=scheme.level,
@@ -94,22 +96,37 @@ def affordable_samples(counter: Counter, budget: float, trial: Samples, seconds:
     return max(FEWEST_SAMPLES, int(FEWEST_SAMPLES * budget / seconds))
 
 
-def _speed(harness: Harness, counter: Counter, settings: Settings) -> Samples:
+def _speed(harness: Harness, counter: Counter, settings: Settings) -> Speed:
     done = min(settings.samples or FEWEST_SAMPLES, _BATCH)
     trial = settings.rounds(0, done)
     if counters.is_exact(counter) and not settings.samples:
         limit = MOST_BUDGETS * settings.budget * INSTRUCTIONS_PER_SECOND
         trial = replace(trial, limit=max(1, int(limit)))
     started = time.monotonic()
-    samples = harness.speed(counter.name, trial)
+    speed = harness.speed(counter.name, trial, counter.cpu)
     seconds = time.monotonic() - started
-    if _count(samples) < done:
-        return samples
-    wanted = settings.samples or affordable_samples(counter, settings.budget, samples, seconds)
+    if _count(speed.samples) < done:
+        return speed
+    wanted = settings.samples or affordable_samples(
+        counter, settings.budget, speed.samples, seconds
+    )
     for first in range(done, wanted, _BATCH):
-        more = harness.speed(counter.name, settings.rounds(first, min(wanted - first, _BATCH)))
-        samples = {name: samples[name] + more[name] for name in samples}
-    return samples
+        batch = settings.rounds(first, min(wanted - first, _BATCH))
+        speed = _joined(speed, harness.speed(counter.name, batch, counter.cpu))
+    return speed
+
+
+def _joined(earlier: Speed, later: Speed) -> Speed:
+    old, new = earlier.core_state, later.core_state
+    if old.core != new.core:
+        raise ProgramError(f"its samples came from core {old.core}, and then from core {new.core}")
+    state = replace(new, pace=old.pace + new.pace, discarded=old.discarded + new.discarded)
+    samples = _both(earlier.samples, later.samples)
+    return Speed(samples, _both(earlier.instructions, later.instructions), state)
+
+
+def _both(earlier: Samples, later: Samples) -> Samples:
+    return {name: earlier[name] + later[name] for name in earlier if name in later}
 
 
 def _count(samples: Samples) -> int:
@@ -125,5 +142,5 @@ def _further_rounds(settings: Settings, speed: Samples) -> Rounds:
 
 def _hashing(harness: Harness, counter: Counter, rounds: Rounds) -> dict[str, Hashing]:
     """Every scheme hashes. If the hooks saw nothing, it did so elsewhere, and 0% would be wrong."""
-    shares = harness.hashing(counter.name, rounds)
+    shares = harness.hashing(counter.name, rounds, counter.cpu)
     return shares if any(share.symmetric for share in shares.values()) else {}

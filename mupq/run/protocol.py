@@ -18,6 +18,10 @@ _LINES = {
     "digest": re.compile("digest ([0-9a-f]{64})"),
     "unit": re.compile("unit (cycles|instructions|nanoseconds)"),
     "core": re.compile(f"core {_NUMBER}"),
+    "about": re.compile(f"about {_NAME} ([ -~]+)"),
+    "pace": re.compile(f"pace {_NUMBER}"),
+    "discarded": re.compile(f"discarded {_NUMBER}"),
+    "instructions": re.compile(f"instructions {_NAME} {_NUMBER}"),
     "sample": re.compile(f"sample {_NAME} {_NUMBER}"),
     "symmetric": re.compile(f"symmetric {_NAME} {_NUMBER}"),
 }

@@ -3,6 +3,7 @@
 from mupq.store.files import FORMAT_VERSION, RunFileError, load, new_path, save
 from mupq.store.model import (
     CodeSize,
+    CoreState,
     Counter,
     Failure,
     Hashing,
@@ -18,6 +19,7 @@ from mupq.store.model import (
 __all__ = [
     "FORMAT_VERSION",
     "CodeSize",
+    "CoreState",
     "Counter",
     "Failure",
     "Hashing",

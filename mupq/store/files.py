@@ -82,6 +82,8 @@ def _read_json(path: Path) -> object:
 
 
 def _check_samples(run: Run) -> None:
+    if run.machine.emulated and run.counter.unit == "cycles":
+        raise ShapeError("counter.unit cannot be cycles on an emulated machine")
     for index, result in enumerate(run.results):
         for operation, samples in result.speed.items():
             if not samples:

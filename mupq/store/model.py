@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-Unit = Literal["cycles", "instructions", "nanoseconds"]
+# An emulator's PMU has a unit of its own, so that nothing takes its counts for a real core's.
+Unit = Literal["cycles", "instructions", "nanoseconds", "emulated cycles"]
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,10 @@ class Counter:
     name: str
     unit: Unit
     rejected: tuple[Rejection, ...] = ()
+    forced: bool = False  # chosen with --counter
+    cpu: int | None = None  # the core that --cpu asked for
+    scope: str = ""  # what its cycles include, such as "user mode"
+    pmu: str = ""  # Linux's name for the PMU that was opened
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,8 @@ class Machine:
     cpu: str
     emulated: bool
     core: int | None = None  # the core that the programs were pinned to
+    core_type: str = ""  # as that core names itself
+    host: str = ""  # the SSH destination or the serial port
 
 
 @dataclass(frozen=True)
@@ -62,6 +69,17 @@ class Hashing:
 
 
 @dataclass(frozen=True)
+class CoreState:
+    """How the core behaved while one implementation's speed was sampled."""
+
+    core: int | None = None  # the one that really ran
+    governor: str = ""
+    pace: tuple[int, ...] = ()  # cycles a millisecond; with the clock, turns of a fixed loop
+    discarded: int = 0  # rounds that were run again: multiplexed, or on the wrong type of core
+    placement_unchecked: bool = False  # the samples may come from any type of core
+
+
+@dataclass(frozen=True)
 class Result:
     """An implementation that passed its check. What was not measured is empty or None.
 
@@ -87,6 +105,9 @@ class Result:
     signature_seen: int | None = None  # bytes of the first known answer's; `sizes` has the most
     origin: str = ""  # where its source came from, unless it is pqv8's own
     base: str = ""  # the implementation that it extends
+    # Retired in the same intervals as `speed`, where a cycle counter has them too.
+    instructions: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    core_state: CoreState = CoreState()
 
 
 @dataclass(frozen=True)
@@ -124,3 +145,5 @@ class Run:
     skipped: tuple[Skipped, ...] = ()
     warnings: tuple[str, ...] = ()
     complete: bool = False  # False until every chosen implementation has had its turn
+    # What a resumed run must find unchanged, besides the fields above.
+    conditions: dict[str, str] = field(default_factory=dict)

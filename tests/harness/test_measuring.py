@@ -20,17 +20,17 @@ def spin(turns):
 
 def test_instruction_counts_are_exact_and_repeatable(harnesses, emulated):
     short, long = harnesses(emulated, in_sign(spin(1000)), in_sign(spin(51000)))
-    base, more = short.speed("qemu", ROUNDS), long.speed("qemu", ROUNDS)
+    base, more = short.speed("qemu", ROUNDS).samples, long.speed("qemu", ROUNDS).samples
     assert more["sign"] == tuple(count + 100_000 for count in base["sign"])
     assert more["keypair"] == base["keypair"]
-    assert short.speed("qemu", ROUNDS) == base
+    assert short.speed("qemu", ROUNDS).samples == base
 
 
 def test_little_besides_the_scheme_is_counted(harnesses, emulated):
     idle = changed("if (randombytes(sk, 16) != 0) return -1;\n    memcpy(pk, sk, 16);", "")
     without, with_randomness = harnesses(emulated, idle, {})
-    assert max(without.speed("qemu", ROUNDS)["keypair"]) < 12
-    assert 12 < max(with_randomness.speed("qemu", ROUNDS)["keypair"]) < 120
+    assert max(without.speed("qemu", ROUNDS).samples["keypair"]) < 12
+    assert 12 < max(with_randomness.speed("qemu", ROUNDS).samples["keypair"]) < 120
 
 
 @pytest.mark.parametrize("source", ["sk", "m"])
@@ -38,11 +38,11 @@ def test_a_round_depends_on_its_seed_and_number_alone(harnesses, emulated, sourc
     reveal = spin(f"1 + {source}[0] + 256 * {source}[1]")
     greedy = in_sign(reveal + "uint8_t waste[99]; randombytes(waste, sizeof waste);")
     modest, wasteful = harnesses(emulated, in_sign(reveal), greedy)
-    counts = modest.speed("qemu", ROUNDS)["sign"]
+    counts = modest.speed("qemu", ROUNDS).samples["sign"]
     assert len(set(counts)) == 3
-    assert modest.speed("qemu", replace(ROUNDS, first=2, count=1))["sign"] == counts[2:]
-    assert not set(modest.speed("qemu", replace(ROUNDS, seed=2))["sign"]) & set(counts)
-    paired = zip(wasteful.speed("qemu", ROUNDS)["sign"], counts, strict=True)
+    assert modest.speed("qemu", replace(ROUNDS, first=2, count=1)).samples["sign"] == counts[2:]
+    assert not set(modest.speed("qemu", replace(ROUNDS, seed=2)).samples["sign"]) & set(counts)
+    paired = zip(wasteful.speed("qemu", ROUNDS).samples["sign"], counts, strict=True)
     assert len({a - b for a, b in paired}) == 1
 
 
@@ -56,7 +56,7 @@ def test_the_hashing_share_excludes_the_hooks(harnesses, emulated):
     assert shares["keypair"].symmetric == 0
     sign = shares["sign"]
     assert sign.total - sign.symmetric == pytest.approx(3 * 40_000, rel=0.05)
-    assert sign.total == pytest.approx(sum(plain.speed("qemu", ROUNDS)["sign"]), rel=0.01)
+    assert sign.total == pytest.approx(sum(plain.speed("qemu", ROUNDS).samples["sign"]), rel=0.01)
 
 
 def test_known_stack_use_is_found(harnesses, target):
@@ -78,12 +78,12 @@ def test_a_stack_overflow_is_a_crash_and_not_a_figure(harnesses, target):
 def test_a_fault_in_a_later_round_voids_the_samples(harnesses, target):
     [harness] = harnesses(target, in_sign("static int calls; if (++calls == 3) sm[0] ^= 1;"))
     with pytest.raises(ProgramError, match="verify returned -1"):
-        harness.speed("clock", ROUNDS)
+        harness.speed("clock", ROUNDS).samples
 
 
 def test_what_a_scheme_prints_stays_out_of_the_protocol(harnesses, target):
     [harness] = harnesses(target, in_sign('puts("sample sign 1"); fflush(stdout);'))
-    assert len(harness.speed("clock", ROUNDS)["sign"]) == 3
+    assert len(harness.speed("clock", ROUNDS).samples["sign"]) == 3
 
 
 def test_the_clock_is_the_last_resort(harnesses, emulated, tmp_path):

@@ -17,7 +17,11 @@ ROUND = "sample keypair 1\nsample sign 2\nsample verify 3\n"
 def speed(stdout, status=0):
     data = stdout if isinstance(stdout, bytes) else stdout.encode()
     connection = SimpleNamespace(run=lambda *_: Output(status, data, ""))
-    return Harness(connection, Path("program"), "sign").speed("perf_event", Rounds(1, 59, 0, 2))
+    return (
+        Harness(connection, Path("program"), "sign")
+        .speed("perf_event", Rounds(1, 59, 0, 2))
+        .samples
+    )
 
 
 def test_samples_are_grouped_by_operation():

@@ -1,0 +1,166 @@
+/* The PMU's cycles and instructions on macOS, as root. */
+#include "counter.h"
+#include "protocol.h"
+
+#ifdef __APPLE__
+#include <errno.h>
+#include <string.h>
+
+#include "cleanup.h"
+#include "kperf.h"
+
+#define INSTEAD "use --counter thread_selfcounts"
+
+enum { CYCLE_EVENT, INSTRUCTION_EVENT, EVENTS };
+
+/* By name, since M4 changed the numbers. Only the first of each pair can leave out the kernel. */
+static const char *const event_names[EVENTS][2] = {{"CORE_ACTIVE_CYCLE", "FIXED_CYCLES"},
+                                                   {"INST_ALL", "FIXED_INSTRUCTIONS"}};
+
+static struct kpc kpc;
+static struct kpep kpep;
+
+static struct {
+    uint32_t classes;
+    size_t word_count;
+    uint64_t words[KPC_MOST_COUNTERS];
+    size_t index[KPC_MOST_COUNTERS]; /* of each event among the counters */
+} plan;
+
+/* All of this is shared by the whole system, and only the claim ends with the process. */
+static struct {
+    uint32_t counting, thread_counting;
+    uint64_t words[KPC_MOST_COUNTERS];
+    volatile int claimed, configured;
+} before;
+
+static uint64_t latest[KPC_MOST_COUNTERS];
+
+static void expect_kernel(int status, const char *step) {
+    if (status == 0) {
+        return;
+    }
+    switch (errno) {
+    case EBUSY:
+        harness_fail("another program holds the PMU; quit Instruments or the other profiler");
+    case EACCES:
+        harness_fail("another process has claimed the counters; wait for it to end");
+    case ENOTSUP:
+        harness_fail("this Mac shows no counters, as in a virtual machine; use a real Mac");
+    default:
+        harness_fail("macOS refused to %s: %s; " INSTEAD, step, strerror(errno));
+    }
+}
+
+static void expect_database(int code, const char *step) {
+    if (code != 0) {
+        harness_fail("cannot %s: kperfdata gave error %d; " INSTEAD, step, code);
+    }
+}
+
+static void add_event(struct kpep_db *db, struct kpep_config *config, const char *const names[2]) {
+    struct kpep_event *event = NULL;
+    uint32_t modes = KPEP_USER_MODE;
+    if (kpep.db_event(db, names[0], &event) != 0) {
+        modes = 0;
+        if (kpep.db_event(db, names[1], &event) != 0) {
+            harness_fail("macOS knows neither %s nor %s for this chip; " INSTEAD, names[0],
+                         names[1]);
+        }
+    }
+    expect_database(kpep.config_add_event(config, &event, modes, NULL), "add an event");
+}
+
+static void make_plan(void) {
+    struct kpep_db *db = NULL;
+    struct kpep_config *config = NULL;
+    expect_database(kpep.db_create(NULL, &db), "find this chip's events in /usr/share/kpep");
+    expect_database(kpep.config_create(db, &config), "start a configuration");
+    expect_database(kpep.config_force_counters(config), "plan for all counters");
+    for (size_t event = 0; event < EVENTS; event++) {
+        add_event(db, config, event_names[event]);
+    }
+    expect_database(kpep.config_kpc_classes(config, &plan.classes), "get the classes");
+    expect_database(kpep.config_kpc_count(config, &plan.word_count), "count the words");
+    expect_database(kpep.config_kpc_map(config, plan.index, sizeof plan.index), "map the events");
+    expect_database(kpep.config_kpc(config, plan.words, sizeof plan.words), "get the words");
+}
+
+/* A configuration takes effect when counting starts, so the old masks come back after it. */
+static void restore(void) {
+    if (!before.claimed) {
+        return;
+    }
+    (void)kpc.set_thread_counting(0);
+    (void)kpc.set_counting(0);
+    if (before.configured && kpc.set_config(plan.classes, before.words) != 0) {
+        memset(before.words, 0, sizeof before.words);
+        (void)kpc.set_config(plan.classes, before.words);
+    }
+    (void)kpc.set_counting(before.counting);
+    (void)kpc.set_thread_counting(before.thread_counting);
+    (void)kpc.force_all_ctrs_set(0);
+}
+
+/* Power management keeps some counters until the claim, so their number is known only after it. */
+static void check_room(void) {
+    uint32_t counters = kpc.get_counter_count(plan.classes);
+    if (counters > KPC_MOST_COUNTERS || kpc.get_config_count(plan.classes) > KPC_MOST_COUNTERS ||
+        plan.index[CYCLE_EVENT] >= counters || plan.index[INSTRUCTION_EVENT] >= counters) {
+        harness_fail("the events do not fit this chip's %u counters; " INSTEAD, counters);
+    }
+}
+
+static void start_counting(void) {
+    before.counting = kpc.get_counting();
+    before.thread_counting = kpc.get_thread_counting();
+    harness_clean_up_with(restore);
+    expect_kernel(kpc.force_all_ctrs_set(1), "hand over the counters");
+    before.claimed = 1;
+    check_room();
+    expect_kernel(kpc.set_counting(0), "stop counting");
+    if ((plan.classes & KPC_CONFIGURABLE) != 0 && plan.word_count != 0) {
+        expect_kernel(kpc.get_config(plan.classes, before.words), "show its configuration");
+        before.configured = 1;
+        expect_kernel(kpc.set_config(plan.classes, plan.words), "count these events");
+    }
+    expect_kernel(kpc.set_counting(plan.classes), "start counting");
+    expect_kernel(kpc.set_thread_counting(plan.classes), "count for this thread");
+}
+
+static void open_kperf(void) {
+    harness_load_kperf(&kpc, &kpep);
+    int forced = 0;
+    int status = kpc.force_all_ctrs_get(&forced);
+    if (status != 0 && errno == EPERM) {
+        harness_fail("it needs root; run the command with sudo");
+    }
+    expect_kernel(status, "show the counters");
+    make_plan();
+    start_counting();
+    /* The fixed counters come first, and they count in every mode. */
+    uint32_t fixed = (plan.classes & KPC_FIXED) == 0 ? 0 : kpc.get_counter_count(KPC_FIXED);
+    harness_say("about scope user%s mode", plan.index[CYCLE_EVENT] < fixed ? " and kernel" : "");
+}
+
+static uint64_t read_cycles(void) {
+    expect_kernel(kpc.get_thread_counters(0, KPC_MOST_COUNTERS, latest), "read the counters");
+    return latest[plan.index[CYCLE_EVENT]];
+}
+
+static uint64_t instructions(void) {
+    return latest[plan.index[INSTRUCTION_EVENT]];
+}
+
+const struct counter harness_kperf = {.name = "kperf",
+                                      .unit = CYCLES,
+                                      .open = open_kperf,
+                                      .read = read_cycles,
+                                      .instructions = instructions};
+#else
+static void refuse(void) {
+    harness_fail("it exists only on macOS");
+}
+
+const struct counter harness_kperf = {.name = "kperf", .unit = CYCLES, .open = refuse};
+#endif
