@@ -2,16 +2,21 @@
 
 import argparse
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import astuple, replace
+from functools import partial
 from pathlib import Path
 
 from mupq import store
-from mupq.build import Built, Configuration, Flavour, build_plugin, code_size
-from mupq.cli import options, running
+from mupq.build import Built, Configuration, Flavour, code_size
+from mupq.build.toolchain import binutil
+from mupq.cli import fleet, options, recording, running
+from mupq.cli.fleet_file import MOST_CPU
+from mupq.cli.site import Site
 from mupq.errors import EXIT_FAILED, EXIT_INTERRUPTED, EXIT_OK, MupqError, UsageError
 from mupq.report import print_tables
-from mupq.run import Connection, Harness, ProgramError, Settings, connect, counters, measure
-from mupq.run.provenance import now, revision
+from mupq.run import BoardLostError, Connection, Harness, ProgramError, Settings, counters, measure
+from mupq.run.connections import Qemu
 from mupq.store import Failure, Result, Run
 
 EXAMPLE = "pqv8 bench snova-24-5-16-4-esk -i 100"
@@ -34,7 +39,13 @@ DEFAULT_SELECTION = (
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_selection(parser)
     options.add_build(parser)
+    fleet.add_arguments(parser)
     options.add_results(parser)
+    parser.add_argument(
+        "--resume",
+        action="store_true",
+        help="measure only what the latest run of this board lacks, and add it to that run",
+    )
     group = parser.add_argument_group(
         "measuring",
         "With no SCHEME, and no --schemes-from, bench takes SNOVA at level 1 beside ML-DSA,\n"
@@ -67,37 +78,73 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=Settings.seed,
         help="where keys, messages and randomness come from (default: %(default)s)",
     )
+    group.add_argument(
+        "--counter",
+        choices=counters.NAMES,
+        help="use this one or fail (default: the first of them that works)",
+    )
+    group.add_argument(
+        "--cpu",
+        type=running.whole_number(0, MOST_CPU),
+        metavar="N",
+        help="the core to run on (default: one of the fastest type)",
+    )
     running.add_timeout(group)
-    for name, what in (
-        ("speed", "speed"),
-        ("stack", "stack use"),
-        ("hashing", "the hashing share"),
-        ("size", "code size"),
-    ):
+    for name, what in recording.MEASUREMENTS.items():
         group.add_argument(f"--no{name}", action="store_true", help=f"do not measure {what}")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings = _settings(arguments)
-    by_default = not arguments.schemes and not arguments.schemes_from
-    plan = options.plan(arguments, default=DEFAULT_SELECTION)
-    flavours = [Flavour.PLAIN, *([Flavour.HASHING] if settings.hashing else [])]
-    outcomes = options.build_with_progress(plan.configuration, plan.implementations, flavours)
+    status = fleet.run(arguments, partial(_bench, _settings(arguments)), DEFAULT_SELECTION)
+    if status == EXIT_OK and not arguments.schemes and not arguments.schemes_from:
+        options.note("This is a selection. For every scheme: python3 benchmarks.py all")
+    return status
+
+
+def _bench(settings: Settings, arguments: argparse.Namespace, site: Site) -> int:
+    outcomes = site.build([Flavour.PLAIN, *([Flavour.HASHING] if settings.hashing else [])])
     programs = [built for built in outcomes if not built.error]
     if not programs:
         raise MupqError("nothing was built, so there is nothing to measure")
 
-    connection = connect(plan.configuration.target, arguments.timeout, _plugin(plan.configuration))
-    record = _empty_run(plan, outcomes, settings, _any_harness(connection, programs))
-    options.note(counters.describe(record.counter))
-    path = store.new_path(arguments.results, record)
-    store.save(record, path)  # a directory that cannot be written shows before the work, not after
+    connection = site.connect()
+    harness = _any_harness(connection, programs)
+    counter, machine = counters.set_up(harness, arguments.counter, arguments.cpu)
+    options.note(counters.describe(counter))
+    exact = counters.is_exact(counter)
+    if exact and isinstance(connection, Qemu) and connection.emulator.warning:
+        options.note(connection.emulator.warning)
+        settings = replace(settings, budget=settings.budget / connection.emulator.slowdown)
+
+    record = recording.empty_run(arguments, site, outcomes, counter, machine)
+    sized = not arguments.nosize
+    if sized and (obstacle := _size_obstacle(site)):
+        sized = False
+        record = replace(record, warnings=(*record.warnings, f"No code size: {obstacle}."))
+    with nullcontext() if exact else site.alone():
+        path, record = recording.begin(arguments, record)
+        status = _measure_missing(site, connection, programs, settings, sized, record, path)
+    lacking = status == EXIT_OK and running.lacks_named_schemes(arguments, site.plan)
+    return EXIT_FAILED if lacking else status
+
+
+def _measure_missing(
+    site: Site,
+    connection: Connection,
+    programs: Sequence[Built],
+    settings: Settings,
+    sized: bool,
+    record: Run,
+    path: Path,
+) -> int:
+    plan, counter = site.plan, record.counter
     order = {(each.scheme.name, each.name): i for i, each in enumerate(plan.implementations)}
-    counter = record.counter
+    measured = {f"{result.scheme}/{result.implementation}" for result in record.results}
+    missing = [built for built in programs if built.implementation.label not in measured]
 
     def work(built: Built) -> Result | Failure:
         outcome = measure(connection, built, counter, settings)
-        if isinstance(outcome, Failure) or arguments.nosize:
+        if isinstance(outcome, Failure) or not sized:
             return outcome
         return _with_code_size(outcome, plan.configuration, built)
 
@@ -107,25 +154,26 @@ def run(arguments: argparse.Namespace) -> int:
             record = replace(record, failures=(*record.failures, outcome))
         else:
             results = [*record.results, outcome]
-            results.sort(key=lambda result: order[result.scheme, result.implementation])
+            results.sort(key=lambda result: order.get((result.scheme, result.implementation), -1))
             record = replace(record, results=tuple(results))
         store.save(record, path)
         return _progress_words(outcome)
 
     try:
         at_once = connection.slots if counters.is_exact(counter) else 1
-        running.work_through("Measuring", connection, programs, work, keep, at_once)
-        record = replace(record, complete=True)
-    except KeyboardInterrupt:
+        running.work_through("Measuring", connection, missing, work, keep, at_once)
+    except (KeyboardInterrupt, BoardLostError) as stop:
         if not record.results and not record.failures:
             path.unlink()
             raise
-    status = _conclude(record, path)
-    if status == EXIT_OK and running.lacks_named_schemes(arguments, plan):
-        return EXIT_FAILED
-    if by_default:
-        options.note("This is a selection. For every scheme: python3 benchmarks.py all")
-    return status
+        lost = isinstance(stop, BoardLostError)
+        _conclude(record, path, ", then the board was lost" if lost else ", then interrupted")
+        if lost:
+            options.note(f"error: {stop}")
+        options.note("To measure the rest, repeat the command with --resume.")
+        return EXIT_FAILED if lost else EXIT_INTERRUPTED
+    _conclude(replace(record, complete=True), path)
+    return EXIT_FAILED if record.failures else EXIT_OK
 
 
 def _settings(arguments: argparse.Namespace) -> Settings:
@@ -142,14 +190,6 @@ def _settings(arguments: argparse.Namespace) -> Settings:
     )
 
 
-def _plugin(configuration: Configuration) -> Path | None:
-    try:
-        return build_plugin() if configuration.target.connection == "qemu" else None
-    except MupqError as error:
-        options.note(str(error))
-        return None
-
-
 def _any_harness(connection: Connection, programs: Sequence[Built]) -> Harness:
     """A program that starts. A broken one must not be taken for a broken counter."""
     errors = []
@@ -164,35 +204,17 @@ def _any_harness(connection: Connection, programs: Sequence[Built]) -> Harness:
     raise MupqError(f"no program starts. {errors[0]}")
 
 
-def _empty_run(
-    plan: options.Plan, outcomes: Sequence[Built], settings: Settings, harness: Harness
-) -> Run:
-    counter, core = counters.choose_counter(harness)
-    configuration, compiler = plan.configuration, plan.configuration.toolchain
-    machine = replace(harness.connection.machine, core=core)
-    failures = [
-        Failure(each.scheme, each.implementation or "", "discover", each.message)
-        for each in plan.problems
-    ]
-    failures += [
-        Failure(each.implementation.scheme.name, each.implementation.name, "build", each.error)
-        for each in outcomes
-        if each.error
-    ]
-    return Run(
-        started=now(),
-        revision=revision(),
-        seed=settings.seed,
-        message_bytes=settings.message_bytes,
-        machine=machine,
-        toolchain=store.Toolchain(
-            " ".join(compiler.cc), compiler.version, configuration.cflags, configuration.lto
-        ),
-        counter=counter,
-        failures=tuple(failures),
-        skipped=tuple(store.Skipped(i.scheme.name, i.name, why) for i, why in plan.skipped),
-        warnings=plan.missing,
-    )
+def _size_obstacle(site: Site) -> str:
+    """Objects that were built on a board are measured here."""
+    if not site.builds_there:
+        return ""
+    if site.plan.configuration.lto:
+        return "with LTO, it is not measured for programs that are built over a connection"
+    try:
+        binutil(site.plan.configuration.toolchain, "size")
+    except MupqError as error:
+        return str(error)
+    return ""
 
 
 def _with_code_size(result: Result, configuration: Configuration, built: Built) -> Result | Failure:
@@ -209,16 +231,14 @@ def _progress_words(outcome: Result | Failure) -> str:
     return running.counted(samples, "sample") if samples else "done"
 
 
-def _conclude(record: Run, path: Path) -> int:
+def _conclude(record: Run, path: Path, ending: str = "") -> None:
     try:
         store.save(record, path)
     finally:
-        print_tables(record)
+        with fleet.turn_to_print():
+            print_tables(record)
     summary = f"{len(record.results)} measured"
     if record.failures:
         names = ", ".join(f"{f.scheme}/{f.implementation}".rstrip("/") for f in record.failures)
         summary += f", {len(record.failures)} FAILED ({names})"
-    options.note(f"{summary}{'' if record.complete else ', then interrupted'}. Stored in {path}")
-    if not record.complete:
-        return EXIT_INTERRUPTED
-    return EXIT_FAILED if record.failures else EXIT_OK
+    options.note(f"{summary}{ending}. Stored in {path}")

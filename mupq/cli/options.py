@@ -2,7 +2,8 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from mupq.build import OPTIMISATIONS, Built, Configuration, Flavour, build, conf
 from mupq.build.symmetric import with_pqclean_common
 from mupq.discover import Catalog, Implementation, Problem, find
 from mupq.errors import MupqError
+
+SUBJECT = ContextVar("subject", default="")  # the board that a thread attends to, among several
 
 
 @dataclass(frozen=True)
@@ -94,7 +97,22 @@ def add_results(parser: argparse.ArgumentParser) -> None:
 
 
 def note(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+    noter()(text)
+
+
+def noter() -> Callable[[str], None]:
+    """What `note` does in this thread, for use in any other."""
+    prefix = f"{SUBJECT.get()}: " if SUBJECT.get() else ""
+
+    def write(text: str) -> None:
+        print("".join(f"{prefix}{line}\n" for line in text.split("\n")), end="", file=sys.stderr)
+        sys.stderr.flush()
+
+    return write
+
+
+def shows_bars() -> bool:
+    return sys.stderr.isatty() and not SUBJECT.get()
 
 
 def chosen(
@@ -112,14 +130,21 @@ def chosen(
 
 
 def plan(arguments: argparse.Namespace, default: Sequence[str] = ("all",)) -> Plan:
+    return plan_for(arguments, chosen(arguments, default))
+
+
+def plan_for(
+    arguments: argparse.Namespace, catalog: Catalog, configuration: Configuration | None = None
+) -> Plan:
     """Settle what to build and how, and tell the user what is left out."""
-    catalog = chosen(arguments, default)
-    target = choose_target(arguments.platform, host_board())
-    configuration = configure(target, arguments.opt, arguments.lto, arguments.cc, arguments.cflags)
+    if configuration is None:
+        target = choose_target(arguments.platform, host_board())
+        choices = (arguments.opt, arguments.lto, arguments.cc, arguments.cflags)
+        configuration = configure(target, *choices)
     if arguments.symmetric == "pqclean":
         configuration = with_pqclean_common(configuration, catalog.implementations, note)
     board = configuration.target.board
-    for line in target.notes:
+    for line in configuration.target.notes:
         note(line)
 
     reasons = [(each, obstacle(each, board)) for each in catalog.implementations]
@@ -141,9 +166,7 @@ def build_with_progress(
     from rich.progress import Progress
 
     started = False
-    with Progress(
-        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
-    ) as bar:
+    with Progress(console=Console(stderr=True), transient=True, disable=not shows_bars()) as bar:
         task = bar.add_task("Building", total=None)
 
         def advance(done: int, total: int) -> None:
@@ -154,6 +177,11 @@ def build_with_progress(
             bar.update(task, completed=done, total=total)
 
         outcomes = build(configuration, implementations, flavours, advance)
+    note_outcomes(configuration, outcomes)
+    return outcomes
+
+
+def note_outcomes(configuration: Configuration, outcomes: Sequence[Built]) -> None:
     for built in outcomes:
         if built.error:
             note(f"{built.implementation.label} does not build:\n{built.error}")
@@ -162,7 +190,6 @@ def build_with_progress(
         kept = [built for built in outcomes if built.symmetric != "pqclean"]
         for subject in _subjects([built.implementation for built in kept]):
             note(f"{subject}: keeps pqv8's symmetric code, for streams that PQClean lacks")
-    return outcomes
 
 
 def _note_variants(outcomes: Sequence[Built]) -> None:

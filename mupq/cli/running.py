@@ -1,7 +1,6 @@
 """What the verbs that run programs share: limits on numbers, and working through a list."""
 
 import argparse
-import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import TypeVar
@@ -60,7 +59,7 @@ def work_through(
     """
     columns = (title, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     console = Console(stderr=True)
-    bar = Progress(*columns, console=console, transient=True, disable=not sys.stderr.isatty())
+    bar = Progress(*columns, console=console, transient=True, disable=not options.shows_bars())
     options.note(f"{title} {counted(len(programs), 'implementation')}")
     with bar, ThreadPoolExecutor(at_once) as pool:
         task = bar.add_task(title, total=len(programs))

@@ -3,24 +3,31 @@
 import argparse
 import textwrap
 from collections.abc import Callable
+from functools import partial
 
 from mupq.build import Built, Flavour
-from mupq.cli import options, running
+from mupq.cli import fleet, options, running
+from mupq.cli.site import Site
 from mupq.discover import Implementation
 from mupq.errors import EXIT_FAILED, EXIT_INTERRUPTED, EXIT_OK
-from mupq.run import Harness, Tested, Verdict, compare_outputs, connect
+from mupq.run import BoardLostError, Harness, Tested, Verdict, compare_outputs
+
+Test = Callable[[Harness, Implementation], Tested]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_selection(parser)
     options.add_build(parser)
+    fleet.add_arguments(parser)
     running.add_timeout(parser)
 
 
-def run(arguments: argparse.Namespace, test: Callable[[Harness, Implementation], Tested]) -> int:
-    plan = options.plan(arguments)
-    outcomes = options.build_with_progress(plan.configuration, plan.implementations)
-    connection = connect(plan.configuration.target, arguments.timeout)
+def run(arguments: argparse.Namespace, test: Test) -> int:
+    return fleet.run(arguments, partial(_test_all, test))
+
+
+def _test_all(test: Test, arguments: argparse.Namespace, site: Site) -> int:
+    plan, outcomes, connection = site.plan, site.build(), site.connect()
     finished = {
         built.implementation.label: Tested(
             built.implementation, (Verdict("build", "fail", built.error),)
@@ -39,18 +46,22 @@ def run(arguments: argparse.Namespace, test: Callable[[Harness, Implementation],
         first = next(failed, None)
         return f"FAILED ({first.check}): {first.detail.splitlines()[0]}" if first else "done"
 
-    interrupted = False
+    stopped = EXIT_OK
     try:
         programs = [built for built in outcomes if not built.error]
         running.work_through("Testing", connection, programs, work, keep, connection.slots)
     except KeyboardInterrupt:
-        interrupted = True
+        stopped = EXIT_INTERRUPTED
+    except BoardLostError as error:
+        options.note(f"error: {error}")
+        stopped = EXIT_FAILED
 
     in_order = [finished[each.label] for each in plan.implementations if each.label in finished]
     all_tested = compare_outputs(in_order)
-    _print(plan, all_tested)
-    if interrupted:
-        return EXIT_INTERRUPTED
+    with fleet.turn_to_print():
+        _print(plan, all_tested)
+    if stopped:
+        return stopped
     failed = plan.problems or any(each.failed for each in all_tested)
     return EXIT_FAILED if failed or running.lacks_named_schemes(arguments, plan) else EXIT_OK
 

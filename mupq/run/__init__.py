@@ -3,11 +3,12 @@
 from mupq.run.checks import Tested, Verdict, compare_outputs, run_test_vectors, run_tests
 from mupq.run.connections import Connection, connect
 from mupq.run.counters import choose_counter
-from mupq.run.errors import HangError, ProgramError
+from mupq.run.errors import BoardLostError, HangError, ProgramError
 from mupq.run.harness import Harness, Rounds
 from mupq.run.measuring import Settings, measure
 
 __all__ = [
+    "BoardLostError",
     "Connection",
     "HangError",
     "Harness",

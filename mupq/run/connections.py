@@ -3,11 +3,12 @@
 import os
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from mupq.boards import QEMU, Target, host_cpu_name
+from mupq.boards import Target, host_cpu_name
+from mupq.run.emulator import Emulator, find_emulator
 from mupq.run.process import Output, execute
 from mupq.store import Machine
 
@@ -36,7 +37,7 @@ class Connection(Protocol):
 class _OnThisMachine:
     machine: Machine
     patience: float
-    _cancelled: threading.Event = field(default_factory=threading.Event, init=False)
+    _cancelled: threading.Event
 
     @property
     def slots(self) -> int:
@@ -60,26 +61,32 @@ class Local(_OnThisMachine):
 @dataclass(frozen=True)
 class Qemu(_OnThisMachine):
     cpu: str
-    plugin: Path | None
+    emulator: Emulator
 
     def rules_out(self, counter: str) -> str:
         if counter == "perf_event":
             return "an emulated CPU has no cycles to count"
-        return "its plugin is not built" if counter == "qemu" and self.plugin is None else ""
+        return self.emulator.obstacle() if counter == "qemu" else ""
 
     def run(self, program: Path, arguments: Sequence[str], counter: str = "") -> Output:
-        command = [QEMU, "-cpu", self.cpu]
-        if counter == "qemu":  # only then, since not every QEMU can load it
-            command += ["-plugin", "file=" + str(self.plugin).replace(",", ",,")]
-        return execute([*command, str(program), *arguments], self.patience, self._cancelled)
+        counting = counter == "qemu"
+        command = [*self.emulator.command(self.cpu, counting), str(program), *arguments]
+        patience = self.patience * (self.emulator.slowdown if counting else 1)
+        return execute(command, patience, self._cancelled)
 
 
 def connect(
-    target: Target, patience: float = DEFAULT_PATIENCE, plugin: Path | None = None
+    target: Target,
+    patience: float = DEFAULT_PATIENCE,
+    cancelled: threading.Event | None = None,
+    plugin: Path | None = None,
 ) -> Connection:
-    """`patience` is the seconds for which a program may be silent."""
-    board = target.board
+    """To this machine or its QEMU. `patience` is the seconds for which a program may be silent."""
+    board, cancelled = target.board, cancelled or threading.Event()
     if target.connection == "local":
-        return Local(Machine(board.name, "local", host_cpu_name(), emulated=False), patience)
-    machine = Machine(board.name, "qemu", f"QEMU {board.qemu_cpu}", emulated=True)
-    return Qemu(machine, patience, board.qemu_cpu, plugin)
+        machine = Machine(board.name, "local", host_cpu_name(), emulated=False)
+        return Local(machine, patience, cancelled)
+    emulator = find_emulator()
+    name = f"QEMU {emulator.version}, {board.qemu_cpu}"
+    machine = Machine(board.name, "qemu", name, emulated=True)
+    return Qemu(machine, patience, cancelled, board.qemu_cpu, emulator)

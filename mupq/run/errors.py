@@ -1,4 +1,4 @@
-"""What can go wrong in one program. It fails that implementation, and no other."""
+"""What can go wrong in one program, which fails that implementation alone, or with a board."""
 
 from mupq.errors import MupqError
 
@@ -9,3 +9,7 @@ class ProgramError(MupqError):
 
 class HangError(ProgramError):
     """The program stayed silent for too long, and was stopped."""
+
+
+class BoardLostError(MupqError):
+    """The board does not answer. That is no fault of the program that was running on it."""

@@ -35,11 +35,22 @@ def execute(command: Sequence[str], patience: float, cancelled: threading.Event)
         try:
             output = _collect(process, patience, cancelled)
         finally:
-            process.kill()
+            _stop(process)
     # Ctrl-C reaches the whole process group, and is no fault of the program's.
     if output.status == -signal.SIGINT:
         raise KeyboardInterrupt
     return output
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    """SIGTERM comes first, since a counter may have to restore the system's state."""
+    process.terminate()
+    try:
+        process.wait(1)
+    except subprocess.TimeoutExpired:
+        pass
+    finally:
+        process.kill()
 
 
 def _collect(

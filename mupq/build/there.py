@@ -1,0 +1,194 @@
+"""Builds on the board, with its own compiler, and brings the programs back.
+
+The steps are those of a build here. Their sources travel as one archive that mirrors this
+machine's paths, so that relative includes hold.
+"""
+
+import io
+import shlex
+import tarfile
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol
+
+from mupq import paths
+from mupq.boards import Target
+from mupq.build import ninja, steps
+from mupq.build.configuration import LTO_FLAG, OPTIMISATIONS, build_directory
+from mupq.build.model import Built, Configuration, Flavour, Toolchain
+from mupq.build.toolchain import split_words
+from mupq.build.units import Unit, prepare
+from mupq.discover import Implementation
+from mupq.errors import MupqError
+
+_MIRROR = "sources"
+_INCLUDED = (".c", ".h", ".i", ".inc", ".s", ".S")
+_ISA_FLAGS = ("-march=", "-mcpu=")
+_AT_ONCE = 8
+_STEP = """step() {
+    out=$1; shift; mkdir -p "${out%/*}"; echo "$out"
+    if "$@" >"$out.log" 2>&1; then mv "$out.new" "$out"; else mv "$out.log" "$out.error"; fi
+}"""
+
+
+class Workshop(Protocol):
+    """A directory on the board."""
+
+    def output_of(self, command: Sequence[str]) -> str:
+        """Raises MupqError unless the command succeeds."""
+
+    def upload(self, data: bytes, name: str) -> None: ...
+
+    def download(self, name: str) -> bytes: ...
+
+
+def configure(
+    workshop: Workshop, target: Target, optimisation: str, lto: bool, cc: str | None, cflags: str
+) -> Configuration:
+    command = split_words("--cc", cc or "cc")
+    board, extra = target.board, split_words("--cflags", cflags)
+    try:
+        version = workshop.output_of([*command, "--version"]).partition("\n")[0]
+    except MupqError as error:
+        mac = board.operating_system == "Darwin"
+        remedy = "xcode-select --install" if mac else "sudo apt-get install build-essential"
+        raise MupqError(f"{error}\nTo install a compiler, run there: {remedy}") from error
+    machine = workshop.output_of([*command, "-dumpmachine"])
+    toolchain = Toolchain(
+        tuple(command), "clang" if "clang" in version else "gcc", version, machine
+    )
+
+    def refusal(flags: Sequence[str]) -> str:
+        try:
+            workshop.output_of([*command, *flags, "-S", "-o", "-", "-x", "c", "/dev/null"])
+        except MupqError as error:
+            return str(error)
+        return ""
+
+    flags = [] if any(flag.startswith("-O") for flag in extra) else [*OPTIMISATIONS[optimisation]]
+    if any(flag.startswith(_ISA_FLAGS) for flag in extra):
+        flags += [flag for flag in board.cflags if not flag.startswith(_ISA_FLAGS)]
+        target = replace(target, board=replace(board, name=f"{board.name}-custom"))
+    else:
+        tunings = (f"-mtune={core}" for core in board.tune)
+        known = next((flag for flag in tunings if not refusal([flag, "-Werror"])), None)
+        flags += [*board.cflags, *([known] if known else [])]
+    flags += [*([LTO_FLAG] if lto else []), *extra]
+    if problem := refusal(flags):
+        raise MupqError(problem)
+    switches = [flag for flag in flags if flag.startswith((LTO_FLAG, "-fno-lto"))]
+    lto = bool(switches) and switches[-1] != "-fno-lto"
+    return Configuration(target, toolchain, optimisation, lto, tuple(flags), (), strict=False)
+
+
+def build(
+    workshop: Workshop,
+    configuration: Configuration,
+    implementations: Sequence[Implementation],
+    flavours: Sequence[Flavour],
+) -> list[Built]:
+    directory = build_directory(configuration) / "there"
+    with ninja.locked(directory):
+        units = [prepare(configuration, directory, each) for each in implementations]
+        harness = steps.harness_steps(configuration)
+        shared = [*harness, *_libraries(configuration, units, flavours)]
+        plans = [steps.implementation_steps(configuration, u, {}, flavours, harness) for u in units]
+        every = {step.output: step for step in (*shared, *(s for p in plans for s in p.all))}
+        wanted = [step.output for plan in plans for step in (*plan.objects, *plan.links.values())]
+        made = _run(workshop, list(every.values()), units, wanted)
+
+        def errors(among: Sequence[ninja.Step]) -> str:
+            """The first alone: what follows from a missing object says nothing new."""
+            said = (made[name] for step in among if (name := f"{step.output}.error") in made)
+            first = next(said, None)
+            return "" if first is None else first.decode(errors="replace").strip() or "no message"
+
+        if error := errors(shared):
+            raise MupqError(f"common/ does not build:\n{error}")
+        for name in made.keys() & set(wanted):
+            draft = directory / ninja.draft(name)
+            draft.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(made[name])
+            draft.replace(directory / name)
+    return [
+        Built(unit.implementation, {}, error, symmetric=unit.symmetric)
+        if (error := _obstacle(unit.implementation) or errors(plan.all))
+        else Built(
+            unit.implementation,
+            {flavour: directory / link.output for flavour, link in plan.links.items()},
+            objects=tuple(directory / step.output for step in plan.objects),
+            symmetric=unit.symmetric,
+        )
+        for unit, plan in zip(units, plans, strict=True)
+    ]
+
+
+def _obstacle(implementation: Implementation) -> str:
+    """Nothing here checks that such a function is ever called, so it must not be measured."""
+    original = {file.name for file in implementation.lineage[0].files}
+    if added := [file.name for file in implementation.sources if file.name not in original]:
+        return (
+            f"a variant that adds source files ({', '.join(added)}) cannot be built over a "
+            "connection. Run pqv8 on that machine itself."
+        )
+    return ""
+
+
+def _libraries(
+    configuration: Configuration, units: Sequence[Unit], flavours: Sequence[Flavour]
+) -> list[ninja.Step]:
+    toolchain, ar = configuration.toolchain, "ar"
+    if configuration.lto and not toolchain.mach_o:
+        ar = "llvm-ar" if toolchain.family == "clang" else "gcc-ar"
+    libraries = []
+    for portable in {unit.implementation.portable_symmetric for unit in units}:
+        for flavour in flavours:
+            libraries += steps.library_steps(configuration, ar, portable, flavour)
+    for common in {unit.pqclean_common for unit in units if unit.pqclean_common}:
+        libraries += steps.pqclean_library_steps(configuration, ar, common)
+    return libraries
+
+
+def _run(
+    workshop: Workshop, todo: Sequence[ninja.Step], units: Sequence[Unit], wanted: Sequence[str]
+) -> dict[str, bytes]:
+    """Those of the wanted outputs that were made, and OUTPUT.error for each step that failed."""
+    folders = {paths.common_dir()}
+    folders |= {Path(flag[2:]) for unit in units for flag in unit.flags if flag.startswith("-I")}
+    files = {file for unit in units for file in unit.implementation.files}
+    files |= {file for folder in folders for file in folder.rglob("*") if file.suffix in _INCLUDED}
+    files |= {unit.path(file) for unit in units for file in unit.implementation.files}
+    contents = {f"{_MIRROR}{file}": file.read_bytes() for file in files if file.is_file()}
+    contents["build.sh"] = _script(todo, folders | files, wanted).encode(errors="surrogateescape")
+    workshop.upload(_archive(contents), "sources.tar")
+    unpack = "rm -rf work && mkdir work && cd work && tar xf ../sources.tar && exec sh build.sh"
+    workshop.output_of(["sh", "-c", unpack])
+    with tarfile.open(fileobj=io.BytesIO(workshop.download("made.tgz"))) as archive:
+        return {each.name: file.read() for each in archive if (file := archive.extractfile(each))}
+
+
+def _script(todo: Sequence[ninja.Step], mirrored: Iterable[Path], wanted: Sequence[str]) -> str:
+    renamed = {
+        f"{option}{path}": f"{option}{_MIRROR}{path}" for path in mirrored for option in ("", "-I")
+    }
+    lines = [_STEP]
+    # Compilers need nothing but sources. Archivers and linkers follow, in order.
+    for index, step in enumerate(sorted(todo, key=lambda step: bool(step.inputs))):
+        words = shlex.join(renamed.get(word, word) for word in step.command)
+        if step.inputs or index % _AT_ONCE == 0:
+            lines.append("wait")
+        lines.append(f"step {step.output} {words} &")
+    names = " ".join([*wanted, *(f"{step.output}.error" for step in todo)])
+    listing = f"for name in build.sh {names}; do [ -e $name ] && echo $name; done"
+    return "\n".join([*lines, "wait", f"{listing} | tar czf ../made.tgz -T -", ""])
+
+
+def _archive(contents: dict[str, bytes]) -> bytes:
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as archive:
+        for name, data in contents.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return packed.getvalue()
