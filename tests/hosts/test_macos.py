@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from mupq.boards import Target, find_board
-from mupq.build import Flavour, build, code_size, configure
+from mupq.build import Flavour, build, code_size, configure, obstacle
 from mupq.build.symbols import read_symbols
 from mupq.discover import find
 from mupq.discover.scheme import read_scheme
@@ -30,6 +30,10 @@ case " $* " in
 esac
 exec "$zig/zig" clang --target=arm64-apple-macos13 -nostdinc -isystem "$zig/lib/include" \\
     -isystem "$zig/lib/libc/include/any-darwin-any" -Wno-unused-command-line-argument "$@"
+"""
+CALLER = """\
+int in_c(void), in_assembly(void);
+__attribute__((constructor)) static void call(void) { in_c(), in_assembly(); }
 """
 ARM64_EXECUTABLE = bytes.fromhex("cffaedfe 0c000001 00000000 02000000")
 # One of each rank, since each has inline assembly of its own.
@@ -71,6 +75,14 @@ def test_the_harness_and_snova_link(for_mac):
         assert (size.text > 10_000, size.data, size.bss) == (True, 0, 0)
 
 
+@pytest.mark.exhaustive
+def test_every_snova_and_a_scheme_of_each_standard_link(for_mac):
+    names = ["snova", "ml-dsa-44", "falcon-512", "sphincs-shake-128f-simple", "ml-kem-768"]
+    configuration = for_mac("apple-m1")
+    chosen = find((), names).implementations
+    linked(configuration, [i for i in chosen if not obstacle(i, configuration.target.board)])
+
+
 def test_the_assembly_without_extensions_links_too(for_mac, toy_tree):
     linked(for_mac("armv8-a"), read_scheme(write_scheme(toy_tree, "toy")).implementations)
 
@@ -89,7 +101,7 @@ def test_a_variant_replaces_c_and_assembly(for_mac, toy_tree):
         return f".text\n.globl _{name}\n_{name}:\n.rept {length - 1}\nnop\n.endr\nret\n"
 
     base = {"c.c": "int in_c(void) { return 1; }\n", "s.S": assembly("in_assembly", 50)}
-    toy = write_scheme(toy_tree, "toy", {"ref": base})
+    toy = write_scheme(toy_tree, "toy", {"ref": base | {"caller.c": CALLER}})
     (toy / "mine").mkdir()
     (toy / "mine/IMPL.yml").write_text("extends: ref\n")
     (toy / "mine/new.S").write_text(assembly("in_c", 12) + assembly("in_assembly", 5))
