@@ -105,6 +105,7 @@ static void run_rounds(instrument *measure, struct rounds rounds) {
 
 void harness_measure_speed(const char *counter, struct rounds rounds) {
     harness_watch_start(counter);
+    harness_watch_raise_clock();
     run_rounds(speed, rounds);
 }
 

@@ -78,6 +78,11 @@ int harness_core(void) {
     return pinned;
 }
 
+int harness_clock_follows_load(void) {
+    struct sysfs_line governor = harness_sysfs(CORE_FILE "cpufreq/scaling_governor", pinned);
+    return governor.text[0] != '\0' && strcmp(governor.text, "performance") != 0;
+}
+
 uint64_t harness_strayed(void) {
     int core = pinned == NO_CORE ? NO_CORE : sched_getcpu();
     if (core >= 0 && core != pinned) {

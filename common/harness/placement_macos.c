@@ -56,6 +56,10 @@ int harness_core(void) {
     return NO_CORE;
 }
 
+int harness_clock_follows_load(void) {
+    return 1;
+}
+
 uint64_t harness_strayed(void) {
     struct selfcounts counts[MOST_LEVELS] = {{0, 0}};
     if (levels != 0 && harness_selfcounts(PER_LEVEL, counts, levels) != 0) {

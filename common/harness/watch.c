@@ -4,6 +4,7 @@
 
 #include "counter.h"
 #include "loops.h"
+#include "placement.h"
 #include "protocol.h"
 
 #define START_TURNS 200000
@@ -11,6 +12,7 @@
 #define ROUND_TURNS 20000
 #define PACE_TURNS 1000000
 #define PACE_NANOSECONDS 100000000
+#define RISE_NANOSECONDS 250000000
 #define ATTEMPTS 8
 
 /* What one turn of the empty loop may cost: room for any core, and for an emulator. */
@@ -62,6 +64,16 @@ void harness_watch_start(const char *choice) {
     unit = harness_counter_open(choice)->unit;
     check_at_start();
     paced_at = harness_clock.read();
+}
+
+void harness_watch_raise_clock(void) {
+    if (unit == INSTRUCTIONS || !harness_clock_follows_load()) {
+        return;
+    }
+    uint64_t start = harness_clock.read();
+    while (harness_clock.read() - start < RISE_NANOSECONDS) {
+        harness_loop_empty(PACE_TURNS);
+    }
 }
 
 static void check_midway(void) {

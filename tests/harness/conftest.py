@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from mupq.boards import QEMU, Target, choose_target, find_board, host_board
-from mupq.build import Flavour, build, build_plugin, configure
+from mupq.build import Flavour, build, configure
 from mupq.discover import discover, select
 from mupq.run import Harness, connect
 from tests.support.toys import write_scheme
@@ -32,8 +32,7 @@ def harnesses(toy_tree):
         chosen = select(discover([toy_tree]), ["toy"]).implementations
         outcomes = build(configure(target), chosen, [flavour])
         assert [built.error for built in outcomes] == [""] * len(variants)
-        plugin = build_plugin() if target.connection == "qemu" else None
-        connection = connect(target, plugin=plugin)
+        connection = connect(target)
         return [Harness(connection, built.programs[flavour], "sign") for built in outcomes]
 
     return make

@@ -6,7 +6,10 @@ import pytest
 
 from mupq.boards import find_board
 from mupq.build import Flavour
-from mupq.run import ProgramError, Rounds, choose_counter
+from mupq.errors import MupqError, UsageError
+from mupq.run import ProgramError, Rounds
+from mupq.run.counters import set_up
+from mupq.run.emulator import Emulator
 from tests.harness.faults import changed, in_keypair, in_sign
 
 ROUNDS = Rounds(seed=1, message_bytes=59, first=0, count=3)
@@ -86,14 +89,23 @@ def test_what_a_scheme_prints_stays_out_of_the_protocol(harnesses, target):
     assert len(harness.speed("clock", ROUNDS).samples["sign"]) == 3
 
 
-def test_the_clock_is_the_last_resort(harnesses, emulated, tmp_path):
+def test_the_clock_is_the_last_resort(harnesses, emulated, monkeypatch):
     [harness] = harnesses(emulated, {})
-    assert choose_counter(harness)[0].unit == "instructions"
-    unloadable = replace(harness.connection, plugin=tmp_path / "missing.so")
-    counter, _ = choose_counter(replace(harness, connection=unloadable))
+    assert set_up(harness)[0].unit == "instructions"
+    with pytest.raises(UsageError, match="--cpu means nothing under QEMU"):
+        set_up(harness, cpu=0)
+    monkeypatch.setattr(Emulator, "obstacle", lambda _: "no plugin")
+    counter, _ = set_up(harness)
     assert (counter.name, counter.unit) == ("clock", "nanoseconds")
     assert [each.counter for each in counter.rejected] == ["perf_event", "qemu"]
-    assert "missing.so" in counter.rejected[1].reason
+    with pytest.raises(MupqError, match="qemu does not work here: no plugin"):
+        set_up(harness, "qemu")
+
+
+def test_the_probe_of_pmccntr_survives_its_trap(harnesses, emulated):
+    [harness] = harnesses(emulated, {})
+    with pytest.raises(ProgramError, match=r"^reading PMCCNTR_EL0 traps"):
+        harness.try_counter("pmccntr")
 
 
 def test_a_missing_extension_is_named(harnesses, emulated):

@@ -49,7 +49,7 @@ def tables_of(run):
     for title, body in re.findall(r"## (.*)\n\n((?:\|.*\n)+)", text_of(run)):
         rows = [re.split(r" *(?<!\\)\| *", line)[1:-1] for line in body.splitlines()]
         assert all(re.fullmatch("-+:?", cell) for cell in rows.pop(1))
-        tables[title] = rows
+        tables[title.removesuffix(" - emulated")] = rows
     return tables
 
 
@@ -137,6 +137,12 @@ def test_the_method_stands_beneath():
     for fact in ("No link-time", "plain C (ref)", "59-byte", "seed 7", "abc123"):
         assert fact in method
     assert "##" not in method
+
+
+def test_every_title_of_an_emulated_run_says_so():
+    titles = re.findall(r"## (.*)\n\n\|", text_of(RUN))
+    assert len(titles) == 7 and all(title.endswith(" - emulated") for title in titles)
+    assert "emulated" not in text_of(replace(RUN, machine=replace(RUN.machine, emulated=False)))
 
 
 def test_a_weak_set_is_marked_in_every_table():

@@ -54,6 +54,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
 
 
 BAD_FILES = {
+    "cannot be cycles on an emulated": TEXT.replace('"instructions"', '"cycles"'),
     "cut short": TEXT[:300],
     "not JSON": "\x89PNG\0",
     "not a run": "[1]",

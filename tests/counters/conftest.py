@@ -1,0 +1,114 @@
+"""The harness's own counter code, built for this host against stand-ins for the system."""
+
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pytest
+
+from mupq import paths
+from mupq.boards import host_board
+from mupq.build.toolchain import find_toolchain
+from mupq.run import Harness
+from mupq.run.process import Output
+from mupq.store import Machine
+
+HERE = Path(__file__).parent
+HARNESS = paths.common_dir() / "harness"
+SIMULATED = ("loops", "sign", "sign_checks", "kem")  # core.c stands in for these
+PER_SYSTEM = (
+    *("placement_linux", "placement_macos", "selfcounts", "kperf"),
+    *("counter_perf_event", "counter_kperf", "counter_selfcounts", "counter_pmccntr"),
+)
+AS_MACOS = ("-U__linux__", "-D__APPLE__", f"-I{HERE / 'macos_headers'}")
+
+
+@dataclass
+class Simulation:
+    """A connection to a machine that exists only in the program's stand-ins."""
+
+    settings: dict
+    machine: Machine = field(default_factory=lambda: Machine("board", "ssh", "", emulated=False))
+    stderr: str = ""
+
+    def rules_out(self, counter):
+        return "the programs run natively" if counter == "qemu" else ""
+
+    def run(self, program, arguments, counter=""):
+        environment = {name.upper(): str(value) for name, value in self.settings.items()}
+        done = subprocess.run(
+            [program, *arguments], env=environment, capture_output=True, timeout=60, check=False
+        )
+        self.stderr = done.stderr.decode()
+        return Output(done.returncode, done.stdout, "")
+
+
+def compiled(directory, *words):
+    cc = find_toolchain(host_board(), host_board()).cc
+    flags = ("-std=c11", "-U_FORTIFY_SOURCE", "-Wall", "-Wextra", "-Wpedantic", "-Werror")
+    subprocess.run([*cc, *flags, *words], cwd=directory, check=True)
+
+
+@pytest.fixture(scope="session")
+def program_for(tmp_path_factory):
+    shared = tmp_path_factory.mktemp("shared")
+    sources = [each for each in HARNESS.glob("*.c") if each.stem not in SIMULATED + PER_SYSTEM]
+    compiled(shared, "-c", HERE / "core.c", *sources)
+
+    def link(system, *flags):
+        own = [HERE / f"{system}.c", *(HARNESS / f"{name}.c" for name in PER_SYSTEM)]
+        compiled(shared, *flags, *own, *shared.glob("*.o"), "-o", system)
+        return shared / system
+
+    return link
+
+
+@pytest.fixture(scope="session")
+def linux_program(program_for):
+    if sys.platform != "linux":
+        pytest.skip("the stand-in for Linux needs Linux's headers")
+    return program_for("linux")
+
+
+@pytest.fixture(scope="session")
+def macos_program(program_for):
+    return program_for("macos", *(() if sys.platform == "darwin" else AS_MACOS))
+
+
+@pytest.fixture
+def files(tmp_path):
+    """Writes files below the simulated root, which starts as a board with two types of core."""
+
+    def write(contents):
+        for name, text in contents.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(f"{text}\n")
+
+    for core in range(6):
+        capacity, midr = (1024, 0x414FD0B0) if core in (2, 3) else (414, 0x412FD050)
+        directory = f"sys/devices/system/cpu/cpu{core}"
+        write({f"{directory}/cpu_capacity": capacity})
+        write({f"{directory}/regs/identification/midr_el1": f"{midr:#018x}"})
+        write({f"{directory}/cpufreq/scaling_governor": "performance"})
+    devices = "sys/bus/event_source/devices"
+    for pmu, number, cores in (("pmu_0", 8, "0-1,4,5"), ("pmu_1", 9, "2-3")):
+        write({f"{devices}/{pmu}/type": number, f"{devices}/{pmu}/cpus": cores})
+        write({f"{devices}/{pmu}/events/cpu_cycles": "event=0x0011"})
+        write({f"{devices}/{pmu}/events/inst_retired": "event=0x0008"})
+    # The cluster's own PMU counts cycles too, but not a thread's.
+    write({f"{devices}/dsu/type": 7, f"{devices}/dsu/events/cycles": "event=0x11"})
+    write({"proc/sys/kernel/perf_event_paranoid": 2})
+    return write
+
+
+@pytest.fixture
+def linux(linux_program, files, tmp_path):
+    return lambda **settings: Harness(
+        Simulation({"root": tmp_path, **settings}), linux_program, "sign"
+    )
+
+
+@pytest.fixture
+def macos(macos_program):
+    return lambda **settings: Harness(Simulation(settings), macos_program, "sign")
