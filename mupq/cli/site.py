@@ -154,7 +154,11 @@ def open_site(
             if builds_there:
                 configuration = there.configure(remote.session, *choices)
             else:
-                configuration = configure(*choices)
+                try:
+                    configuration = configure(*choices)
+                except MupqError as error:
+                    advice = "With --build-there, the board's own compiler is used."
+                    raise type(error)(f"{error}\n{advice}") from error
         plan = options.plan_for(arguments, catalog, configuration)
         yield Site(plan, remote, address(arguments), builds_there, arguments.timeout, cancelled)
 

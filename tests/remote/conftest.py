@@ -1,0 +1,55 @@
+import threading
+from contextlib import ExitStack, closing
+
+import pytest
+
+from mupq.run import provenance
+from mupq.run.lines import SerialLine
+from mupq.run.session import Session
+from tests.remote.console import Console
+
+
+@pytest.fixture(autouse=True)
+def lock(tmp_path, monkeypatch):
+    """No test waits for a real run, and a commit during a test does not make it another run."""
+    monkeypatch.setenv("PQV8_LOCK", str(tmp_path / "lock"))
+    monkeypatch.setattr(provenance, "revision", lambda: "1.0+abc")
+    return tmp_path / "lock"
+
+
+@pytest.fixture
+def stack():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def board_tmp(tmp_path):
+    directory = tmp_path / "board's $(tmp)"
+    directory.mkdir()
+    return directory
+
+
+@pytest.fixture
+def console(stack, board_tmp):
+    return lambda **options: stack.enter_context(closing(Console(board_tmp, **options)))
+
+
+@pytest.fixture
+def session(stack):
+    def start(console, note=print):
+        opened = Session(SerialLine(console.port), threading.Event(), note)
+        stack.enter_context(closing(opened)).start()
+        return opened
+
+    return start
+
+
+@pytest.fixture
+def runs(tmp_path):
+    return tmp_path / "runs"
+
+
+@pytest.fixture
+def bench(cli, toy_tree, runs):
+    return lambda *words: cli("bench", "--schemes-from", toy_tree, "--results", runs, *words)

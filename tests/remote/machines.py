@@ -1,0 +1,135 @@
+"""Real machines for the system tests: an sshd on loopback, and an arm64 Linux under QEMU."""
+
+import getpass
+import os
+import re
+import shutil
+import socket
+import subprocess
+import threading
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pytest
+
+from mupq import paths
+from scripts import system_packages
+from tests.remote.console import wait_until
+from tests.support.boards import output_of
+
+_INIT = b"""#!/bin/busybox sh
+/bin/busybox --install -s /bin
+mount -t proc proc /proc; mount -t sysfs sys /sys; mount -t devtmpfs dev /dev
+while sleep 2; do echo "<2>test: sample sign 12345" >/dev/kmsg; done &
+exec setsid cttyhack sh
+"""
+
+
+def require(program, package):
+    path = f"{os.environ['PATH']}:/usr/sbin"
+    if not shutil.which(program, path=path) and not system_packages.install([package]):
+        pytest.skip(f"{package} could not be installed")
+    return shutil.which(program, path=path)
+
+
+@contextmanager
+def running(command, **options):
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def when(condition, action):
+    threading.Thread(target=lambda: (wait_until(condition), action())).start()
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def sshd(directory, environment):
+    """Gives a client configuration, in which the host 'localhost' is this server."""
+    server = require("sshd", "openssh-server")
+    directory.mkdir()
+    for key in ("host", "user"):
+        output_of(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", directory / key])
+    if os.geteuid() == 0:
+        Path("/run/sshd").mkdir(exist_ok=True)  # a service manager would make it
+    port, log = free_port(), directory / "log"
+    settings = " ".join(f'"{name}={value}"' for name, value in environment.items())
+    (directory / "sshd_config").write_text(
+        f"ListenAddress 127.0.0.1:{port}\nHostKey {directory}/host\nPidFile none\n"
+        f"AuthorizedKeysFile {directory}/user.pub\nStrictModes no\nPermitUserRC no\n"
+        "PasswordAuthentication no\nKbdInteractiveAuthentication no\nUsePAM yes\n"
+        f"SetEnv {settings}\n"
+    )
+    (directory / "known").write_text(f"board {(directory / 'host.pub').read_text()}")
+    (directory / "config").write_text(
+        f"HostName 127.0.0.1\nPort {port}\nUser {getpass.getuser()}\nHostKeyAlias board\n"
+        f"IdentityFile {directory}/user\nIdentitiesOnly yes\nIdentityAgent none\nBatchMode yes\n"
+        f"UserKnownHostsFile {directory}/known\nGlobalKnownHostsFile /dev/null\n"
+    )
+    with running([server, "-D", "-f", directory / "sshd_config", "-E", log]):
+        wait_until(lambda: log.exists() and "Server listening" in log.read_text())
+        yield directory / "config"
+
+
+@contextmanager
+def virtual_board(directory):
+    """Gives its serial port. Its kernel writes lines there that look like samples."""
+    qemu = require("qemu-system-aarch64", "qemu-system-arm")
+    kernel, busybox = _debian_arm64()
+    folders = [(name, 0o40755, b"") for name in ("bin", "dev", "proc", "sys", "tmp")]
+    files = [("bin/busybox", 0o100755, busybox.read_bytes()), ("init", 0o100755, _INIT)]
+    (directory / "initrd").write_bytes(_cpio([*folders, *files]))
+    command = [qemu, "-M", "virt", "-cpu", "cortex-a72", "-m", "256", "-nic", "none", "-no-reboot"]
+    command += ["-display", "none", "-monitor", "none", "-serial", "pty", "-icount", "shift=1"]
+    command += ["-kernel", kernel, "-initrd", directory / "initrd"]
+    command += ["-append", "console=ttyAMA0 quiet panic=-1"]
+    with running(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+        said = process.stdout.readline()
+        port = re.search(r"/dev/\S+", said)
+        assert port, said
+        yield port[0]
+
+
+def _debian_arm64():
+    """A kernel and busybox, through an apt state of their own that leaves the system's alone."""
+    state = paths.build_root() / "virtual-board"
+    unpacked = state / "unpacked"
+    if not unpacked.exists():
+        if not shutil.which("apt-get"):
+            pytest.skip("the virtual board's kernel comes through apt")
+        shutil.rmtree(state, ignore_errors=True)
+        for name in ("lists/partial", "cache/archives/partial"):
+            (state / name).mkdir(parents=True)
+        (state / "status").touch()
+        options = ["-oAPT::Architecture=arm64", "-oAPT::Architectures::=arm64"]
+        options += [f"-oDir::State={state}", f"-oDir::State::status={state}/status"]
+        options += [f"-oDir::Cache={state}/cache"]
+        with suppress(AssertionError):  # one source without arm64 need not matter
+            output_of(["apt-get", *options, "update"])
+        command = ["apt-cache", *options, "depends", "linux-image-cloud-arm64"]
+        needs = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+        if not (image := re.search(r"Depends: (linux-image-\S+)", needs)):
+            pytest.skip("the virtual board needs Debian's arm64 kernel, which apt does not offer")
+        output_of(["apt-get", *options, "download", "busybox-static", image[1]], cwd=state)
+        for package in state.glob("*.deb"):
+            output_of(["dpkg-deb", "-x", package, state / "draft"])
+        (state / "draft").rename(unpacked)
+    return next(unpacked.glob("boot/vmlinuz-*")), next(unpacked.glob("**/bin/busybox"))
+
+
+def _cpio(entries):
+    archive = b""
+    for number, (name, mode, data) in enumerate([*entries, ("TRAILER!!!", 0, b"")], 1):
+        fields = (number, mode, 0, 0, 1, 0, len(data), 0, 0, 0, 0, len(name) + 1, 0)
+        archive += f"070701{''.join(f'{field:08x}' for field in fields)}{name}\0".encode()
+        archive += bytes(-len(archive) % 4) + data
+        archive += bytes(-len(archive) % 4)
+    return archive

@@ -1,0 +1,179 @@
+"""The exchange with a shell, over a terminal that behaves as badly as a serial line can."""
+
+import os
+import random
+import re
+import shutil
+import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from mupq import store
+from mupq.run import BoardLostError, HangError, exchange, lines, lock
+from tests.remote.console import Noise, wait_until
+from tests.support.toys import write_scheme
+
+DATA = random.Random(1).randbytes(20_000)
+AWKWARD = ["two words", "it's", '"$(touch x)"', "`id`", "a;b|c&", "*", "-n", "%s\\", "é\n!!", ""]
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(lines, "SILENCE", 2)
+    monkeypatch.setattr(exchange, "SILENCE", 2)
+
+
+@pytest.mark.parametrize("command", [("sh", "-i"), ("bash", "--norc", "-i")], ids=["sh", "bash"])
+def test_files_and_arguments_arrive_unchanged(console, session, board_tmp, command):
+    board = session(console(command=command))
+    board.upload(DATA, "it's a $file")
+    assert board.download("it's a $file") == DATA
+    output = board.run(["printf", "%s\\0", *AWKWARD], 10)
+    assert output.stdout.decode().split("\0")[:-1] == AWKWARD
+    board.close()
+    wait_until(lambda: not list(board_tmp.glob("pqv8.*")))
+
+
+def test_a_program_s_end_is_told(console, session):
+    board = session(console())
+    failed = board.run(["sh", "-c", "echo out; echo why >&2; exit 3"], 10)
+    assert (failed.status, failed.stdout, failed.stderr) == (3, b"out\n", "why")
+    assert board.run(["sh", "-c", "kill -SEGV $$"], 10).status == -signal.SIGSEGV
+    with pytest.raises(HangError):
+        board.run(["sleep", "60"], 1)
+    slow = board.run(["sh", "-c", "for i in 1 2 3 4 5 6 7; do echo $i; sleep 0.5; done"], 2)
+    assert slow.stdout.split()[-1] == b"7"
+
+
+def test_noise_changes_nothing_and_runs_nothing_twice(console, session, monkeypatch):
+    monkeypatch.setattr(exchange, "GRACE", 0.1)
+    line = console()
+    line.up, line.down = Noise(1, 4000), Noise(2, 2000, kernel=True)
+    board = session(line)
+    board.upload(DATA, "data")
+    assert board.download("data") == DATA
+    for count in range(1, 6):
+        assert int(board.run(["sh", "-c", "echo >>runs; wc -l <runs"], 10).stdout) == count
+    assert line.up.faults > 5 and line.down.faults > 5
+
+
+def test_a_reply_that_still_looks_right_is_not_believed(console, session, monkeypatch):
+    monkeypatch.setattr(exchange, "GRACE", 0.1)
+    line, changes = console(), []
+    board = session(line)
+
+    def change_a_digit(data):
+        if b"MTIzNDU2" in data and len(changes) < 2:  # 123456 in base64
+            changes.append(data)
+            return data.replace(b"MTIzNDU2", b"MTIzNDU3")
+        return data
+
+    line.down = change_a_digit
+    assert board.ask("echo 123456") == b"123456\n"
+    assert changes
+
+
+def test_a_board_with_few_tools_will_do(console, session, tmp_path):
+    tools = tmp_path / "bin"
+    tools.mkdir()
+    checksum = "md5sum" if shutil.which("md5sum") else "shasum"
+    for name in f"sh cat chmod head tail mkdir od rm sleep wc {checksum}".split():
+        (tools / name).symlink_to(shutil.which(name))
+    board = session(console(path=str(tools)))
+    board.upload(DATA[:3000], "data")
+    assert board.download("data") == DATA[:3000]
+    assert "could not be locked" in board.warnings[0]
+
+
+def test_an_upload_is_compressed(console, session):
+    line = console()
+    board = session(line)
+    board.upload(bytes(1_000_000), "zeros")
+    assert line.sent < 20_000 and int(board.ask("wc -c <zeros")) == 1_000_000
+
+
+def test_a_console_that_a_dead_run_left_busy_is_taken_over(console, session, board_tmp):
+    line = console()
+    dead = session(line)
+    with ThreadPoolExecutor() as pool:
+        stuck = pool.submit(dead.run, ["sh", "-c", "touch started; exec sleep 600"], 600)
+        wait_until(lambda: list(board_tmp.glob("*/started")))
+        dead.cancelled.set()
+        assert isinstance(stuck.exception(), KeyboardInterrupt)
+    dead.line.close()  # without a word to the board
+    assert session(line).run(["echo", "again"], 10).stdout == b"again\n"
+    assert not list(board_tmp.glob("*/started"))
+
+
+def test_a_board_that_falls_silent_is_lost(console, session, impatient):
+    line = console()
+    board = session(line)
+    line.unplug()
+    with pytest.raises(BoardLostError, match="no sound answer"):
+        board.run(["true"], 600)
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("stty -echo; exec sleep 60", r"no shell answered .* bytes seen"),
+        ("trap '' INT; while :; do printf '\\376x'; sleep 0.1; done", r"bytes seen.*\\xfex"),
+        ("trap '' INT; while read a; do printf 'pi login: '; done", "asks for a login"),
+    ],
+    ids=["silence", "wrong-baud", "login"],
+)
+def test_a_console_without_a_shell_ends_the_run(bench, toy_tree, console, impatient, script, words):
+    write_scheme(toy_tree, "toy")
+    line = console(command=("sh", "-c", script))
+    outcome = bench("-u", line.port, "--baud", 57600)
+    assert outcome.status == 1 and outcome.stdout == ""
+    assert re.search(f"pqv8: {line.port} at 57600 baud: .*{words}", outcome.stderr)
+
+
+def test_a_missing_port_is_named(bench, toy_tree, tmp_path):
+    write_scheme(toy_tree, "toy")
+    outcome = bench("-u", tmp_path / "ttyUSB9")
+    assert outcome.status == 1 and "ttyUSB9 at 115200 baud: No such file" in outcome.stderr
+
+
+def test_two_runs_take_turns_on_a_board(console, session):
+    first, notes = session(console()), []
+    second = session(console(), notes.append)
+    first.hold()
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(second.run, ["echo", "mine"], 10)
+        wait_until(lambda: notes)
+        assert "Waiting for another run" in notes[0] and not waiting.done()
+        first.close()
+        assert waiting.result().stdout == b"mine\n"
+
+
+def test_a_local_run_waits_for_a_remote_one_until_that_is_killed(console, session):
+    board, notes = session(console()), []
+    board.hold()
+    shell = int(board.ask("echo $$"))
+    cancelled = threading.Event()
+    threading.Timer(0.5, os.kill, (shell, signal.SIGKILL)).start()
+    deadline = threading.Timer(30, cancelled.set)
+    deadline.start()
+    with lock.this_machine(cancelled, notes.append):
+        deadline.cancel()
+        assert notes == ["Waiting for another run to finish on this machine"]
+
+
+@pytest.mark.skipif(os.uname().sysname != "Linux", reason="the board is this machine, as Linux")
+def test_the_commands_work_over_a_console(cli, bench, toy_tree, runs, console):
+    write_scheme(toy_tree, "toy")
+    port = console().port
+    outcome = bench("-u", port, "-i", 3, "--counter", "clock", "--nohashing")
+    assert outcome.status == 0, outcome.stderr
+    [run] = map(store.load, runs.iterdir())
+    assert (run.machine.connection, run.machine.host, run.counter.name) == ("uart", port, "clock")
+    assert len(run.results[0].speed["sign"]) == 3
+    for verb in ("test", "testvectors"):
+        outcome = cli(verb, "--schemes-from", toy_tree, "--uart", port)
+        assert outcome.status == 0 and "on native (uart)" in outcome.stdout, outcome.stderr
+    outcome = bench("-u", port, "-p", "apple-m1")
+    assert outcome.status == 1 and f"{port} is not apple-m1" in outcome.stderr

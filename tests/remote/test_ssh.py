@@ -1,0 +1,109 @@
+"""The system's ssh, against a real sshd on loopback."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from mupq import store
+from mupq.cli import bench as bench_command
+from tests.harness import faults
+from tests.remote import machines
+from tests.remote.console import wait_until
+from tests.support.toys import write_scheme
+
+pytestmark = [
+    pytest.mark.system,
+    pytest.mark.skipif(os.uname().sysname != "Linux", reason="the board is this machine, as Linux"),
+]
+
+
+@pytest.fixture
+def server(stack, tmp_path, lock, board_tmp):
+    def start(**environment):
+        environment |= {"PQV8_LOCK": lock, "TMPDIR": board_tmp}
+        config = stack.enter_context(machines.sshd(tmp_path / "sshd", environment))
+        return "--ssh", "localhost", "--ssh-config", config
+
+    return start
+
+
+def test_a_run_is_cut_midway_and_resumed(bench, toy_tree, runs, server, board_tmp, monkeypatch):
+    over_ssh = server()
+    gate = toy_tree.parent / "gate"
+    waits = faults.in_sign(
+        f'extern int access(const char *, int), creat(const char *, unsigned); creat("in", 0600);'
+        f'while (access("{gate}", 0) != 0) {{}}'
+    )
+    write_scheme(toy_tree, "toy", {"ref": {}, "slow": waits, "twin": {}})
+    started, start, measure = [], subprocess.Popen.__init__, bench_command.measure
+
+    def remember(process, command, *rest, **options):
+        start(process, command, *rest, **options)
+        started.extend([process] * (command[0] == "ssh"))
+
+    def cut_while_it_runs(connection, built, *rest):
+        if built.implementation.name == "slow" and not gate.exists():
+            machines.when(lambda: list(board_tmp.glob("*/in")), started[0].kill)
+        return measure(connection, built, *rest)
+
+    monkeypatch.setattr(subprocess.Popen, "__init__", remember)
+    monkeypatch.setattr(bench_command, "measure", cut_while_it_runs)
+    outcome = bench(*over_ssh, "-i", 5)
+    assert outcome.status == 1 and "the board was lost" in outcome.stderr, outcome.stderr
+    [path] = runs.iterdir()
+    cut = store.load(path)
+    assert (len(cut.results), cut.failures, cut.complete) == (1, (), False)
+    assert (cut.machine.connection, cut.machine.host, len(started)) == ("ssh", "localhost", 1)
+    wait_until(lambda: not list(board_tmp.iterdir()))  # the board has tidied up by itself
+
+    gate.touch()
+    outcome = bench(*over_ssh, "-i", 5, "--resume")
+    assert outcome.status == 0 and "Measuring 2 implementations" in outcome.stderr, outcome.stderr
+    whole = store.load(path)
+    assert [result.implementation for result in whole.results] == ["ref", "slow", "twin"]
+    assert whole.complete and whole.results[0] == cut.results[0]
+    assert all(len(result.speed["sign"]) == 5 and result.hashing for result in whole.results)
+
+
+def test_verdicts_come_through(cli, toy_tree, server):
+    over_ssh = server()
+    write_scheme(toy_tree, "toy", {"ref": {}, "crash": faults.CRASH})
+    outcome = cli("test", "--schemes-from", toy_tree, *over_ssh)
+    assert outcome.status == 1 and "passed  toy/ref" in outcome.stdout
+    assert "FAILED  toy/crash" in outcome.stdout and "SIGSEGV" in outcome.stdout
+    outcome = cli("testvectors", "snova-25-8-16-3-ssk", "--impl", "ref", *over_ssh)
+    assert outcome.status == 0, outcome.stderr
+
+
+def test_ssh_s_own_complaint_is_passed_on(bench, toy_tree, server):
+    *over_ssh, config = server()
+    write_scheme(toy_tree, "toy")
+    (config.parent / "known").write_text("")
+    outcome = bench(*over_ssh, config)
+    assert outcome.status == 1
+    assert re.search("ssh localhost: .*Host key verification failed", outcome.stderr, re.DOTALL)
+
+
+def test_a_machine_that_says_it_is_a_mac_builds_for_itself(bench, toy_tree, runs, server, tmp_path):
+    """It is still Linux, with its own compiler and ELF programs."""
+    tools, log = tmp_path / "bin", tmp_path / "compiled"
+    tools.mkdir()
+    for name, first in {
+        "uname": '[ "$1" = -s ] && echo Darwin && exit',
+        "cc": f'echo "$PWD" >>{log}',
+    }.items():
+        (tools / name).write_text(f'#!/bin/sh\n{first}\nexec {shutil.which(name)} "$@"\n')
+        (tools / name).chmod(0o755)
+    over_ssh = server(PATH=f"{tools}:/usr/bin:/bin")
+    write_scheme(toy_tree, "toy", {"ref": {}, "typo": faults.SYNTAX_ERROR})
+    outcome = bench(*over_ssh, "toy", "snova-25-8-16-3-ssk", "--impl", "ref,typo", "-i", 2)
+    assert outcome.status == 1 and "Building on localhost" in outcome.stderr, outcome.stderr
+    [run] = map(store.load, runs.iterdir())
+    assert {result.checked_by for result in run.results} == {"known answer", "round trip"}
+    assert all(result.code_size.text and result.hashing for result in run.results)
+    [failure] = run.failures
+    assert failure.stage == "build" and "no_such_name" in failure.message
+    assert run.toolchain.compiler == "cc" and "/work\n" in log.read_text()
