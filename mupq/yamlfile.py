@@ -121,6 +121,8 @@ def read(path: Path) -> Value:
         cause = ", ".join(filter(None, (error.context, error.problem)))
         if "cannot start any token" in cause:
             cause += " (such as a tab or a backquote)"
+        elif "alias" in cause:
+            cause += " (put a value that starts with * in quotes)"
         raise FormatError(f"{path}:{line}: not valid YAML: {cause}") from error
     except (yaml.YAMLError, UnicodeError) as error:
         raise FormatError(f"{path}: not a text file: {str(error).splitlines()[0]}") from error

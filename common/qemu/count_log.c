@@ -144,6 +144,7 @@ int main(int argc, char **argv) {
         unsetenv("QEMU_DFILTER") != 0) {
         fail("cannot set QEMU's options");
     }
+    /* NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): running its arguments is its job */
     execvp(argv[1], argv + 1);
     fail("cannot start QEMU");
 }

@@ -15,7 +15,7 @@ from typing import Protocol
 from mupq import paths
 from mupq.boards import Target
 from mupq.build import ninja, steps
-from mupq.build.configuration import LTO_FLAG, OPTIMISATIONS, build_directory
+from mupq.build.configuration import build_directory, configure_with
 from mupq.build.model import Built, Configuration, Flavour, Toolchain
 from mupq.build.toolchain import split_words
 from mupq.build.units import Unit, prepare
@@ -24,7 +24,6 @@ from mupq.errors import MupqError
 
 _MIRROR = "sources"
 _INCLUDED = (".c", ".h", ".i", ".inc", ".s", ".S")
-_ISA_FLAGS = ("-march=", "-mcpu=")
 _AT_ONCE = 8
 _STEP = """step() {
     out=$1; shift; mkdir -p "${out%/*}"; echo "$out"
@@ -47,39 +46,19 @@ def configure(
     workshop: Workshop, target: Target, optimisation: str, lto: bool, cc: str | None, cflags: str
 ) -> Configuration:
     command = split_words("--cc", cc or "cc")
-    board, extra = target.board, split_words("--cflags", cflags)
     try:
         version = workshop.output_of([*command, "--version"]).partition("\n")[0]
     except MupqError as error:
-        mac = board.operating_system == "Darwin"
+        mac = target.board.operating_system == "Darwin"
         remedy = "xcode-select --install" if mac else "sudo apt-get install build-essential"
         raise MupqError(f"{error}\nTo install a compiler, run there: {remedy}") from error
     machine = workshop.output_of([*command, "-dumpmachine"])
     toolchain = Toolchain(
         tuple(command), "clang" if "clang" in version else "gcc", version, machine
     )
-
-    def refusal(flags: Sequence[str]) -> str:
-        try:
-            workshop.output_of([*command, *flags, "-S", "-o", "-", "-x", "c", "/dev/null"])
-        except MupqError as error:
-            return str(error)
-        return ""
-
-    flags = [] if any(flag.startswith("-O") for flag in extra) else [*OPTIMISATIONS[optimisation]]
-    if any(flag.startswith(_ISA_FLAGS) for flag in extra):
-        flags += [flag for flag in board.cflags if not flag.startswith(_ISA_FLAGS)]
-        target = replace(target, board=replace(board, name=f"{board.name}-custom"))
-    else:
-        tunings = (f"-mtune={core}" for core in board.tune)
-        known = next((flag for flag in tunings if not refusal([flag, "-Werror"])), None)
-        flags += [*board.cflags, *([known] if known else [])]
-    flags += [*([LTO_FLAG] if lto else []), *extra]
-    if problem := refusal(flags):
-        raise MupqError(problem)
-    switches = [flag for flag in flags if flag.startswith((LTO_FLAG, "-fno-lto"))]
-    lto = bool(switches) and switches[-1] != "-fno-lto"
-    return Configuration(target, toolchain, optimisation, lto, tuple(flags), (), strict=False)
+    settled = configure_with(toolchain, workshop.output_of, target, optimisation, lto, cflags)
+    # The board has its own C library, and a compiler there may be one that we have not met.
+    return replace(settled, ldflags=(), strict=False)
 
 
 def build(

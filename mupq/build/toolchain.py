@@ -69,7 +69,8 @@ def binutil(toolchain: Toolchain, name: str) -> str:
     if toolchain.mach_o:  # GNU's cannot read them, even where Homebrew puts those first
         apples = [f"/usr/bin/{name}"] if sys.platform == "darwin" else []
         return first_installed(*apples, f"llvm-{name}")
-    return first_installed(f"{toolchain.machine}-{name}", f"llvm-{name}", name)
+    debians = toolchain.machine.replace("-unknown-", "-")  # clang spells the triple out
+    return first_installed(f"{toolchain.machine}-{name}", f"llvm-{name}", f"{debians}-{name}", name)
 
 
 def first_installed(*names: str) -> str:

@@ -100,6 +100,7 @@ def test_another_machine_never_runs_under_a_particular_boards_name(tmp_path):
         ("cflags: \N{EN DASH}march=armv8-a", "mine.yml:1: .* does not start with '-'"),
         ("cflags: -g\ntune: -mtune=x", "mine.yml:2: 'tune' must name a core"),
         ("cflags: -g\ncores: cortex-a27", "mine.yml:2: .* Did you mean cortex-a"),
+        ("cflags: -g\nmodels: *Pi*", "mine.yml:2: .* in quotes"),
         ("cflags: -g\ngeneric: maybe", "mine.yml:2: 'generic' must be one of"),
         ("cflags: -g\ngeneric: true\nmodels: Pi", "mine.yml:2: 'generic' means any machine"),
     ],

@@ -31,7 +31,9 @@ def crypto_instructions(board, cc, *others):
     outcomes = build(configuration, [*snova, *others])
     files = [built.programs[Flavour.PLAIN] for built in outcomes]
     files.append(build_directory(configuration) / "common/tuned-plain.a")
-    listing = ask([binutil(configuration.toolchain, "objdump"), "-d", *map(str, files)])
+    # GNU's, whatever the compiler: LLVM's does not decode an extension unless it is told of it.
+    objdump = binutil(configuration_for(board, cc="gcc").toolchain, "objdump")
+    listing = ask([objdump, "-d", *map(str, files)])
     assert re.search(r"\ttbl\s", listing), "the listing lacks SNOVA's NEON code"
     return {kind for kind, pattern in KINDS.items() if re.search(rf"\t{pattern}", listing)}
 
