@@ -17,6 +17,7 @@ from mupq.errors import EXIT_FAILED, EXIT_INTERRUPTED, EXIT_OK, MupqError, Usage
 from mupq.report import print_tables
 from mupq.run import BoardLostError, Connection, Harness, ProgramError, Settings, counters, measure
 from mupq.run.connections import Qemu
+from mupq.run.resume import is_whole
 from mupq.store import Failure, Result, Run
 
 EXAMPLE = "pqv8 bench snova-24-5-16-4-esk -i 100"
@@ -172,7 +173,7 @@ def _measure_missing(
             options.note(f"error: {stop}")
         options.note("To measure the rest, repeat the command with --resume.")
         return EXIT_FAILED if lost else EXIT_INTERRUPTED
-    _conclude(replace(record, complete=True), path)
+    _conclude(replace(record, complete=is_whole(record)), path)
     return EXIT_FAILED if record.failures else EXIT_OK
 
 

@@ -2,7 +2,6 @@
 
 from mupq.run.checks import Tested, Verdict, compare_outputs, run_test_vectors, run_tests
 from mupq.run.connections import Connection, connect
-from mupq.run.counters import choose_counter
 from mupq.run.errors import BoardLostError, HangError, ProgramError
 from mupq.run.harness import Harness, Rounds
 from mupq.run.measuring import Settings, measure
@@ -17,7 +16,6 @@ __all__ = [
     "Settings",
     "Tested",
     "Verdict",
-    "choose_counter",
     "compare_outputs",
     "connect",
     "measure",

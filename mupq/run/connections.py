@@ -79,7 +79,6 @@ def connect(
     target: Target,
     patience: float = DEFAULT_PATIENCE,
     cancelled: threading.Event | None = None,
-    plugin: Path | None = None,
 ) -> Connection:
     """To this machine or its QEMU. `patience` is the seconds for which a program may be silent."""
     board, cancelled = target.board, cancelled or threading.Event()

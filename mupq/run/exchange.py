@@ -18,7 +18,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from mupq.run.errors import BoardLostError
-from mupq.run.lines import SILENCE, Line
+from mupq.run.lines import POLL_SECONDS, SILENCE, Line
 
 # Nothing checks this line, so it holds nothing that could do harm when it is garbled.
 _LOOP = (
@@ -182,7 +182,12 @@ class Exchange:
                 raise KeyboardInterrupt
             if time.monotonic() > deadline:
                 return None
-            data = self.line.read()
+            try:
+                data = self.line.read()
+            except BoardLostError:
+                if self.cancelled.wait(POLL_SECONDS):  # Ctrl-C reaches ssh as well
+                    raise KeyboardInterrupt from None
+                raise
             self._seen += len(data)
             self._last_seen = (self._last_seen + data)[-_KEPT_BYTES:]
             self._unread += data

@@ -9,7 +9,7 @@ from pathlib import Path
 from mupq import paths, store
 from mupq.discover import Implementation
 from mupq.errors import MupqError
-from mupq.store import Run
+from mupq.store import Failure, Result, Run
 
 BOARD = "board"  # the key in Run.conditions by which a run is found again
 _SOURCES = "sources of "
@@ -66,6 +66,15 @@ def continued(path: Path, old: Run, new: Run) -> Run:
         warnings=tuple(dict.fromkeys((*old.warnings, *new.warnings))),
         conditions=old.conditions | new.conditions,
     )
+
+
+def is_whole(run: Run) -> bool:
+    """Whether all that was chosen, at the start or on resuming, has had its turn."""
+    outcomes: list[Result | Failure] = [*run.results, *run.failures]
+    done = {"common/", *(f"{each.scheme}/{each.implementation}" for each in outcomes)}
+    return {
+        key.removeprefix(_SOURCES) for key in run.conditions if key.startswith(_SOURCES)
+    } <= done
 
 
 def _identity(run: Run) -> dict[str, str]:

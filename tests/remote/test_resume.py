@@ -57,3 +57,11 @@ def test_unlike_samples_are_never_mixed(bench, toy_tree, begun, monkeypatch):
     refused("the sources of toy/ref have changed")
     monkeypatch.setattr(provenance, "revision", lambda: "1.0+def")
     refused("source revision: 1.0+abc then, 1.0+def now")
+
+
+def test_a_narrower_choice_does_not_complete_a_run(bench, begun):
+    assert bench(*QUICK, "--resume").status == 0
+    run = store.load(begun)
+    store.save(replace(run, results=run.results[:1], complete=False), begun)
+    assert bench(*QUICK, "--resume", "--impl", "ref").status == 0
+    assert not store.load(begun).complete
