@@ -132,8 +132,8 @@ void harness_watch_for_emulator(void) {
     if (less(multiply, idle) + less(idle, multiply) < idle / 50) {
         harness_say("about emulator every instruction takes the same time");
     }
-    /* A real core takes about as long over both. */
-    if (estimate / 6 > multiply) {
+    /* A real core takes about as long over both, and QEMU hundreds of times longer over one. */
+    if (estimate / 16 > multiply) {
         harness_say("about emulator vector instructions are as slow as software");
     }
 }

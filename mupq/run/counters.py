@@ -65,11 +65,6 @@ def set_up(
     raise MupqError(f"no counter works here:{reasons}")
 
 
-def choose_counter(harness: Harness) -> tuple[Counter, int | None]:
-    counter, machine = set_up(harness)
-    return counter, machine.core
-
-
 def is_exact(counter: Counter) -> bool:
     """Whether its counts stay the same however busy the machine is."""
     return counter.name == "qemu"

@@ -66,6 +66,7 @@ void enter_kernel(void) {
     }
 }
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved */
 int clock_gettime(clockid_t clock, struct timespec *now) {
     (void)clock;
     now->tv_sec = (time_t)(core.picoseconds / 1000000000000);

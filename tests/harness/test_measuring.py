@@ -81,7 +81,7 @@ def test_a_stack_overflow_is_a_crash_and_not_a_figure(harnesses, target):
 def test_a_fault_in_a_later_round_voids_the_samples(harnesses, target):
     [harness] = harnesses(target, in_sign("static int calls; if (++calls == 3) sm[0] ^= 1;"))
     with pytest.raises(ProgramError, match="verify returned -1"):
-        harness.speed("clock", ROUNDS).samples
+        harness.speed("clock", ROUNDS)
 
 
 def test_what_a_scheme_prints_stays_out_of_the_protocol(harnesses, target):
@@ -100,6 +100,11 @@ def test_the_clock_is_the_last_resort(harnesses, emulated, monkeypatch):
     assert [each.counter for each in counter.rejected] == ["perf_event", "qemu"]
     with pytest.raises(MupqError, match="qemu does not work here: no plugin"):
         set_up(harness, "qemu")
+
+
+def test_qemu_is_recognised_by_its_behaviour(harnesses, emulated):
+    [harness] = harnesses(emulated, {})
+    assert "slow as software" in harness.try_counter("clock").about["emulator"]
 
 
 def test_the_probe_of_pmccntr_survives_its_trap(harnesses, emulated):
