@@ -34,9 +34,9 @@ class Emulator:
             return ""
         return (
             f"This QEMU ({self.version}) has no plugins, so instructions are counted from its log. "
-            f"The counts are the same, but take about {LOG_SLOWDOWN} times as long: minutes for "
-            "one reference implementation, and an hour or more for the default selection. "
-            f"For a QEMU with plugins:\n  {PLUGIN_REMEDY}"
+            f"The counts are the same, but take roughly {LOG_SLOWDOWN} times as long: expect ten "
+            "minutes or more for the default selection. Without -i, slow implementations get one "
+            f"sample each. For a QEMU with plugins:\n  {PLUGIN_REMEDY}"
         )
 
     def obstacle(self) -> str:
