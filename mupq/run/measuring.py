@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, replace
 
 from mupq.build import Built, Flavour
+from mupq.discover.selection import groups_of
 from mupq.run import checks, counters
 from mupq.run.connections import Connection
 from mupq.run.errors import ProgramError
@@ -73,6 +74,7 @@ def measure(
         core_state=speed.core_state,
         stack=stack,
         hashing=hashing,
+        groups=groups_of(scheme),
         level=scheme.level,
         security=scheme.security.status,
         security_note=scheme.security.note,

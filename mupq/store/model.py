@@ -108,6 +108,7 @@ class Result:
     # Retired in the same intervals as `speed`, where a cycle counter has them too.
     instructions: dict[str, tuple[int, ...]] = field(default_factory=dict)
     core_state: CoreState = CoreState()
+    groups: tuple[str, ...] = ()  # the words besides "all" that choose its scheme
 
 
 @dataclass(frozen=True)
