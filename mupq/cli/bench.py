@@ -1,7 +1,7 @@
 """pqv8 bench"""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import astuple, replace
 from functools import partial
@@ -17,6 +17,7 @@ from mupq.errors import EXIT_FAILED, EXIT_INTERRUPTED, EXIT_OK, MupqError, Usage
 from mupq.report import print_tables
 from mupq.run import BoardLostError, Connection, Harness, ProgramError, Settings, counters, measure
 from mupq.run.connections import Qemu
+from mupq.run.consistency import disagreements, fingerprint
 from mupq.run.resume import is_whole
 from mupq.store import Failure, Result, Run
 
@@ -35,6 +36,7 @@ DEFAULT_SELECTION = (
     "sphincs-sha2-128f-simple",
     "sphincs-shake-128f-simple",
 )
+_REBUILT = "another command rebuilt or removed its program before the measurement was over"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -66,19 +68,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="time for each implementation's samples (default: %(default)g)",
     )
-    group.add_argument(
-        "--mlen",
-        type=running.whole_number(0, 1 << 30),
-        default=Settings.message_bytes,
-        metavar="BYTES",
-        help="message length (default: %(default)s)",
-    )
-    group.add_argument(
-        "--seed",
-        type=running.whole_number(0, 2**53 - 1),  # what any reader of JSON keeps exact
-        default=Settings.seed,
-        help="where keys, messages and randomness come from (default: %(default)s)",
-    )
+    running.add_inputs(group)
     group.add_argument(
         "--counter",
         choices=counters.NAMES,
@@ -108,6 +98,7 @@ def _bench(settings: Settings, arguments: argparse.Namespace, site: Site) -> int
     if not programs:
         raise MupqError("nothing was built, so there is nothing to measure")
 
+    fingerprints = {built.implementation.label: fingerprint(built) for built in programs}
     connection = site.connect()
     harness = _any_harness(connection, programs)
     counter, machine = counters.set_up(harness, arguments.counter, arguments.cpu)
@@ -122,9 +113,18 @@ def _bench(settings: Settings, arguments: argparse.Namespace, site: Site) -> int
     if sized and (obstacle := _size_obstacle(site)):
         sized = False
         record = replace(record, warnings=(*record.warnings, f"No code size: {obstacle}."))
+
+    def work(built: Built) -> Result | Failure:
+        outcome = measure(connection, built, counter, settings)
+        if isinstance(outcome, Result) and sized:
+            outcome = _with_code_size(outcome, site.plan.configuration, built)
+        if fingerprint(built) != fingerprints[built.implementation.label]:
+            return Failure(outcome.scheme, outcome.implementation, "build", _REBUILT)
+        return outcome
+
     with nullcontext() if exact else site.alone():
         path, record = recording.begin(arguments, record)
-        status = _measure_missing(site, connection, programs, settings, sized, record, path)
+        status = _measure_missing(site, connection, programs, work, record, path)
     lacking = status == EXIT_OK and running.lacks_named_schemes(arguments, site.plan)
     return EXIT_FAILED if lacking else status
 
@@ -133,8 +133,7 @@ def _measure_missing(
     site: Site,
     connection: Connection,
     programs: Sequence[Built],
-    settings: Settings,
-    sized: bool,
+    work: Callable[[Built], Result | Failure],
     record: Run,
     path: Path,
 ) -> int:
@@ -143,12 +142,6 @@ def _measure_missing(
     measured = {f"{result.scheme}/{result.implementation}" for result in record.results}
     missing = [built for built in programs if built.implementation.label not in measured]
 
-    def work(built: Built) -> Result | Failure:
-        outcome = measure(connection, built, counter, settings)
-        if isinstance(outcome, Failure) or not sized:
-            return outcome
-        return _with_code_size(outcome, plan.configuration, built)
-
     def keep(_: Built, outcome: Result | Failure) -> str:
         nonlocal record
         if isinstance(outcome, Failure):
@@ -156,7 +149,8 @@ def _measure_missing(
         else:
             results = [*record.results, outcome]
             results.sort(key=lambda result: order.get((result.scheme, result.implementation), -1))
-            record = replace(record, results=tuple(results))
+            warnings = dict.fromkeys((*record.warnings, *disagreements(outcome, record.results)))
+            record = replace(record, results=tuple(results), warnings=tuple(warnings))
         store.save(record, path)
         return _progress_words(outcome)
 

@@ -81,6 +81,7 @@ def measure(
         symmetric=built.symmetric,
         own_symmetric=implementation.own_symmetric,
         own_generator=first.random_bytes == 0,
+        first_answer=first.digest if first.random_bytes else "",
         signature_seen=first.signature_bytes,
         origin=scheme.origin,
         base=implementation.base.name if implementation.base else "",
@@ -98,6 +99,16 @@ def affordable_samples(counter: Counter, budget: float, trial: Samples, seconds:
     return max(FEWEST_SAMPLES, int(FEWEST_SAMPLES * budget / seconds))
 
 
+def seconds_sampling(counter: Counter, speed: Speed, elapsed: float) -> float:
+    """By the samples' own account, since `elapsed` includes the connection and the start-up."""
+    spent = sum(map(sum, speed.samples.values()))
+    if counter.unit == "nanoseconds":
+        return min(elapsed, spent / 1e9)
+    if cycles_a_millisecond := max(speed.core_state.pace, default=0):
+        return min(elapsed, spent / cycles_a_millisecond / 1000)
+    return elapsed
+
+
 def _speed(harness: Harness, counter: Counter, settings: Settings) -> Speed:
     done = min(settings.samples or FEWEST_SAMPLES, _BATCH)
     trial = settings.rounds(0, done)
@@ -106,7 +117,7 @@ def _speed(harness: Harness, counter: Counter, settings: Settings) -> Speed:
         trial = replace(trial, limit=max(1, int(limit)))
     started = time.monotonic()
     speed = harness.speed(counter.name, trial, counter.cpu)
-    seconds = time.monotonic() - started
+    seconds = seconds_sampling(counter, speed, time.monotonic() - started)
     if _count(speed.samples) < done:
         return speed
     wanted = settings.samples or affordable_samples(
@@ -122,7 +133,14 @@ def _joined(earlier: Speed, later: Speed) -> Speed:
     old, new = earlier.core_state, later.core_state
     if old.core != new.core:
         raise ProgramError(f"its samples came from core {old.core}, and then from core {new.core}")
-    state = replace(new, pace=old.pace + new.pace, discarded=old.discarded + new.discarded)
+    if old.governor != new.governor:
+        raise ProgramError(f"the governor changed from {old.governor} to {new.governor} midway")
+    state = replace(
+        new,
+        pace=old.pace + new.pace,
+        discarded=old.discarded + new.discarded,
+        placement_unchecked=old.placement_unchecked or new.placement_unchecked,
+    )
     samples = _both(earlier.samples, later.samples)
     return Speed(samples, _both(earlier.instructions, later.instructions), state)
 

@@ -1,6 +1,6 @@
 """The store stage: runs, and the files that hold them."""
 
-from mupq.store.files import FORMAT_VERSION, RunFileError, load, new_path, save
+from mupq.store.files import FORMAT_VERSION, RunFileError, load, new_path, newest, save
 from mupq.store.model import (
     CodeSize,
     CoreState,
@@ -33,5 +33,6 @@ __all__ = [
     "Unit",
     "load",
     "new_path",
+    "newest",
     "save",
 ]

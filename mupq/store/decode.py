@@ -9,7 +9,6 @@ from typing import Any, Literal, TypeVar
 T = TypeVar("T")
 
 _LARGEST = 2**64 - 1
-_SCALARS = {str: "text", bool: "true or false"}
 
 
 class ShapeError(Exception):
@@ -26,8 +25,10 @@ def _decode(kind: Any, value: object, place: str) -> object:
         if type(value) is not int or not 0 <= value <= _LARGEST:
             raise ShapeError(f"{place} must be a whole number from 0 to 2^64 - 1")
         return value
-    if kind in _SCALARS:
-        return _expect(value, kind, place, _SCALARS[kind])
+    if kind is bool:
+        return _expect(value, bool, place, "true or false")
+    if kind is str:
+        return _printable(_expect(value, str, place, "text"))
 
     origin, parameters = typing.get_origin(kind), typing.get_args(kind)
     if origin is Literal:
@@ -37,13 +38,27 @@ def _decode(kind: Any, value: object, place: str) -> object:
     if origin is types.UnionType:  # always X | None
         return None if value is None else _decode(parameters[0], value, place)
     if origin is tuple:
-        items = enumerate(_expect(value, list, place, "a list"))
-        return tuple(_decode(parameters[0], item, f"{place}[{i}]") for i, item in items)
+        return _sequence(parameters[0], _expect(value, list, place, "a list"), place)
 
     members = _expect(value, dict, place, "an object")
     if origin is dict:
-        return {key: _decode(parameters[1], v, f"{place}.{key}") for key, v in members.items()}
+        return {
+            _printable(key): _decode(parameters[1], member, f"{place}.{key}")
+            for key, member in members.items()
+        }
     return _record(kind, members, place)
+
+
+def _sequence(kind: Any, items: list[Any], place: str) -> tuple[object, ...]:
+    # Samples are nearly all of a file, so they are checked in bulk. The slow way finds the culprit.
+    if kind is int and set(map(type, items)) == {int} and 0 <= min(items) <= max(items) <= _LARGEST:
+        return tuple(items)
+    return tuple(_decode(kind, item, f"{place}[{i}]") for i, item in enumerate(items))
+
+
+def _printable(text: str) -> str:
+    """A file name that is not UTF-8 leaves lone surrogates, which no report could write."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _record(kind: type, members: dict[str, object], place: str) -> object:

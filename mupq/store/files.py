@@ -1,19 +1,22 @@
 """Reads and writes run files."""
 
-import dataclasses
 import json
 import os
 import re
 import secrets
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 from mupq.errors import MupqError
 from mupq.store.decode import ShapeError, decode
-from mupq.store.model import Run
+from mupq.store.model import Result, Run
 
 FORMAT = "pqv8-run"
 FORMAT_VERSION = 1
-MOST_BYTES = 256 << 20
+# Only a file that names the format near its start is read beyond this.
+MOST_FOREIGN_BYTES = 256 << 20
+_START_BYTES = 1024
 
 
 class RunFileError(MupqError):
@@ -27,15 +30,23 @@ def new_path(directory: Path, run: Run) -> Path:
     return directory / f"{time}-{board}-{secrets.token_hex(3)}.json"
 
 
+def newest(directory: Path) -> Path:
+    """By when it was last written."""
+    runs = [(path.stat().st_mtime_ns, path) for path in directory.glob("[!.]*.json")]
+    if not runs:
+        raise RunFileError(f"there is no run in {directory}. Make one with: pqv8 bench")
+    return max(runs)[1]
+
+
 def save(run: Run, path: Path) -> None:
     """Whatever happens meanwhile, the file holds either its old content or the new, in full."""
-    document = {"format": FORMAT, "format_version": FORMAT_VERSION, **dataclasses.asdict(run)}
+    document = {"format": FORMAT, "format_version": FORMAT_VERSION, **vars(run)}
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("w", encoding="utf-8") as file:
-                file.write(json.dumps(document) + "\n")
+                file.write(json.dumps(document, default=vars) + "\n")
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)
@@ -59,7 +70,7 @@ def load(path: Path) -> Run:
         )
     try:
         run = decode(Run, document)
-        _check_samples(run)
+        _check_run(run)
     except ShapeError as error:
         raise RunFileError(f"{path}: {error}") from error
     return run
@@ -67,27 +78,64 @@ def load(path: Path) -> Run:
 
 def _read_json(path: Path) -> object:
     try:
-        with path.open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
+        return json.loads(_content(path), object_pairs_hook=_members)
     except OSError as error:
         raise RunFileError(f"{path}: {error.strerror}") from error
-    if len(content) > MOST_BYTES:
-        raise RunFileError(f"{path}: larger than the limit of {MOST_BYTES >> 20} MiB")
-    try:
-        return json.loads(content)
-    except ValueError as error:
+    except ShapeError as error:
+        raise RunFileError(f"{path}: {error}") from error
+    except (json.JSONDecodeError, UnicodeError) as error:
         raise RunFileError(f"{path}: cut short, or not JSON ({error})") from error
+    except ValueError as error:
+        raise RunFileError(f"{path}: it holds a number with thousands of digits") from error
     except RecursionError as error:
         raise RunFileError(f"{path}: nested too deeply to be a run") from error
+    except MemoryError as error:
+        raise RunFileError(f"{path}: too large for this machine's memory") from error
 
 
-def _check_samples(run: Run) -> None:
+def _content(path: Path) -> bytes:
+    with path.open("rb") as file:
+        content = file.read(_START_BYTES)
+        if f'"{FORMAT}"'.encode() in content:
+            return content + file.read()
+        content += file.read(MOST_FOREIGN_BYTES)
+        if file.read(1):
+            raise ShapeError(f"over {MOST_FOREIGN_BYTES >> 20} MiB, and does not begin as a run")
+    if not content:
+        raise ShapeError("the file is empty")
+    return content
+
+
+def _members(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Readers of JSON disagree on which of two equal keys counts."""
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        raise ShapeError(f"the key {_repeated(key for key, _ in pairs)[0]!r} appears twice")
+    return members
+
+
+def _check_run(run: Run) -> None:
     if run.machine.emulated and run.counter.unit == "cycles":
         raise ShapeError("counter.unit cannot be cycles on an emulated machine")
+    if twice := _repeated(f"{each.scheme}/{each.implementation}" for each in run.results):
+        raise ShapeError(f"results has {twice[0]} twice")
     for index, result in enumerate(run.results):
-        for operation, samples in result.speed.items():
-            if not samples:
-                raise ShapeError(f"results[{index}].speed.{operation} has no samples")
-        for operation, share in result.hashing.items():
-            if share.symmetric > share.total:
-                raise ShapeError(f"results[{index}].hashing.{operation} exceeds its total")
+        _check_result(result, f"results[{index}]")
+
+
+def _check_result(result: Result, place: str) -> None:
+    if not (result.scheme and result.implementation):
+        raise ShapeError(f"{place} needs the names of its scheme and implementation")
+    for operation, samples in result.speed.items():
+        if not samples:
+            raise ShapeError(f"{place}.speed.{operation} has no samples")
+    for operation, retired in result.instructions.items():
+        if len(retired) != len(result.speed.get(operation, ())):
+            raise ShapeError(f"{place}.instructions.{operation} must have one entry a sample")
+    for operation, share in result.hashing.items():
+        if share.symmetric > share.total:
+            raise ShapeError(f"{place}.hashing.{operation} exceeds its total")
+
+
+def _repeated(names: Iterable[str]) -> list[str]:
+    return [name for name, count in Counter(names).items() if count > 1]

@@ -109,6 +109,7 @@ class Result:
     instructions: dict[str, tuple[int, ...]] = field(default_factory=dict)
     core_state: CoreState = CoreState()
     groups: tuple[str, ...] = ()  # the words besides "all" that choose its scheme
+    first_answer: str = ""  # SHA-256 of its first known-answer record, unless `own_generator`
 
 
 @dataclass(frozen=True)
