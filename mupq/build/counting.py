@@ -14,6 +14,10 @@ def build_plugin() -> Path:
     return _build("count.c", "count.so", "-shared", "-fPIC")
 
 
+def build_profiler() -> Path:
+    return _build("profile.c", "profile.so", "-shared", "-fPIC")
+
+
 def build_log_reader() -> Path:
     """For a QEMU without plugins."""
     return _build("count_log.c", "count_log")

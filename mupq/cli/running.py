@@ -10,12 +10,28 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 
 from mupq.build import Built
 from mupq.cli import options
-from mupq.run import Connection
+from mupq.run import Connection, Settings
 from mupq.run.connections import DEFAULT_PATIENCE
 
 T = TypeVar("T")
 
 _DAY = 24 * 60 * 60
+
+
+def add_inputs(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--mlen",
+        type=whole_number(0, 1 << 30),
+        default=Settings.message_bytes,
+        metavar="BYTES",
+        help="message length (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--seed",
+        type=whole_number(0, 2**53 - 1),  # what any reader of JSON keeps exact
+        default=Settings.seed,
+        help="where keys, messages and randomness come from (default: %(default)s)",
+    )
 
 
 def add_timeout(parser: argparse._ActionsContainer) -> None:

@@ -1,0 +1,72 @@
+/* What the plugins share. Each is a single file that includes this one.
+ *
+ * QEMU's interface is declared here, since distributions do not install its header. Version 2 came
+ * with QEMU 9, and moved inline counts into a "scoreboard". What only one version has is weak. */
+#ifndef PQV8_QEMU_PLUGIN_H
+#define PQV8_QEMU_PLUGIN_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "request.h"
+
+struct qemu_plugin_tb;
+struct qemu_plugin_scoreboard;
+struct scoreboard_entry {
+    struct qemu_plugin_scoreboard *scoreboard;
+    size_t offset;
+};
+typedef uint64_t plugin_id;
+typedef void translation_callback(plugin_id id, struct qemu_plugin_tb *block);
+typedef void execution_callback(unsigned cpu, void *data);
+typedef void syscall_callback(plugin_id id, unsigned cpu, int64_t number, uint64_t a1, uint64_t a2,
+                              uint64_t a3, uint64_t a4, uint64_t a5, uint64_t a6, uint64_t a7,
+                              uint64_t a8);
+enum inline_operation { INLINE_ADD_U64 };
+enum register_use { USES_NO_REGISTERS };
+
+size_t qemu_plugin_tb_n_insns(const struct qemu_plugin_tb *block);
+uint64_t qemu_plugin_tb_vaddr(const struct qemu_plugin_tb *block);
+void qemu_plugin_register_vcpu_tb_trans_cb(plugin_id id, translation_callback *callback);
+void qemu_plugin_register_vcpu_tb_exec_cb(struct qemu_plugin_tb *block,
+                                          execution_callback *callback, enum register_use use,
+                                          void *data);
+void qemu_plugin_register_vcpu_syscall_cb(plugin_id id, syscall_callback *callback);
+int qemu_plugin_install(plugin_id id, const void *info, int argc, char **argv);
+
+__attribute__((weak)) void qemu_plugin_register_vcpu_tb_exec_inline(struct qemu_plugin_tb *block,
+                                                                    enum inline_operation operation,
+                                                                    void *target, uint64_t amount);
+__attribute__((weak)) void
+qemu_plugin_register_vcpu_tb_exec_inline_per_vcpu(struct qemu_plugin_tb *block,
+                                                  enum inline_operation operation,
+                                                  struct scoreboard_entry target, uint64_t amount);
+__attribute__((weak)) struct qemu_plugin_scoreboard *qemu_plugin_scoreboard_new(size_t entry_bytes);
+__attribute__((weak)) uint64_t qemu_plugin_u64_sum(struct scoreboard_entry entry);
+
+int qemu_plugin_version;
+
+/* QEMU reads the version once it has loaded the plugin, and so after this has run. */
+__attribute__((constructor)) static void choose_version(void) {
+    qemu_plugin_version = qemu_plugin_scoreboard_new == NULL ? 1 : 2;
+}
+
+/* The plugin defines this. It is called once for each request, and gives the count so far. */
+static uint64_t on_request(void);
+
+static void on_syscall(plugin_id id, unsigned cpu, int64_t number, uint64_t a1, uint64_t a2,
+                       uint64_t a3, uint64_t request, uint64_t descriptor, uint64_t a6, uint64_t a7,
+                       uint64_t a8) {
+    (void)id, (void)cpu, (void)a1, (void)a2, (void)a3, (void)a6, (void)a7, (void)a8;
+    if (number != COUNT_SYSCALL || request != COUNT_REQUEST) {
+        return;
+    }
+    uint64_t executed = on_request();
+    if (write((int)descriptor, &executed, sizeof executed) != (ssize_t)sizeof executed) {
+        abort();
+    }
+}
+
+#endif

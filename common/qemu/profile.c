@@ -1,0 +1,75 @@
+/* A plugin for qemu-aarch64 that counts as count.c does, and records where:
+ *
+ *     -plugin file=profile.so,out=FILE
+ *
+ * At each request for the count, FILE gets one line. It has a word ADDRESS:LENGTH:RUNS, in decimal,
+ * for each block that ran since the request before. Blocks may overlap. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "plugin.h"
+
+#define OUT_OPTION "out="
+
+struct block {
+    uint64_t address, length, runs;
+    struct block *next;
+};
+
+static struct block *blocks;
+static uint64_t executed;
+static FILE *out;
+
+static _Noreturn void fail(const char *what) {
+    perror(what);
+    _Exit(1);
+}
+
+static void on_execution(unsigned cpu, void *block) {
+    (void)cpu;
+    ((struct block *)block)->runs++;
+}
+
+static void on_translation(plugin_id id, struct qemu_plugin_tb *translated) {
+    (void)id;
+    struct block *block = malloc(sizeof *block);
+    if (block == NULL) {
+        fail("cannot keep the profile");
+    }
+    *block = (struct block){.address = qemu_plugin_tb_vaddr(translated),
+                            .length = qemu_plugin_tb_n_insns(translated),
+                            .next = blocks};
+    blocks = block;
+    qemu_plugin_register_vcpu_tb_exec_cb(translated, on_execution, USES_NO_REGISTERS, block);
+}
+
+static uint64_t on_request(void) {
+    for (struct block *block = blocks; block != NULL; block = block->next) {
+        if (block->runs != 0) {
+            (void)fprintf(out, "%" PRIu64 ":%" PRIu64 ":%" PRIu64 " ", block->address,
+                          block->length, block->runs);
+            executed += block->length * block->runs;
+            block->runs = 0;
+        }
+    }
+    if (fputc('\n', out) == EOF || fflush(out) != 0 || ferror(out)) {
+        fail("cannot write the profile");
+    }
+    return executed;
+}
+
+int qemu_plugin_install(plugin_id id, const void *info, int argc, char **argv) {
+    (void)info;
+    if (argc != 1 || strncmp(argv[0], OUT_OPTION, strlen(OUT_OPTION)) != 0) {
+        (void)fputs("usage: -plugin file=profile.so," OUT_OPTION "FILE\n", stderr);
+        return 1;
+    }
+    out = fopen(argv[0] + strlen(OUT_OPTION), "w");
+    if (out == NULL) {
+        fail("cannot open the profile");
+    }
+    qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
+    qemu_plugin_register_vcpu_syscall_cb(id, on_syscall);
+    return 0;
+}

@@ -1,0 +1,1 @@
+"""Where an implementation's instructions go. Nothing here reaches a stored run."""

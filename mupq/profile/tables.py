@@ -1,0 +1,178 @@
+"""A profile as tables and notes."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from mupq.profile.cores import VALIDATED_LLVM
+from mupq.profile.encoding import is_vector
+from mupq.profile.inlining import Chain
+from mupq.profile.loops import Block, Loop, hottest_loops
+from mupq.profile.mca import Estimator, Words
+from mupq.profile.recording import Operation, Profile
+from mupq.report.model import NO_FIGURE, Column, Notes, Table
+
+EMPTY_CALL = "(less an empty call)"
+TOTAL = "Total"
+INSIDE = "> "
+MOST_LOOPS = 5
+
+_FUNCTION_COLUMNS = (
+    Column("Function", numeric=False),
+    Column("Scalar", "instructions"),
+    Column("Vector", "instructions"),
+    Column("Both", "instructions"),
+    Column("Share", "%"),
+)
+_LOOP_COLUMNS = (
+    Column("Operation", numeric=False),
+    Column("Loop", numeric=False),
+    Column("Address", numeric=False),
+    Column("Share", "% of instructions"),
+    Column("Turns"),
+    Column("Scalar", "a turn"),
+    Column("Vector", "a turn"),
+    Column("Estimate", "modelled cycles a turn"),
+)
+
+
+@dataclass
+class _Tally:
+    """A function's instructions, with those of the functions that are inlined into it."""
+
+    scalar: int = 0
+    vector: int = 0
+    parts: dict[str, "_Tally"] = field(default_factory=dict)
+
+    @property
+    def both(self) -> int:
+        return self.scalar + self.vector
+
+    def add(self, path: Chain, word: int, runs: int) -> None:
+        if is_vector(word):
+            self.vector += runs
+        else:
+            self.scalar += runs
+        if path:
+            self.parts.setdefault(path[0], _Tally()).add(path[1:], word, runs)
+
+    def largest(self, least: float, path: Chain = ()) -> Iterator[tuple[Chain, "_Tally"]]:
+        for name, part in sorted(self.parts.items(), key=lambda item: (-item[1].both, item[0])):
+            if part.both >= least:
+                yield (*path, name), part
+                yield from part.largest(least, (*path, name))
+
+
+def functions_table(
+    label: str,
+    profile: Profile,
+    operation: Operation,
+    chains: Mapping[int, Chain],
+    least_percent: float,
+) -> Table:
+    whole = _Tally()
+    for address, runs in operation.runs.items():
+        path = (profile.functions[address].name, *chains.get(address, ()))
+        whole.add(path, profile.words[address], runs)
+    least = whole.both * least_percent / 100
+    tallies = [(INSIDE * (len(path) - 1) + path[-1], part) for path, part in whole.largest(least)]
+    if small := [part for part in whole.parts.values() if part.both < least]:
+        rest = _Tally(sum(part.scalar for part in small), sum(part.vector for part in small))
+        tallies.append((f"({len(small)} more)", rest))
+
+    rows = [_row(name, tally, _share(tally.both, whole.both)) for name, tally in tallies]
+    rows.append(_row(EMPTY_CALL, _Tally(-operation.empty_call), NO_FIGURE))
+    rows.append(_row(TOTAL, _Tally(whole.scalar - operation.empty_call, whole.vector), "100.0"))
+    return Table(f"{label}: {operation.name}", _FUNCTION_COLUMNS, tuple(rows))
+
+
+def inlined_table(
+    label: str,
+    profile: Profile,
+    operation: Operation,
+    chains: Mapping[int, Chain],
+    least_percent: float,
+) -> Table:
+    """Each inlined function once, summed over all the places that it is inlined into."""
+    inlined, whole = _Tally(), sum(operation.runs.values())
+    for address, runs in operation.runs.items():
+        for name in set(chains.get(address, ())):
+            inlined.add((name,), profile.words[address], runs)
+    largest = inlined.largest(whole * least_percent / 100)
+    rows = tuple(_row(name, tally, _share(tally.both, whole)) for (name,), tally in largest)
+    title = f"{label}: {operation.name}, inlined functions over all their callers"
+    return Table(title, _FUNCTION_COLUMNS, rows)
+
+
+def _row(name: str, tally: _Tally, share: str) -> tuple[str, ...]:
+    return name, f"{tally.scalar:,}", f"{tally.vector:,}", f"{tally.both:,}", share
+
+
+def _share(part: int, whole: int) -> str:
+    return f"{100 * part / whole:.1f}"
+
+
+def loops_table(
+    label: str, profile: Profile, chains: Mapping[int, Chain], estimator: Estimator
+) -> Table:
+    def words(block: Block) -> Words:
+        return tuple(profile.words[address] for address in block.addresses)
+
+    loops = [
+        (operation, loop)
+        for operation in profile.operations
+        for loop in hottest_loops(profile, operation, MOST_LOOPS)
+    ]
+    estimates = estimator.estimate({words(block) for _, loop in loops for block in loop.blocks})
+    rows = []
+    for operation, loop in loops:
+        vector = sum(block.runs * sum(map(is_vector, words(block))) for block in loop.blocks)
+        estimate = sum(block.runs * estimates[words(block)] for block in loop.blocks)
+        rows.append(
+            (
+                operation.name,
+                _loop_name(profile, chains, loop),
+                hex(loop.start),
+                _share(loop.instructions, sum(operation.runs.values())),
+                f"{loop.turns:,}",
+                f"{(loop.instructions - vector) / loop.turns:,.1f}",
+                f"{vector / loop.turns:,.1f}",
+                f"{estimate / loop.turns:,.1f}",
+            )
+        )
+    title = f"{label}: hottest loops, with an ESTIMATE for {estimator.core}"
+    return Table(title, _LOOP_COLUMNS, tuple(rows))
+
+
+def _loop_name(profile: Profile, chains: Mapping[int, Chain], loop: Loop) -> str:
+    """The innermost function that most of its instructions came from."""
+    tally = _Tally()
+    for block in loop.blocks:
+        for address in block.addresses:
+            path = (profile.functions[address].name, *chains.get(address, ()))
+            tally.add(path, profile.words[address], block.runs)
+    *_, (path, _) = tally.largest(tally.both // 2 + 1)
+    return f"{path[-1]} in {path[0]}" if path[1:] else path[0]
+
+
+def estimate_notes(estimator: Estimator) -> Notes:
+    model = estimator.model
+    error = "This model was never checked against a real core, so its error is unknown."
+    if model.error:
+        mean, worst = model.error
+        error = (
+            f"Against published cycles of whole operations, this model was off by {mean}% on "
+            f"average and {worst}% at worst. A single loop may be further off."
+        )
+    other_version = (
+        f"That was with LLVM {VALIDATED_LLVM}. The error of LLVM {estimator.version} may differ."
+    )
+    lines = (
+        f"It is no measurement, and is not for publication: llvm-mca {estimator.version} with "
+        f"{' '.join(estimator.options)} stands for {estimator.core}.",
+        error,
+        other_version if model.error and estimator.version != VALIDATED_LLVM else "",
+        model.caveat,
+        "It sees no caches, no mispredicted branches and no dependences through memory.",
+        "A loop's figures leave out its inner loops and the functions that it calls.",
+    )
+    return Notes("About the estimate", tuple(filter(None, lines)))
