@@ -121,7 +121,7 @@ def _method(
         "those on the SIMD and floating-point registers, with their loads and stores.",
     ]
     if configuration.symmetric == "pqclean":
-        lines.append("With --symmetric pqclean.")
+        lines.append("With PQClean's symmetric code, except in schemes that need pqv8's streams.")
     if arguments.inlined:
         lines.append(
             f"'{tables.INSIDE}f' is the part of the function above it that came from inlining f. "

@@ -11,7 +11,7 @@ from pathlib import Path
 from mupq.build import Configuration, Toolchain
 from mupq.build.toolchain import ask, binutil
 from mupq.errors import MupqError
-from mupq.profile.program import read_words
+from mupq.profile.program import read_words, short_name
 
 Chain = tuple[str, ...]  # inlined functions, the outermost first
 
@@ -37,5 +37,5 @@ def find_chains(
             address, *lines = entry.splitlines()
             frames = list(zip(lines[::2], lines[1::2], strict=True))[:-1]
             names = [name for name, place in reversed(frames) if not _INTRINSICS.search(place)]
-            chains[int(address, 16)] = tuple(name.removeprefix(prefix) for name in names)
+            chains[int(address, 16)] = tuple(short_name(name, prefix) for name in names)
     return chains

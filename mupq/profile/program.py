@@ -1,5 +1,6 @@
 """The instructions and the functions of a statically linked program."""
 
+import re
 import struct
 from bisect import bisect_right
 from collections import Counter
@@ -16,12 +17,17 @@ NAMELESS = "(no symbol)"
 
 _FIXED_ADDRESSES = 2  # ELF's ET_EXEC
 _LOADED = 1  # PT_LOAD
+_PQCLEAN_PREFIX = re.compile(r"^_?PQCLEAN_[A-Z0-9]+_[A-Z0-9]+_+(?=.)")
 
 
 @dataclass(frozen=True)
 class Function:
     name: str
     start: int
+
+
+def short_name(symbol: str, prefix: str) -> str:
+    return _PQCLEAN_PREFIX.sub("", symbol.removeprefix(prefix))
 
 
 def read_words(program: Path, addresses: Collection[int]) -> dict[int, int]:
@@ -55,7 +61,7 @@ def find_functions(
         if word and index >= 0 and (not entry.size or address < entry.address + entry.size):
             holders[address] = entry
 
-    names = {entry: entry.name.removeprefix(prefix) for entry in holders.values()}
+    names = {entry: short_name(entry.name, prefix) for entry in holders.values()}
     uses = Counter(names.values())  # static functions of different files may share a name
     functions = {
         entry: Function(name if uses[name] == 1 else f"{name} at {entry.address:#x}", entry.address)
