@@ -1,5 +1,6 @@
 # Each target first installs what it needs: Python packages into .venv and, on Debian or Ubuntu,
-# missing compilers and QEMU. With PQV8_NO_SUDO=1 it installs nothing outside .venv.
+# missing compilers and QEMU, and for the system tests TeX and a browser.
+# With PQV8_NO_SUDO=1 it installs nothing outside .venv.
 # ARGS goes to the command behind a target: make bench ARGS="snova-24-5-16-4-esk -i 100"
 
 PYTHON ?= python3
@@ -16,7 +17,7 @@ help:
 	@echo "make test-system  test the real parts around it, such as PQClean and an installed wheel"
 	@echo "make test-all     both, and the tests that take long"
 	@echo "make lint         check the Python and the C"
-	@echo "make results      measure anew and rewrite the tables in results/"
+	@echo "make results      measure anew; rewrite results/ and the README's figures"
 	@echo "make setup        only install what make bench needs"
 	@echo "make clean        remove builds and caches; keep .venv and stored runs"
 
@@ -31,11 +32,11 @@ test:
 	$(PYTEST) -m "not system and not exhaustive" $(ARGS)
 
 test-system:
-	@$(SET_UP) test
+	@$(SET_UP) test-system
 	$(PYTEST) -m "system and not exhaustive" $(ARGS)
 
 test-all:
-	@$(SET_UP) test
+	@$(SET_UP) test-system
 	$(PYTEST) $(ARGS)
 
 lint:
@@ -45,12 +46,12 @@ lint:
 	$(VENV_PYTHON) -m mypy
 	$(VENV_PYTHON) -m scripts.lint_c
 
-# A run that fails leaves the old tables as they were.
-results: setup
-	@mkdir -p build results
-	$(VENV_PYTHON) benchmarks.py snova $(ARGS)
-	$(VENV_PYTHON) convert_benchmarks.py md > build/benchmarks.md
-	mv build/benchmarks.md results/benchmarks.md
+# A step that fails leaves its files as they were. The last needs only the stored run.
+results:
+	@$(SET_UP) test
+	$(VENV_PYTHON) -m scripts.results measure $(ARGS)
+	$(VENV_PYTHON) -m scripts.snova_speed --write > /dev/null
+	$(VENV_PYTHON) -m scripts.results write
 
 clean:
 	rm -rf build dist .hypothesis .mypy_cache .pytest_cache .ruff_cache

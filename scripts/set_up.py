@@ -17,15 +17,16 @@ from scripts import system_packages
 from scripts.system_packages import say
 
 # What pip installs for each purpose.
-_REQUIREMENTS = {"bench": ".", "test": ".[test]", "lint": ".[lint]"}
+_REQUIREMENTS = {"bench": ".[plots]", "test": ".[plots,test]", "lint": ".[plots,lint]"}
 _PYPROJECT = CHECKOUT / "pyproject.toml"
 
 
 def main() -> None:
     require_recent_python()
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("purpose", choices=_REQUIREMENTS)
-    purpose = parser.parse_args().purpose
+    parser.add_argument("purpose", choices=(*_REQUIREMENTS, "test-system"))
+    target = parser.parse_args().purpose
+    purpose = target.removesuffix("-system")
 
     with _PYPROJECT.open("rb") as lock:
         # Two makes at once take turns.
@@ -36,6 +37,8 @@ def main() -> None:
             packages += system_packages.missing_for_venv()
         if not system_packages.install(packages):
             say("going on with what this machine has")
+        if target == "test-system" and not system_packages.install_for_documents():
+            say("the tests that need TeX or a browser may be skipped")
         if needs_venv:
             _create_venv()
         _install_python_packages(purpose)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 FORBIDDING_VARIABLE = "PQV8_NO_SUDO"
 _CROSS_GCC = "aarch64-linux-gnu-gcc"
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 
 def say(message: str) -> None:
@@ -49,6 +50,23 @@ def missing_tools(*, for_tests: bool) -> list[str]:
         present["lld"] = _has("ld.lld")
         present["llvm"] = _has("llvm-ar")
     return [package for package, found in present.items() if not found]
+
+
+def browser() -> str | None:
+    return next(filter(None, map(shutil.which, _BROWSERS)), None)
+
+
+def has_latex() -> bool:
+    if not (_has("pdflatex") and _has("kpsewhich")):
+        return False
+    search = subprocess.run(["kpsewhich", "booktabs.sty"], capture_output=True, check=False)
+    return search.returncode == 0
+
+
+def install_for_documents() -> bool:
+    """TeX and a browser, for the tests of reports. Not every system has the smaller browser."""
+    tex = install([] if has_latex() else ["texlive-latex-recommended"])
+    return (bool(browser()) or any(install([name]) for name in _BROWSERS[:2])) and tex
 
 
 def install(packages: list[str]) -> bool:

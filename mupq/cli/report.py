@@ -1,14 +1,24 @@
 """pqv8 report"""
 
 import argparse
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from mupq import report, store
 from mupq.cli import options
 from mupq.errors import EXIT_OK, MupqError, UsageError
+from mupq.report import plots
+from mupq.report.comma_separated import comma_separated_views
+from mupq.report.latex import latex
+from mupq.report.page import page
+from mupq.report.pqm4 import pqm4_csv, pqm4_markdown
+from mupq.report.text import show
+from mupq.report.view import View
 
-EXAMPLE = "pqv8 report --format csv > latest.csv"
-FORMATS = ("md", "csv")
+EXAMPLE = "pqv8 report rpi4.json m1.json --schemes snova-r3 --level 1 --output tables.tex"
+FORMATS = {"md": ".md", "csv": ".csv", "latex": ".tex", "html": ".html"}
+_PQM4_LAYOUTS = {"md": pqm4_markdown, "csv": pqm4_csv}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,31 +26,97 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "words",
         nargs="*",
         metavar="RUN",
-        help="a run file (default: the newest in --results); as in pqm4, md or csv may come first",
+        help="a run file, or a folder for its newest (default: --results). Several give tables "
+        "across boards. md or csv before one run gives pqm4's layout",
     )
     parser.add_argument(
-        "--format", choices=FORMATS, help="default: md, or plain tables on a terminal"
+        "--format",
+        choices=FORMATS,
+        help="default: as the suffix of --output says; else md, or plain tables on a terminal",
+    )
+    parser.add_argument("--output", type=Path, metavar="FILE", help="write here, not to stdout")
+    parser.add_argument(
+        "--plots", type=Path, metavar="DIR", help="write the plots there, as SVG, PDF and PNG"
+    )
+    parser.add_argument(
+        "--baseline",
+        default="",
+        metavar="[SCHEME/]IMPL",
+        help="what speed-ups are over (default: each scheme's ref or clean)",
     )
     options.add_results(parser)
+    group = parser.add_argument_group("choosing rows")
+    for flag, convert, word, meaning in (
+        ("--schemes", _words, "SCHEME", "only these names, globs or groups"),
+        ("--exclude", _words, "SCHEME", "leave out these names, globs or groups"),
+        ("--impl", _words, "NAME", "only these implementations"),
+        ("--level", _levels, "N", "only these claimed NIST levels"),
+    ):
+        metavar = f"{word}[,{word}]"
+        group.add_argument(
+            flag, type=convert, action="extend", default=[], metavar=metavar, help=meaning
+        )
 
 
 def run(arguments: argparse.Namespace) -> int:
-    words, form = list(arguments.words), arguments.format
-    if form is None and words and words[0] in FORMATS:
-        form = words.pop(0)
-    if len(words) > 1:
-        raise UsageError(f"report takes one run file, but got: {', '.join(words)}")
-    path = Path(words[0]) if words else arguments.results
-    stored = store.load(_newest(path) if path.is_dir() or not words else path)
-    if form == "csv":
-        print(report.comma_separated(stored), end="")
-        for line in report.caveats(stored):
-            options.note(f"warning: {line}")
-    elif form == "md":
-        print(report.markdown(report.sections(stored)), end="")
+    words, form, output = list(arguments.words), arguments.format, arguments.output
+    layout = words.pop(0) if words and words[0] in _PQM4_LAYOUTS else None
+    if layout and (len(words) > 1 or form not in (None, layout) or arguments.baseline):
+        raise UsageError(
+            f"'{layout}' asks for pqm4's layout, which has one run, one format and no speed-ups. "
+            "For more, use --format in its place."
+        )
+    if output and not form:
+        form = next((name for name, end in FORMATS.items() if end == output.suffix.lower()), "md")
+
+    paths = [_run_file(Path(word)) for word in words] or [_newest(arguments.results)]
+    if output and output.exists() and any(p.exists() and output.samefile(p) for p in paths):
+        raise UsageError(f"--output would overwrite the run {output}")
+    choice = report.Choice(
+        arguments.schemes, arguments.exclude, arguments.impl, arguments.level, arguments.baseline
+    )
+    seen = report.views([store.load(path) for path in paths], choice)
+
+    if arguments.plots:
+        written = plots.write(plots.of(seen), arguments.plots)
+        options.note(f"Wrote {len(written)} plot files to {arguments.plots}")
+    if not layout and not form:
+        show(report.document(seen))
+        return EXIT_OK
+    text = _PQM4_LAYOUTS[layout](seen[0]) if layout else _formatted(form, seen)
+    if output:
+        output.write_text(text, encoding="utf-8", errors="backslashreplace")
     else:
-        report.print_tables(stored)
+        sys.stdout.write(text)
+    if (layout or form) == "csv":
+        for view in seen:
+            for line in report.caveats(view.whole):
+                options.note(f"warning: {view.label}: {line}")
     return EXIT_OK
+
+
+def _formatted(form: str, seen: Sequence[View]) -> str:
+    if form == "csv":
+        return comma_separated_views(seen)
+    sections = report.document(seen)
+    if form == "html":
+        title = f"pqv8: {'; '.join(view.label for view in seen)}"
+        return page(title, sections, plots.inline(plots.of(seen)))
+    return latex(sections) if form == "latex" else report.markdown(sections)
+
+
+def _words(text: str) -> list[str]:
+    return [word.strip() for word in text.split(",")]
+
+
+def _levels(text: str) -> list[int]:
+    if not set(_words(text)) <= set("12345"):
+        raise argparse.ArgumentTypeError(f"levels go from 1 to 5, unlike '{text}'")
+    return [int(word) for word in _words(text)]
+
+
+def _run_file(path: Path) -> Path:
+    return _newest(path) if path.is_dir() else path
 
 
 def _newest(directory: Path) -> Path:

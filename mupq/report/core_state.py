@@ -21,10 +21,13 @@ def governor_advice(governor: str) -> str:
     )
 
 
-def has_sagged(run: Run, result: Result) -> bool:
+def lowest_steady_pace(run: Run) -> float:
     share = STEADY_SHARE if run.counter.unit == "cycles" else STEADY_SHARE_OF_LOOP
-    highest = max(_paces(run), default=0)
-    return any(pace < share * highest for pace in result.core_state.pace)
+    return share * max(_paces(run), default=0)
+
+
+def has_sagged(result: Result, steady_pace: float) -> bool:
+    return any(pace < steady_pace for pace in result.core_state.pace)
 
 
 def core_remarks(run: Run) -> Iterator[str]:
@@ -38,7 +41,8 @@ def core_remarks(run: Run) -> Iterator[str]:
 def core_warnings(run: Run) -> Iterator[str]:
     states = [result.core_state for result in run.results]
     yield from filter(None, map(governor_advice, sorted({state.governor for state in states})))
-    if sagged := [result for result in run.results if has_sagged(run, result)]:
+    steady_pace = lowest_steady_pace(run)
+    if sagged := [result for result in run.results if has_sagged(result, steady_pace)]:
         names = ", ".join(f"{each.scheme}/{each.implementation}" for each in sagged)
         paces = _paces(run)
         yield (

@@ -1,9 +1,13 @@
 """A report before it has a format."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 WEAK_MARK = "(!)"
 NO_FIGURE = "-"
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 
 
 @dataclass(frozen=True)
@@ -11,6 +15,7 @@ class Column:
     name: str
     unit: str = ""
     numeric: bool = True
+    group: str = ""  # a heading above neighbouring columns
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,7 @@ class Table:
     title: str
     columns: tuple[Column, ...]
     rows: tuple[tuple[str, ...], ...]
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,16 @@ class Notes:
 
 
 Section = Table | Notes
+
+
+def column_groups(columns: Sequence[Column]) -> list[tuple[str, list[int]]]:
+    """Each group's heading, which may be empty, and the indices of its columns."""
+    grouped = groupby(range(len(columns)), key=lambda index: columns[index].group)
+    return [(name, list(indices)) for name, indices in grouped]
+
+
+def one_line(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text)
 
 
 def marked(scheme: str, security: str) -> str:

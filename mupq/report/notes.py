@@ -7,23 +7,24 @@ from mupq.report.core_state import core_remarks, core_warnings
 from mupq.report.model import WEAK_MARK, Notes, is_weak
 from mupq.store import Result, Run
 
-_UNITS = {
+UNITS = {
     "cycles": "cycles",
     "emulated cycles": "counts of an emulated PMU, which are not a real core's cycles",
     "instructions": "instructions executed, which are not cycles",
     "nanoseconds": "nanoseconds of elapsed time, which are not cycles",
 }
-_SYMMETRIC = {
+SYMMETRIC = {
     "portable": "plain C",
     "tuned": "the fastest code that these flags allow",
     "pqclean": "PQClean's own common code, whose share is not measured",
 }
 
 
-def notes(run: Run) -> list[Notes]:
+def notes(run: Run, whole: Run | None = None) -> list[Notes]:
+    """If `run` is a part of `whole`, no warning is lost with the rows that were left out."""
     sections = {
         "Method": _method(run),
-        "Warnings": _warnings(run),
+        "Warnings": warnings(whole or run),
         "Security": _security(run),
         "Not applicable": _grouped(
             (skipped.reason, f"{skipped.scheme}/{skipped.implementation}")
@@ -37,7 +38,7 @@ def notes(run: Run) -> list[Notes]:
 
 def caveats(run: Run) -> list[str]:
     """What a user must still be told when a format has no room for notes."""
-    return [*_warnings(run), *_failures(run)]
+    return [*warnings(run), *_failures(run)]
 
 
 def _method(run: Run) -> Iterator[str]:
@@ -48,7 +49,7 @@ def _method(run: Run) -> Iterator[str]:
     scope = f", counted in {counter.scope}" if counter.scope else ""
     pmu = f" on {counter.pmu}" if counter.pmu else ""
     forced = ", chosen with --counter" if counter.forced else ""
-    yield f"Unit: {_UNITS[counter.unit]}{scope}. Counter: {counter.name}{pmu}{forced}."
+    yield f"Unit: {UNITS[counter.unit]}{scope}. Counter: {counter.name}{pmu}{forced}."
     for rejection in counter.rejected:
         yield f"Not used: {rejection.counter}: {rejection.reason}"
     yield f"Board: {machine.board} ({machine.connection}{emulated}). CPU: {machine.cpu}{core}."
@@ -77,7 +78,7 @@ def _method(run: Run) -> Iterator[str]:
     yield f"Revision {run.revision}, started {run.started}."
 
 
-def _warnings(run: Run) -> Iterator[str]:
+def warnings(run: Run) -> Iterator[str]:
     if not run.complete:
         yield "The run did not finish. These are the results that it had by then."
     if run.machine.emulated and run.counter.unit != "instructions":
@@ -112,8 +113,7 @@ def _security(run: Run) -> Iterator[str]:
 
 def _symmetric(result: Result) -> str:
     return (
-        result.symmetric
-        and f"Hashing and AES: {_SYMMETRIC.get(result.symmetric, result.symmetric)}"
+        result.symmetric and f"Hashing and AES: {SYMMETRIC.get(result.symmetric, result.symmetric)}"
     )
 
 

@@ -36,14 +36,6 @@ def baselines(run: Run) -> dict[str, Result]:
     }
 
 
-def base_of(run: Run, result: Result) -> Result | None:
-    """What a variant extends, if that was measured too."""
-    wanted = (result.scheme, result.base)
-    return next(
-        (each for each in run.results if (each.scheme, each.implementation) == wanted), None
-    )
-
-
 def speed_up(result: Result, baseline: Result | None, operation: str) -> float | None:
     """The ratio of the medians."""
     if baseline is None or not baseline.speed.get(operation) or not result.speed.get(operation):

@@ -4,11 +4,10 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 
-from mupq.report.model import Notes, Section, Table
+from mupq.report.model import Column, Notes, Section, Table, one_line
 
 # An underscore inside a word is plain text to Markdown, and stays readable unescaped.
 _MARKUP = re.compile(r"[\\|*`\[~$]|<(?!\d)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
 
 def show(sections: Iterable[Section]) -> None:
@@ -23,16 +22,18 @@ def markdown(sections: Iterable[Section]) -> str:
     blocks = []
     for section in sections:
         if isinstance(section, Notes):
-            lines = [f"- {_escaped(line)}" for line in section.lines]
+            lines = [f"- {escaped(line)}" for line in section.lines]
         else:
-            lines = _markdown_table(section)
-        blocks += [f"## {_escaped(section.title)}", "\n".join(lines)]
+            lines = markdown_table(section)
+            if section.notes:
+                lines += ["", *(f"- {escaped(note)}" for note in section.notes)]
+        blocks += [f"## {escaped(section.title)}", "\n".join(lines)]
     return "\n\n".join(blocks) + "\n"
 
 
-def _markdown_table(table: Table) -> list[str]:
-    headings = [f"{c.name} ({c.unit})" if c.unit else c.name for c in table.columns]
-    rows = [[_escaped(cell) for cell in row] for row in (headings, *table.rows)]
+def markdown_table(table: Table) -> list[str]:
+    headings = [_heading(column) for column in table.columns]
+    rows = [[escaped(cell) for cell in row] for row in (headings, *table.rows)]
     widths = [max(3, *map(len, cells)) for cells in zip(*rows, strict=True)]
     layout = list(zip(widths, (column.numeric for column in table.columns), strict=True))
 
@@ -47,12 +48,13 @@ def _markdown_table(table: Table) -> list[str]:
     return [line(row) for row in (rows[0], rule, *rows[1:])]
 
 
-def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", _one_line(text))
+def escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", one_line(text))
 
 
-def _one_line(text: str) -> str:
-    return _CONTROL.sub(" ", text)
+def _heading(column: Column) -> str:
+    name = f"{column.group}: {column.name}" if column.group else column.name
+    return f"{name} ({column.unit})" if column.unit else name
 
 
 def _show_on_terminal(sections: Iterable[Section]) -> None:
@@ -63,16 +65,19 @@ def _show_on_terminal(sections: Iterable[Section]) -> None:
     # Wider than any table: on a narrow terminal rich would otherwise cut digits off the figures.
     console = Console(width=10_000, markup=False, emoji=False, highlight=False)
     for section in sections:
-        console.print(_one_line(section.title), style="bold")
+        console.print(one_line(section.title), style="bold")
         if isinstance(section, Notes):
             for line in section.lines:
-                console.print(f"  {_one_line(line)}")
+                console.print(f"  {one_line(line)}")
         else:
             table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1))
             for column in section.columns:
-                heading = f"{_one_line(column.name)}\n{column.unit}".strip()
+                lines = map(one_line, (column.group, column.name, column.unit))
+                heading = "\n".join(lines).strip()
                 table.add_column(heading, justify="right" if column.numeric else "left")
             for row in section.rows:
-                table.add_row(*map(_one_line, row))
+                table.add_row(*map(one_line, row))
             console.print(table)
+            for note in section.notes:
+                console.print(f"  {one_line(note)}", style="dim")
         console.print()

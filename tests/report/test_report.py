@@ -206,12 +206,12 @@ def test_the_verb_takes_the_newest_run_or_a_named_one(cli, tmp_path):
     store.save(older, tmp_path / "z.json")
     os.utime(tmp_path / "z.json", (1e9, 1e9))
     store.save(RUN, tmp_path / "a.json")
-    assert cli("report", "--results", tmp_path).stdout == text_of(RUN)
-    assert cli("report", "md", tmp_path).stdout == text_of(RUN)
-    for words in (["csv"], ["--format", "csv"]):
-        outcome = cli("report", *words, tmp_path / "z.json")
-        assert (outcome.status, outcome.stdout) == (0, report.comma_separated(older))
-        assert "did not finish" in outcome.stderr
+    expected = report.markdown(report.document(report.views([RUN], report.Choice())))
+    assert cli("report", "--results", tmp_path).stdout == expected
+    assert cli("report", "--format", "md", tmp_path).stdout == expected
+    outcome = cli("report", "--format", "csv", tmp_path / "z.json")
+    assert (outcome.status, outcome.stdout) == (0, report.comma_separated(older))
+    assert "did not finish" in outcome.stderr
 
 
 def test_the_verb_says_what_is_wrong(cli, tmp_path):
@@ -220,4 +220,4 @@ def test_the_verb_says_what_is_wrong(cli, tmp_path):
     (tmp_path / "cut.json").write_text("{")
     cut = cli("report", tmp_path / "cut.json")
     assert cut.status == 1 and "cut.json" in cut.stderr
-    assert cli("report", "a.json", "b.json").status == 2
+    assert cli("report", "md", "a.json", "b.json").status == 2

@@ -1,0 +1,101 @@
+"""The few lines under a table that let it stand alone."""
+
+import shlex
+import textwrap
+from collections.abc import Sequence
+
+from mupq.report.model import WEAK_MARK, is_weak
+from mupq.report.notes import SYMMETRIC, UNITS, warnings
+from mupq.report.view import View
+from mupq.store import Run
+
+WEAK_LEGEND = f"{WEAK_MARK} Published attacks affect this set."
+_LONGEST_WARNING = 260  # a longer one lists many names, and is given in full after the tables
+_MOST_NAMES = 4
+_FEWEST_SAMPLES = 5
+
+
+def footnotes(seen: Sequence[View], labelled: bool = False) -> tuple[str, ...]:
+    """What holds for every run is said once."""
+    facts = [_facts(view.run) for view in seen]
+    shared = [fact for fact in facts[0] if all(fact in its_facts for its_facts in facts)]
+    lines = []
+    for view, its_facts in zip(seen, facts, strict=True):
+        if own := [fact for fact in its_facts if fact not in shared]:
+            lines.append(f"{view.label}: {' '.join(own)}")
+    if shared:
+        lines.append(("Every run: " if labelled else "") + " ".join(shared))
+    for view in seen:
+        prefix = f"Warning ({view.label}):" if labelled else "Warning:"
+        lines += [f"{prefix} {warning}" for warning in _warnings(view.whole)]
+    if labelled:
+        lines.append("A speed-up is a ratio of medians within one run.")
+    if scant := _scant(seen):
+        lines.append(f"With n below {_FEWEST_SAMPLES}, a median may include a retry: {scant}.")
+    if any(is_weak(each.security) for view in seen for each in view.run.results):
+        lines.append(WEAK_LEGEND)
+    return tuple(lines)
+
+
+def _facts(run: Run) -> list[str]:
+    machine, toolchain, counter = run.machine, run.toolchain, run.counter
+    emulated = ", emulated" if machine.emulated else ""
+    core = "" if machine.core is None else f", core {machine.core}"
+    core += f" ({machine.core_type})" if machine.core_type not in ("", machine.cpu) else ""
+    scope = f", in {counter.scope}" if counter.scope else ""
+    linking = "with LTO" if toolchain.lto else "without LTO"
+    facts = [
+        f"Unit: {UNITS[counter.unit]}.",
+        f"Board: {machine.board} ({machine.connection}{emulated}), {machine.cpu}{core}.",
+        f"Counter: {counter.name}{scope}.",
+        f"Compiler: {toolchain.version}, {shlex.join(toolchain.flags)}, {linking}.",
+        _symmetric(run),
+        _samples(run),
+        f"Revision {run.revision}.",
+    ]
+    return list(filter(None, facts))
+
+
+def _symmetric(run: Run) -> str:
+    users: dict[str, dict[str, None]] = {}
+    for each in run.results:
+        code = SYMMETRIC.get(each.symmetric, each.symmetric)
+        if each.own_symmetric:
+            users.setdefault("partly its own", {})[f"{each.scheme}/{each.implementation}"] = None
+        if code:
+            users.setdefault(code, {})[each.implementation] = None
+    parts = [f"{code} ({_few(list(names))})" for code, names in users.items()]
+    return f"Hashing and AES: {'; '.join(parts)}." if parts else ""
+
+
+def _samples(run: Run) -> str:
+    counts = [len(samples) for each in run.results for samples in each.speed.values()]
+    if not counts:
+        return ""
+    span = " to ".join(dict.fromkeys(f"{count:,}" for count in (min(counts), max(counts))))
+    signs = any(each.kind == "sign" for each in run.results)
+    return f"n = {span}" + (f", with {run.message_bytes}-byte messages." if signs else ".")
+
+
+def _scant(seen: Sequence[View]) -> str:
+    """Baselines count too: one retry there would double a speed-up."""
+    names = dict.fromkeys(
+        f"{each.scheme}/{each.implementation}"
+        for view in seen
+        for result in view.run.results
+        for each in (result, view.baseline_of(result))
+        if each and 0 < len(each.speed.get("sign", ())) < _FEWEST_SAMPLES
+    )
+    return _few(list(names))
+
+
+def _warnings(run: Run) -> list[str]:
+    lines = [textwrap.shorten(each, _LONGEST_WARNING, placeholder=" ...") for each in warnings(run)]
+    if failed := [f"{each.scheme}/{each.implementation}".rstrip("/") for each in run.failures]:
+        lines.append(f"Failed, and so without a row: {_few(failed)}.")
+    return lines
+
+
+def _few(names: Sequence[str]) -> str:
+    rest = len(names) - _MOST_NAMES
+    return ", ".join(names[:_MOST_NAMES]) + (f" and {rest} more" if rest > 0 else "")

@@ -1,0 +1,139 @@
+"""A run as one report sees it: the chosen rows, what they are compared with, and its label."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from mupq.errors import UsageError, suggest
+from mupq.report.summary import baselines, speed_up
+from mupq.store import Result, Run
+
+_KINDS = {"sign": "signatures", "kem": "KEMs"}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What is left empty restricts nothing."""
+
+    schemes: Sequence[str] = ()
+    excluded: Sequence[str] = ()
+    implementations: Sequence[str] = ()
+    levels: Sequence[int] = ()
+    baseline: str = ""  # IMPLEMENTATION of each row's scheme, or one SCHEME/IMPLEMENTATION
+
+
+@dataclass(frozen=True)
+class View:
+    """Baselines come from `whole` and from no other run, so no ratio crosses machines or units."""
+
+    whole: Run
+    run: Run  # with the chosen rows alone
+    label: str
+    baseline: str = ""
+
+    @cached_property
+    def _everything(self) -> dict[tuple[str, str], Result]:
+        return {(each.scheme, each.implementation): each for each in self.whole.results}
+
+    @cached_property
+    def _references(self) -> dict[str, Result]:
+        return baselines(self.whole)
+
+    def baseline_of(self, result: Result) -> Result | None:
+        if not self.baseline:
+            return self._references.get(result.scheme)
+        scheme, _, implementation = self.baseline.rpartition("/")
+        found = self._everything.get((scheme or result.scheme, implementation))
+        return found if found and found.kind == result.kind else None
+
+    def base_of(self, result: Result) -> Result | None:
+        """What a variant extends, if that was measured too."""
+        return self._everything.get((result.scheme, result.base))
+
+    def speed_up(self, result: Result, operation: str) -> float | None:
+        return speed_up(result, self.baseline_of(result), operation)
+
+    def baseline_name(self) -> str:
+        found = filter(None, map(self.baseline_of, self.run.results))
+        names = sorted({each.implementation for each in found}, reverse=True)
+        return self.baseline or " or ".join(names) or "ref"
+
+    def only(self, wanted: Callable[[Result], object]) -> "View":
+        return replace(self, run=replace(self.run, results=tuple(filter(wanted, self.run.results))))
+
+
+def view_of(run: Run) -> View:
+    return View(run, run, _labels([run])[0])
+
+
+def views(runs: Sequence[Run], choice: Choice) -> list[View]:
+    """A word that matches nothing in any run is an error, never an empty table."""
+    results = [each for run in runs for each in run.results]
+    groups: dict[str, set[str]] = {"all": set()}
+    for each in results:
+        for group in ("all", *each.groups):
+            groups.setdefault(group, set()).add(each.scheme)
+    schemes = _named("scheme or group", choice.schemes or ["all"], groups["all"], groups)
+    schemes -= _named("scheme or group", choice.excluded, groups["all"], groups)
+    available = {each.implementation for each in results}
+    implementations = _named("implementation", choice.implementations, available, {}) or available
+    _check_baseline(choice.baseline, results)
+
+    def is_chosen(result: Result) -> bool:
+        at_level = not choice.levels or result.level in choice.levels
+        return at_level and result.scheme in schemes and result.implementation in implementations
+
+    if results and not any(map(is_chosen, results)):
+        raise UsageError("no result is left by --schemes, --exclude, --impl and --level together")
+    return [
+        View(run, run, label, choice.baseline).only(is_chosen)
+        for run, label in zip(runs, _labels(runs), strict=True)
+    ]
+
+
+def by_kind(seen: Sequence[View]) -> list[tuple[str, list[View]]]:
+    """Signatures and KEMs have other operations and sizes. Each kind, with its titles' suffix."""
+    present = {result.kind for view in seen for result in view.run.results}
+
+    def of_kind(kind: str) -> list[View]:
+        parts = (view.only(lambda result: result.kind == kind) for view in seen)
+        return [part for part in parts if part.run.results]
+
+    return [
+        (f" ({_KINDS.get(kind, kind)})" if len(present) > 1 else "", of_kind(kind))
+        for kind in sorted(present, key=lambda kind: (kind != "sign", kind))
+    ]
+
+
+def _named(
+    what: str, words: Iterable[str], names: Collection[str], groups: Mapping[str, set[str]]
+) -> set[str]:
+    named: set[str] = set()
+    for word in words:
+        matches = {word} if word in names else {name for name in names if fnmatchcase(name, word)}
+        if not matches and word not in groups:
+            near = suggest(word, [*sorted(names), *groups])
+            raise UsageError(f"no {what} in the stored results matches '{word}'.{near}")
+        named |= matches or groups[word]
+    return named
+
+
+def _check_baseline(baseline: str, results: Sequence[Result]) -> None:
+    known = {each.implementation for each in results}
+    known |= {f"{each.scheme}/{each.implementation}" for each in results}
+    if baseline and baseline not in known:
+        near = suggest(baseline, sorted(known))
+        raise UsageError(f"the baseline '{baseline}' is not in the stored results.{near}")
+
+
+def _labels(runs: Sequence[Run]) -> list[str]:
+    """Runs of one board are told apart by their place on the command line."""
+    count = Counter(run.machine.board for run in runs)
+    return [
+        run.machine.board
+        + (f" #{place}" if count[run.machine.board] > 1 else "")
+        + (", emulated" if run.machine.emulated else "")
+        for place, run in enumerate(runs, 1)
+    ]

@@ -1,0 +1,1 @@
+"""What `make results` does: measure, and write results/ and the README's figures."""

@@ -1,0 +1,64 @@
+"""The README's table and plot, between its two markers."""
+
+from mupq.errors import MupqError
+from mupq.report.cells import SCHEME, size, who, whole
+from mupq.report.footnotes import WEAK_LEGEND
+from mupq.report.model import Column, Table
+from mupq.report.text import markdown_table
+from mupq.store import Result
+from scripts.results.others import OPERATIONS, Figures
+
+BEGIN, END = "<!-- headline figures: begin -->", "<!-- headline figures: end -->"
+PLOT = "results/headline.svg"
+SNOVA = ("snova-r3-i-s", "snova-r3-i-s-aes", "snova-r3-i-k", "snova-24-5-16-4-esk")
+STANDARDS = ("ml-dsa-44", "falcon-512")
+_SIZES = ("public-key", "signature")
+
+
+def inserted(readme: str, figures: Figures) -> str:
+    before, _, rest = readme.partition(BEGIN)
+    _, end, after = rest.partition(END)
+    if not end:
+        raise MupqError(f"README.md needs the line {BEGIN} and after it {END}")
+    return f"{before}{BEGIN}\n\n{_text(figures)}\n\n{END}{after}"
+
+
+def is_plotted(result: Result) -> bool:
+    current = {"snova-r3", "standards"}.intersection(result.groups)
+    return result.level in (1, 2) and (bool(current) or result.scheme in SNOVA)
+
+
+def _text(figures: Figures) -> str:
+    columns = (
+        SCHEME,
+        Column("code", numeric=False),
+        *(Column(name.replace("-", " "), "bytes") for name in _SIZES),
+        *(Column(name, "instructions") for name in OPERATIONS),
+    )
+    rows = [row for scheme in (*SNOVA, *STANDARDS) for row in _rows(figures, scheme)]
+    run = figures.view.run
+    method = (
+        "Medians of instructions executed under QEMU, which are **not cycles**.\n"
+        f"Compiler: {run.toolchain.version}, `{' '.join(run.toolchain.flags)}`.\n"
+        "A best peer is the lowest count of other people's code, with gcc or clang;\n"
+        "† marks code for a related function or key format.\n"
+        f"{WEAK_LEGEND}\n"
+        "[results/](results/README.md) has every scheme, the peers and the method."
+    )
+    table = "\n".join(markdown_table(Table("", columns, tuple(rows))))
+    return f"{table}\n\n{method}\n\n![Instructions against key and signature size]({PLOT})"
+
+
+def _rows(figures: Figures, scheme: str) -> list[tuple[str, ...]]:
+    result = figures.result(scheme, "aarch64")
+    if not result or not result.speed:
+        raise MupqError(f"the README's table needs the speed of {scheme}/aarch64")
+    ours = (whole(figures.median(scheme, "aarch64", operation)) for operation in OPERATIONS)
+    code = "pqv8" if scheme in SNOVA else "PQClean"
+    rows = [(who(result)[0], code, *(size(result, name) for name in _SIZES), *ours)]
+    # A row for PQClean's own code would only repeat the one above.
+    if peers := [row for row in figures.peers(scheme) if not row["build"].startswith("PQClean/")]:
+        best = (min((int(row[op]), row["exact"] != "yes") for row in peers) for op in OPERATIONS)
+        cells = (f"{'† ' if is_proxy else ''}{count:,}" for count, is_proxy in best)
+        rows.append(("", "best peer", "", "", *cells))
+    return rows

@@ -1,0 +1,88 @@
+"""Made-up runs for the tests of reports."""
+
+import random
+from dataclasses import replace
+
+from mupq.store import CodeSize, Counter, Hashing, Machine, Result, Run, Toolchain
+
+OPERATIONS = ("keypair", "sign", "verify")
+AWKWARD = '=a|b&c_d<i>,e$x^2$%#{}~\\[é☃]--"</script>'
+
+
+def result(scheme, implementation, cost, samples=5, seed=0, **fields):
+    """Signing takes `cost` an attempt, and one attempt in five is repeated."""
+    rng = random.Random(seed)
+
+    def attempts():
+        return 1 + (attempts() if rng.random() < 0.2 else 0)
+
+    signing = tuple(cost * attempts() for _ in range(samples)) if seed else (cost,) * samples
+    made = Result(
+        scheme,
+        implementation,
+        "sign",
+        "known answer",
+        {"public-key": 1000, "secret-key": 48, "signature": 200},
+        speed={"keypair": (2 * cost,) * samples, "sign": signing, "verify": (cost // 2,) * samples},
+        stack=dict(zip(OPERATIONS, (1000, 2000, 3000), strict=True)),
+        hashing=dict.fromkeys(OPERATIONS, Hashing(1, 4)),
+        code_size=CodeSize(5000, 20, 3),
+        level=1,
+        security="ok",
+        symmetric="portable",
+    )
+    return replace(made, **fields)
+
+
+def run(board, unit, results, emulated=False):
+    return Run(
+        started="2030-01-02T03:04:05Z",
+        revision="abc123",
+        seed=7,
+        message_bytes=59,
+        machine=Machine(board, "qemu" if emulated else "local", "Cortex-A72", emulated=emulated),
+        toolchain=Toolchain("gcc", "gcc 12.2", ("-O3", "-march=armv8-a"), lto=False),
+        counter=Counter("qemu" if emulated else "perf", unit),
+        results=tuple(results),
+        complete=True,
+    )
+
+
+REAL = run(
+    "pi",
+    "cycles",
+    [
+        result("one", "ref", 9000, groups=("first",)),
+        result("one", "fast", 900, groups=("first",)),
+        result("three", "ref", 100_000, level=3, security="broken"),
+        result("three", "fast", 20_000, level=3, security="broken"),
+    ],
+)
+EMULATED = run(
+    "model",
+    "instructions",
+    [
+        result("one", "ref", 4000),
+        result("one", "fast", 2000),
+        result("three", "fast", 6000, level=3, security="broken"),
+    ],
+    emulated=True,
+)
+AWKWARD_RUN = run(
+    AWKWARD, "cycles", [result(AWKWARD, name, 100) for name in ("ref", AWKWARD, "*", "(x)")]
+)
+
+
+def large(board, schemes, samples):
+    """Two implementations of each scheme, with costs and sizes over several orders of magnitude."""
+    rng = random.Random(1)
+    results = []
+    for index in range(schemes):
+        group = f"toy-r{index % 3 + 1}"
+        cost = int(10 ** rng.uniform(5.5, 8))
+        sizes = {"public-key": int(10 ** rng.uniform(2.5, 5)), "signature": 200}
+        about = {"groups": (group,), "sizes": sizes, "security": "ok" if index % 3 else "broken"}
+        for name, factor in (("ref", rng.randint(5, 90)), ("aarch64", 1)):
+            scheme = f"{group}-{index}-5-16-4-shake-esk"
+            results.append(result(scheme, name, cost * factor, samples, index + 1, **about))
+    return run(board, "cycles", results)

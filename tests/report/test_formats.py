@@ -1,0 +1,171 @@
+"""The verb: several runs, chosen rows, and each format."""
+
+import csv
+import io
+import re
+from dataclasses import replace
+from html import escape
+
+import pytest
+
+from mupq.store import CoreState, Failure
+from tests.report.runs import AWKWARD, AWKWARD_RUN, EMULATED, REAL, result
+
+
+def sections_of(text):
+    """By title: a table's headings and rows, and the lines under it."""
+    sections = {}
+    for section in text.split("## ")[1:]:
+        title, *lines = section.splitlines()
+        rows = [re.split(r" *(?<!\\)\| *", line)[1:-1] for line in lines if line.startswith("|")]
+        sections[title] = rows[:1] + rows[2:], " ".join(x for x in lines if x.startswith("- "))
+    return sections
+
+
+def csv_rows(outcome):
+    return list(csv.DictReader(io.StringIO(outcome.stdout)))
+
+
+def test_boards_stand_side_by_side_each_with_its_own_unit_and_baseline(cli, stored):
+    rows, _ = sections_of(cli("report", *stored(REAL, EMULATED)).stdout)["Speed: sign"]
+    assert rows[0][2:] == [
+        "pi: median (cycles)",
+        "pi: speed-up (over ref)",
+        "model, emulated: median (instructions)",
+        "model, emulated: speed-up (over ref)",
+    ]
+    assert rows[1:] == [
+        ["one", "ref", "9,000", "1.00x", "4,000", "1.00x"],
+        ["one", "fast", "900", "10.00x", "2,000", "2.00x"],
+        ["three (!)", "ref", "100,000", "1.00x", "-", "-"],
+        ["three (!)", "fast", "20,000", "5.00x", "6,000", "-"],
+    ]
+
+
+def test_two_runs_of_one_board_are_not_merged(cli, stored):
+    clang = replace(REAL, toolchain=replace(REAL.toolchain, version="clang 14"))
+    rows, notes = sections_of(cli("report", *stored(REAL, clang)).stdout)["Code size"]
+    assert rows[0][2:] == ["pi #1: total (bytes)", "pi #2: total (bytes)"]
+    assert "pi #1: Compiler: gcc 12.2" in notes and "pi #2: Compiler: clang 14" in notes
+
+
+@pytest.mark.parametrize("others", [(), (EMULATED,)])
+def test_every_table_has_the_method_and_the_warnings_under_it(cli, stored, others):
+    run = replace(REAL, warnings=("It was hot.",), failures=(Failure("x", "y", "build", "no"),))
+    tables = [s for s in sections_of(cli("report", *stored(run, *others)).stdout).values() if s[0]]
+    assert len(tables) >= 7
+    facts = "cycles|pi (local), Cortex-A72|perf|gcc 12.2|-O3|plain C|n = 5|abc123|hot|x/y|(!)"
+    for _, notes in tables:
+        assert [fact for fact in facts.split("|") if fact not in notes] == []
+
+
+def test_rows_that_are_left_out_still_warn(cli, stored):
+    quick = result("quick", "ref", 5, core_state=CoreState(pace=(2000,)))
+    slow = result("slow", "ref", 5, core_state=CoreState(pace=(1000,)))
+    [path] = stored(replace(REAL, results=(quick, slow)))
+    assert "clock sagged" in cli("report", path, "--schemes", "slow").stdout
+    rows = csv_rows(cli("report", path, "--schemes", "slow", "--format", "csv"))
+    assert rows[0]["clock_sagged"] == "yes"
+
+
+def test_a_baseline_of_few_samples_is_pointed_out(cli, stored):
+    run = replace(REAL, results=(result("one", "ref", 9, samples=1), result("one", "fast", 3)))
+    assert "may include a retry: one/ref" in cli("report", *stored(run), "--impl", "fast").stdout
+    assert "retry" not in cli("report", *stored(REAL)).stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("--schemes first", "one/ref:1 one/fast:10"),
+        ("--schemes t*,one --impl fast", "one/fast:10 three/fast:5"),
+        ("--exclude first --impl r*", "three/ref:1"),
+        ("--level 3,5", "three/ref:1 three/fast:5"),
+        ("--level 1 --baseline fast", "one/ref:0.1 one/fast:1"),
+        ("--level 3 --baseline one/fast", "three/ref:0.009 three/fast:0.045"),
+    ],
+)
+def test_choosing_rows_and_the_baseline(cli, stored, options, expected):
+    rows = csv_rows(cli("report", *stored(REAL), "--format", "csv", *options.split()))
+    signing = (row for row in rows if row["operation"] == "sign")
+    assert [f"{r['scheme']}/{r['implementation']}:{r['speed_up']}" for r in signing] == (
+        expected.split()
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--schemes thre", "Did you mean three"),
+        ("--impl slow", "no implementation"),
+        ("--level 5", "no result is left"),
+        ("--level 12", "from 1 to 5"),
+        ("--baseline fats", "Did you mean fast"),
+    ],
+)
+def test_a_choice_of_nothing_is_wrong_usage(cli, stored, options, message):
+    outcome = cli("report", *stored(REAL), *options.split())
+    assert (outcome.status, outcome.stdout) == (2, "") and message in outcome.stderr
+
+
+def test_no_csv_column_holds_two_units(cli, stored):
+    rows = csv_rows(cli("report", *stored(REAL, EMULATED), "--format", "csv"))
+    cells = [(r["emulated"], r["median_in_cycles"], r["median_in_instructions"]) for r in rows]
+    assert (cells[1], cells[13]) == (("no", "9000", ""), ("yes", "", "4000"))
+    heading = cli("report", *stored(REAL, EMULATED), "--format", "csv").stdout.split("\n")[0]
+    assert len(set(heading.split(","))) == len(heading.split(","))
+
+
+@pytest.mark.parametrize("words", ["md", "csv", "--format=md", "--format=latex", "--format=html"])
+def test_emulation_and_weak_sets_are_marked(cli, stored, words):
+    text = cli("report", words, *stored(EMULATED)).stdout
+    assert "emulated" in text and "(!) Published attacks" in text
+    assert "cycles" not in text.replace("not cycles", "")
+
+
+def test_the_suffix_chooses_the_format_and_no_run_is_overwritten(cli, stored, tmp_path):
+    [path] = stored(REAL)
+    assert cli("report", path, "--output", tmp_path / "t.tex").stdout == ""
+    assert (tmp_path / "t.tex").read_text() == cli("report", path, "--format", "latex").stdout
+    before = path.read_bytes()
+    assert cli("report", path, "--output", path).status == 2
+    assert path.read_bytes() == before
+
+
+def test_names_stay_text(cli, stored):
+    [path] = stored(AWKWARD_RUN)
+    page = cli("report", path, "--format", "html").stdout
+    assert "<i>" not in page and page.count("</script>") == 1
+    assert escape(AWKWARD).encode("ascii", "xmlcharrefreplace").decode() in page
+    assert r"=a\textbar{}b\&c\_d\textless{}i" in cli("report", path, "--format", "latex").stdout
+    lines = list(csv.reader(io.StringIO(cli("report", "csv", path).stdout)))
+    assert {len(line) for line in lines} == {11}
+    assert [f"'{AWKWARD}"] * 2 in [line[:2] for line in lines]
+    assert r"| =a\|b&c_d\<i>" in cli("report", "md", path).stdout
+
+
+def test_the_csv_of_pqm4(cli, stored):
+    speed = {"keypair": (1, 2), "encaps": (30, 35), "decaps": (600, 400)}
+    kem = result("box", "clean", 0, kind="kem", speed=speed)
+    text = cli("report", "csv", *stored(replace(REAL, results=(REAL.results[1], kem)))).stdout
+    lines = [line.rstrip(",") for line in text.splitlines()]
+    assert [line for line in lines if line.endswith("Evaluation")] == [
+        f"{name} Evaluation" for name in ("Speed", "Memory", "Hashing", "Size")
+    ]
+    assert lines[1] == "Key Encapsulation Schemes"
+    assert lines[2].startswith("Scheme,Implementation,Key Generation [cycles] (mean),Key Gener")
+    assert lines[2].endswith(",Decapsulation [cycles] (min),Decapsulation [cycles] (max)")
+    assert lines[3:5] == [
+        "box (2 executions),clean,1,1,2,32,30,35,500,400,600",
+        "Signature Schemes",
+    ]
+    assert {"one,fast,1000,2000,3000", "one,fast,25.0,25.0,25.0"} < set(lines)
+    assert lines[-1] == "one,fast,5000,20,3,5023"
+
+
+def test_the_markdown_of_pqm4(cli, stored):
+    lines = cli("report", "md", *stored(EMULATED)).stdout.splitlines()
+    assert lines[:2] == ["# Speed Evaluation", "## Key Encapsulation Schemes"]
+    assert lines[5].startswith("| scheme | implementation | key generation [instructions] | sign [")
+    assert lines[7].startswith("| one (5 executions) | fast | AVG: 4,000 <br /> MIN: 4,000 <br /> ")
+    assert "| one | fast | 25.0% | 25.0% | 25.0% |" in lines

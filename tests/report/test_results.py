@@ -1,0 +1,63 @@
+"""The second half of make results, on a made-up run."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from mupq import store
+from mupq.errors import MupqError
+from scripts.results.headline import BEGIN, END, SNOVA, STANDARDS
+from scripts.results.others import PEER_FLAGS
+from scripts.results.publish import RUN_FILE, publish
+from tests.report.runs import EMULATED, REAL, result
+
+PEERS = """scheme	peer	keypair	sign	verify	exact	build
+snova-24-5-16-4-esk	paper	8000	9000	7000	yes	theirs
+snova-24-5-16-4-esk	near	9000	3000	9000	proxy	theirs
+"""
+RUN = replace(
+    EMULATED,
+    toolchain=replace(EMULATED.toolchain, flags=PEER_FLAGS),
+    results=tuple(result(scheme, "aarch64", 1000) for scheme in (*SNOVA, *STANDARDS)),
+)
+
+
+@pytest.fixture
+def root(tmp_path):
+    store.save(RUN, tmp_path / RUN_FILE)
+    (tmp_path / "results/peers.tsv").write_text(PEERS)
+    (tmp_path / "README.md").write_text(f"Above.\n{BEGIN}\nstale\n{END}\nBelow.\n")
+    return tmp_path
+
+
+def test_the_pages_follow_from_the_run(root):
+    files = {path.name: re.sub(" +", " ", path.read_text()) for path in publish(root)}
+    readme = files["README.md"]
+    assert readme.startswith(f"Above.\n{BEGIN}\n") and readme.endswith(f"{END}\nBelow.\n")
+    assert "stale" not in readme and "not cycles" in readme
+    assert (
+        "| snova-24-5-16-4-esk | pqv8 | 1,000 | 200 | 2,000 | 1,000 | 500 |\n"
+        "| | best peer | | | 8,000 | † 3,000 | 7,000 |\n"
+    ) in readme
+    paper_row = "| 15,763,938 | 10,701,647 | 1.47x | - | 9,000 | - | - | 1,000 | 9.00x |"
+    assert paper_row in files["paper.md"]
+    linked = re.findall(r"([\w-]+\.svg)\)", readme + files["benchmarks.md"])
+    assert len(linked) == 3 and set(linked) < set(files)
+
+
+@pytest.mark.parametrize(
+    ("run", "message"),
+    [
+        (replace(RUN, complete=False), "unfinished"),
+        (replace(RUN, counter=REAL.counter, machine=REAL.machine), "instruction counts"),
+        (replace(RUN, toolchain=REAL.toolchain), "instruction counts"),
+        (replace(RUN, results=RUN.results[:-1]), "falcon-512/aarch64"),
+    ],
+)
+def test_an_unfit_run_changes_nothing(root, run, message):
+    store.save(run, root / RUN_FILE)
+    with pytest.raises(MupqError, match=message):
+        publish(root)
+    assert "stale" in (root / "README.md").read_text()
+    assert not list(root.glob("results/*.md"))
