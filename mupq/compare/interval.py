@@ -41,8 +41,16 @@ class _Error:
 
 def paired(a: Sequence[int], b: Sequence[int]) -> Estimate:
     """Sample i of each had the same input. Both sums must be above 0."""
-    differences = [y - x for x, y in zip(_relative(a), _relative(b), strict=True)]
-    return _estimate(sum(b) / sum(a), _error(differences))
+    ratio, count = sum(b) / sum(a), len(a)
+    if count < FEWEST_SAMPLES:
+        return Estimate(ratio, None)
+    # A costly pair pulls the ratio towards its own, which hides part of its deviation. As in the
+    # jackknife, that part is restored. The floor is for samples that are 0 in all pairs but one.
+    deviations = [
+        (y - x) / max(1 - (x + y) / (2 * (count - 1)), 1 / count)
+        for x, y in zip(_relative(a), _relative(b), strict=True)
+    ]
+    return _estimate(ratio, _error(deviations))
 
 
 def unpaired(a: Sequence[int], b: Sequence[int]) -> Estimate:

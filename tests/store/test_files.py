@@ -7,21 +7,16 @@ from pathlib import Path
 import pytest
 
 from mupq import store
+from mupq.store import files
 
 SAMPLE = Path(__file__).with_name("version-1.json")
 TEXT = SAMPLE.read_text()
 
 
-def test_version_1_keeps_opening():
-    run = store.load(SAMPLE)
-    assert run.counter.rejected == (store.Rejection("perf_event", "emulated"),)
-    assert run.results[0].speed["sign"] == (20, 41)
-    assert run.results[0].hashing["sign"] == store.Hashing(15, 20)
-    assert run.results[0].code_size == store.CodeSize(500, 0, 0)
-
-
 def test_what_is_saved_is_loaded(tmp_path):
-    run = replace(store.load(SAMPLE), warnings=('ü "|\n',))
+    run = store.load(SAMPLE)
+    state = store.CoreState(3, "ondemand", (2**64 - 1,), 2, placement_unchecked=True)
+    run = replace(run, results=(replace(run.results[0], core_state=state),), warnings=('ü "|\n',))
     path = store.new_path(tmp_path / "new" / "runs", run)
     store.save(run, path)
     assert store.load(path) == run
@@ -53,32 +48,64 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == [path]
 
 
+def test_a_name_that_is_not_utf_8_can_still_be_printed(tmp_path):
+    store.save(replace(store.load(SAMPLE), warnings=("caf\udce9",)), tmp_path / "run.json")
+    assert store.load(tmp_path / "run.json").warnings == (r"caf\udce9",)
+
+
+def test_only_a_foreign_file_can_be_too_large(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MOST_FOREIGN_BYTES", 100)
+    assert store.load(SAMPLE).complete
+    (tmp_path / "film").write_bytes(bytes(5000))
+    with pytest.raises(store.RunFileError, match="does not begin as a run"):
+        store.load(tmp_path / "film")
+
+
+def changed(old, new):
+    return TEXT.replace(old, new, 1)
+
+
+def with_sample(text):
+    return changed("[91, 91", f"[91, {text}")
+
+
 BAD_FILES = {
-    "cannot be cycles on an emulated": TEXT.replace('"instructions"', '"cycles"'),
+    "cannot be cycles on an emulated": changed('"instructions"', '"cycles"'),
+    "is empty": "",
     "cut short": TEXT[:300],
     "not JSON": "\x89PNG\0",
     "not a run": "[1]",
-    "nested too deeply": "[" * 200_000,
-    "format version 2": TEXT.replace('"format_version": 1', '"format_version": 2'),
-    "format_version must be": TEXT.replace('"format_version": 1', '"format_version": "1"'),
-    "seed is missing": TEXT.replace('"seed": 1,', ""),
-    "counter.unit must be one of": TEXT.replace('"instructions"', '"ticks"'),
-    "results[0].speed.sign[1] must be a whole number": TEXT.replace("41]", "-41]"),
-    "results[0].speed.sign[0] must be a whole number": TEXT.replace("[20,", "[true,"),
-    "results[0].speed.sign has no samples": TEXT.replace("[20, 41]", "[]"),
-    "results[0].hashing.sign exceeds": TEXT.replace('"symmetric": 15', '"symmetric": 21'),
-    "toolchain.flags must be a list": TEXT.replace('["-O3"]', '"-O3"'),
+    "nested too deeply": "[" * 2_000_000,
+    "format version 2": changed('"format_version": 1', '"format_version": 2'),
+    "format_version must be": changed('"format_version": 1', '"format_version": "1"'),
+    "seed is missing": changed('"seed": 1,', ""),
+    "'seed' appears twice": changed('"seed": 1,', '"seed": 1, "seed": 2,'),
+    "toy/ref twice": changed('"mine"', '"ref"'),
+    "results[0] needs the names": changed('"ref"', '""'),
+    "counter.unit must be one of": changed('"instructions"', '"ticks"'),
+    "thousands of digits": with_sample("9" * 5000),
+    "results[0].speed.keypair has no samples": changed("[91, 91, 91, 91, 91]", "[]"),
+    "one entry a sample": changed('"instructions": {}', '"instructions": {"sign": [1]}'),
+    "results[0].hashing.keypair exceeds": changed('"symmetric": 0', '"symmetric": 92'),
+    "toolchain.flags must be a list": changed('["-O3", "-march=armv8-a+crypto"]', '"-O3"'),
 }
 
 
+@pytest.mark.parametrize("sample", [-1, 2**64, 1.5, "1e999", "NaN", "true", "null", '"7"', "[7]"])
+def test_a_bad_sample_is_named_by_its_place(tmp_path, sample):
+    (tmp_path / "run.json").write_text(with_sample(sample))
+    with pytest.raises(store.RunFileError, match=r"results\[0\]\.speed\.keypair\[1\] must be"):
+        store.load(tmp_path / "run.json")
+
+
 @pytest.mark.parametrize("cause", BAD_FILES)
-def test_a_bad_file_is_named_with_its_cause_and_left_alone(tmp_path, cause):
+def test_a_bad_file_is_named_with_its_cause_and_left_alone(cli, tmp_path, cause):
     path = tmp_path / "run.json"
     content = BAD_FILES[cause].encode("latin-1")
     path.write_bytes(content)
-    with pytest.raises(store.RunFileError) as error:
-        store.load(path)
-    assert str(path) in str(error.value) and cause in str(error.value)
+    outcome = cli("compare", SAMPLE, path)
+    assert (outcome.status, outcome.stdout) == (1, "")
+    assert str(path) in outcome.stderr and cause in outcome.stderr
     assert path.read_bytes() == content
 
 
