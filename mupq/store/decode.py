@@ -9,6 +9,10 @@ from typing import Any, Literal, TypeVar
 T = TypeVar("T")
 
 _LARGEST = 2**64 - 1
+# Tables follow the order of a map's keys, which means nothing in JSON and which tools change.
+_OPERATIONS = ("keypair", "sign", "verify", "encaps", "decaps")
+_SIZES = ("public-key", "secret-key", "signature", "ciphertext", "shared-secret")
+_RANKS = {key: rank for rank, key in enumerate((*_OPERATIONS, *_SIZES))}
 
 
 class ShapeError(Exception):
@@ -43,8 +47,8 @@ def _decode(kind: Any, value: object, place: str) -> object:
     members = _expect(value, dict, place, "an object")
     if origin is dict:
         return {
-            _printable(key): _decode(parameters[1], member, f"{place}.{key}")
-            for key, member in members.items()
+            _printable(key): _decode(parameters[1], members[key], f"{place}.{key}")
+            for key in sorted(members, key=lambda key: _RANKS.get(key, len(_RANKS)))
         }
     return _record(kind, members, place)
 

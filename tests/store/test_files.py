@@ -35,6 +35,11 @@ def test_unknown_keys_are_passed_over(tmp_path):
     assert store.load(tmp_path / "run.json") == store.load(SAMPLE)
 
 
+def test_sorted_keys_do_not_reorder_the_tables(tmp_path):
+    (tmp_path / "run.json").write_text(json.dumps(json.loads(TEXT), sort_keys=True))
+    assert repr(store.load(tmp_path / "run.json").results) == repr(store.load(SAMPLE).results)
+
+
 def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     def full_disk(_):
         raise OSError(errno.ENOSPC, "No space left on device")
