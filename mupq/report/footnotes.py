@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 from mupq.report.model import WEAK_MARK, is_weak
 from mupq.report.notes import SYMMETRIC, UNITS, warnings
+from mupq.report.summary import ENOUGH_SAMPLES
 from mupq.report.view import View
 from mupq.store import Run
 
 WEAK_LEGEND = f"{WEAK_MARK} Published attacks affect this set."
 _LONGEST_WARNING = 260  # a longer one lists many names, and is given in full after the tables
 _MOST_NAMES = 4
-_FEWEST_SAMPLES = 5
 
 
 def footnotes(seen: Sequence[View], labelled: bool = False) -> tuple[str, ...]:
@@ -31,7 +31,10 @@ def footnotes(seen: Sequence[View], labelled: bool = False) -> tuple[str, ...]:
     if labelled:
         lines.append("A speed-up is a ratio of medians within one run.")
     if scant := _scant(seen):
-        lines.append(f"With n below {_FEWEST_SAMPLES}, a median may include a retry: {scant}.")
+        lines.append(
+            f"With n below {ENOUGH_SAMPLES}, a median may include a retry, and a speed-up within a "
+            f"scheme uses only the rounds that both sides have: {scant}."
+        )
     if any(is_weak(each.security) for view in seen for each in view.run.results):
         lines.append(WEAK_LEGEND)
     return tuple(lines)
@@ -78,13 +81,13 @@ def _samples(run: Run) -> str:
 
 
 def _scant(seen: Sequence[View]) -> str:
-    """Baselines count too: one retry there would double a speed-up."""
+    """Baselines count too, even if they have no row."""
     names = dict.fromkeys(
         f"{each.scheme}/{each.implementation}"
         for view in seen
         for result in view.run.results
         for each in (result, view.baseline_of(result))
-        if each and 0 < len(each.speed.get("sign", ())) < _FEWEST_SAMPLES
+        if each and 0 < min(map(len, each.speed.values()), default=0) < ENOUGH_SAMPLES
     )
     return _few(list(names))
 

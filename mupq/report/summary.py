@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from mupq.store import Result, Run
 
 _BASELINES = ("ref", "clean")
+ENOUGH_SAMPLES = 5
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,19 @@ def baselines(run: Run) -> dict[str, Result]:
 
 
 def speed_up(result: Result, baseline: Result | None, operation: str) -> float | None:
-    """The ratio of the medians."""
+    """The ratio of the medians.
+
+    A median of very few samples may include a retry. Then only the rounds that both sides have
+    are used: their inputs are the same, so the retry is on both.
+    """
     if baseline is None or not baseline.speed.get(operation) or not result.speed.get(operation):
         return None
-    median = statistics.median(result.speed[operation])
-    return statistics.median(baseline.speed[operation]) / median if median > 0 else None
+    ours, theirs = result.speed[operation], baseline.speed[operation]
+    shared = min(len(ours), len(theirs))
+    if shared < ENOUGH_SAMPLES and baseline.scheme == result.scheme:
+        ours, theirs = ours[:shared], theirs[:shared]
+    median = statistics.median(ours)
+    return statistics.median(theirs) / median if median > 0 else None
 
 
 def hashing_percent(result: Result, operation: str) -> float | None:

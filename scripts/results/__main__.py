@@ -15,7 +15,7 @@ from scripts import snova_speed
 from scripts.results.publish import RUN_FILE, publish
 
 # Seconds for each implementation's samples, at QEMU's nominal rate.
-BUDGET = "1"
+BUDGET = "0.5"
 
 
 def measure(root: Path, options: Sequence[str]) -> None:

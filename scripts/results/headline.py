@@ -24,8 +24,8 @@ def inserted(readme: str, figures: Figures) -> str:
 
 
 def is_plotted(result: Result) -> bool:
-    current = {"snova-r3", "standards"}.intersection(result.groups)
-    return result.level in (1, 2) and (bool(current) or result.scheme in SNOVA)
+    is_current = "snova-r3" in result.groups and result.level == 1
+    return is_current or result.scheme in (*SNOVA, *STANDARDS)
 
 
 def _text(figures: Figures) -> str:

@@ -11,6 +11,7 @@ from scripts.results.others import OPERATIONS, Figures, read_rows
 _CYCLES = Path(__file__).with_name("paper_cycles.tsv")
 _OURS = ("ref", "aarch64-blockwise", "aarch64")
 _PEERS = {"mupq-ref": "their reference", "paper": "their optimised"}
+_THEIR_METHOD = "Cycles: as published, on an Apple M2. Instructions of their code: from peers.tsv."
 _OPENING = """# Beside the paper
 
 Lee, Sim, Eum and Seo, *High- and Low-Rank Optimization of SNOVA on ARMv8*, Electronics 14(13):2696,
@@ -23,8 +24,7 @@ Lee, Sim, Eum and Seo, *High- and Low-Rank Optimization of SNOVA on ARMv8*, Elec
   Architecture*. Their reference is mupq's round 1 code.
 - The instruction counts of their code are the rows `mupq-ref` and `paper` of `peers.tsv`;
   [README.md](README.md) gives the method. There is no count of their optimised rank 3.
-- The other counts are pqv8's implementations, from `benchmarks.json`. The notes under each table
-  are about these.
+- The other counts are pqv8's implementations, from `benchmarks.json`.
 
 """
 
@@ -54,5 +54,6 @@ def _table(figures: Figures, operation: str) -> Table:
         Column("their optimised / aarch64", "in instructions"),
     )
     schemes = {row["scheme"] for row in published}
-    notes = footnotes([figures.view.only(lambda result: result.scheme in schemes)])
+    method, *rest = footnotes([figures.view.only(lambda result: result.scheme in schemes)])
+    notes = (_THEIR_METHOD, f"The columns {', '.join(_OURS)} are pqv8's. {method}", *rest)
     return Table(f"SNOVA round 1: {operation}", columns, tuple(rows), notes)

@@ -68,9 +68,12 @@ def test_rows_that_are_left_out_still_warn(cli, stored):
     assert rows[0]["clock_sagged"] == "yes"
 
 
-def test_a_baseline_of_few_samples_is_pointed_out(cli, stored):
-    run = replace(REAL, results=(result("one", "ref", 9, samples=1), result("one", "fast", 3)))
-    assert "may include a retry: one/ref" in cli("report", *stored(run), "--impl", "fast").stdout
+def test_a_retry_in_a_baseline_of_one_sample_does_not_double_the_speed_up(cli, stored):
+    slow = result("one", "ref", 0, speed={"sign": (2000,)})
+    fast = result("one", "fast", 0, speed={"sign": (200, 100, 100, 100, 100)})
+    text = cli("report", *stored(replace(REAL, results=(slow, fast))), "--impl", "fast").stdout
+    rows, notes = sections_of(text)["Speed: sign"]
+    assert rows[1][-1] == "10.00x" and "that both sides have: one/ref" in notes
     assert "retry" not in cli("report", *stored(REAL)).stdout
 
 

@@ -25,7 +25,9 @@ REF = Result(
     security="ok",
     symmetric="portable",
 )
-FAST = replace(REF, implementation="fast", speed={"sign": (100, 200, 400, 900)}, symmetric="tuned")
+FAST = replace(
+    REF, implementation="fast", speed={"sign": (100, 175, 300, 525, 900)}, symmetric="tuned"
+)
 RUN = Run(
     started="2030-01-02T03:04:05Z",
     revision="abc123",
@@ -56,7 +58,7 @@ def tables_of(run):
 def test_speed_figures():
     assert tables_of(RUN)["Speed: sign"][1:] == [
         ["toy", "ref", "5", "3,000", "2,000", "5,000", "6,000", "1.00x"],
-        ["toy", "fast", "4", "300", "175", "525", "400", "10.00x"],
+        ["toy", "fast", "5", "300", "175", "525", "400", "10.00x"],
     ]
     assert tables_of(RUN)["Speed: keypair"][1:] == [["toy", "ref", "1", *["9,000"] * 4, "1.00x"]]
 
@@ -103,7 +105,7 @@ def test_signatures_and_kems_have_tables_of_their_own():
 
 
 def test_a_variant_is_compared_with_its_base():
-    variant = replace(FAST, implementation="mine", base="fast", speed={"sign": (200,)})
+    variant = replace(FAST, implementation="mine", base="fast", speed={"sign": (200,) * 5})
     rows = tables_of(replace(RUN, results=(REF, FAST, variant)))["Speed: sign"]
     assert rows[0][-3:] == ["speed-up (over ref)", "base", "speed-up (over base)"]
     assert [row[-3:] for row in rows[2:]] == [["10.00x", "-", "-"], ["15.00x", "fast", "1.50x"]]

@@ -64,6 +64,5 @@ def signing_cost(view: View, about: str) -> Sheet | None:
             ys += [row + 0.45, row + 0.45 - height, math.nan]
     axes.plot(xs, ys, color=COLOURS[0], linewidth=0.85 * width / _BINS, solid_capstyle="butt")
     means = [statistics.fmean(result.speed["sign"]) / median for result, median in rows]
-    heights = [row - 0.25 for row in range(len(rows))]
-    axes.plot(means, heights, "v", color=COLOURS[1], markersize=3, markeredgewidth=0)
+    axes.plot(means, range(len(rows)), "v", color=COLOURS[1], markersize=3, markeredgewidth=0)
     return sheet
