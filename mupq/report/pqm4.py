@@ -53,7 +53,7 @@ def pqm4_markdown(view: View) -> str:
 
 
 def pqm4_csv(view: View) -> str:
-    emulated = view.label if view.run.machine.emulated else ""
+    emulated = f"emulated {view.run.machine.board}" if view.run.machine.emulated else ""
     lines: list[list[object]] = []
     for section in _SECTIONS:
         lines.append([f"{section} Evaluation", emulated])

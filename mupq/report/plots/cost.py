@@ -113,7 +113,7 @@ def _panel(
 
 
 def _limits(values: Sequence[float]) -> tuple[float, float]:
-    spare = max((max(values) / min(values)) ** 0.07, 1.3)
+    spare = max((max(values) / min(values)) ** 0.07, 1.6)  # room for two ticks at least
     return min(values) / spare, max(values) * spare
 
 
