@@ -91,14 +91,14 @@ const snova_coefficients *snova_coefficients_from_stream(snova_coefficients *sto
     memset(storage, 0, sizeof *storage);
     cursor_start(&cursor, stream, SNOVA_P_STREAM_NIBBLES);
     KEEP_ROLLED
-    for (array_name name = ARRAY_A; name <= ARRAY_B; name++) {
+    for (array_name name = ARRAY_A; name <= ARRAY_B; name = next_index(name, true)) {
         cursor_read_rows((uint8_t *)array.rows, 16, &cursor, ALL_TERMS, BLOCK, buffer);
         transpose_terms(&array, BLOCK);
         snova_make_invertible((uint8_t *)array.planes, PLANE_BYTES, ALL_TERMS);
         keep_planes(storage, name, (uint8_t *)array.planes);
     }
     KEEP_ROLLED
-    for (array_name name = ARRAY_Q1; name <= ARRAY_Q2; name++) {
+    for (array_name name = ARRAY_Q1; name <= ARRAY_Q2; name = next_index(name, true)) {
         cursor_read_rows((uint8_t *)array.rows, 16, &cursor, ALL_TERMS, L, buffer);
         transpose_terms(&array, L);
         coordinates_of_polynomials(coordinates, (uint8_t *)array.planes, PLANE_BYTES);

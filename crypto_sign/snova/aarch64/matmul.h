@@ -102,6 +102,16 @@ static inline void matmul_tile_plainly(uint8_t *out, const uint8_t *in, matmul_s
     }
 }
 
+/* Unrolling trades the loop's two instructions for code, so it goes to the tiles that run most: not
+ * to the ends of long rows, and less where several bands each have their own. */
+KERNEL size_t rows_per_turn(matmul_shape shape, size_t bytes, size_t sums, bool are_tables) {
+    const bool is_end = bytes % 16 != 0 && shape.bytes > 3 * bytes;
+    const bool is_banded = BYTES(shape.outputs) > TILE_MAX_PAIRS;
+    const size_t products = is_end ? 1 : (are_tables ? 48 : 20) / (is_banded ? 2 : 1);
+
+    return ROUND_UP(SMALLER(DIVIDE_UP(products, sums), 4), TILE_ROWS_AT_ONCE);
+}
+
 /* The next `bytes` of every row. A tail that they do not fill reaches back into the row. */
 KERNEL void matmul_tile(uint8_t *out, const uint8_t *in, matmul_scalars scalars, matmul_shape shape,
                         size_t outputs, size_t bytes) {
@@ -115,8 +125,10 @@ KERNEL void matmul_tile(uint8_t *out, const uint8_t *in, matmul_scalars scalars,
     const size_t last_load = scalars.are_tables ? (pairs - 1) / held * held * 16 : 0;
     const bool is_packed = shape.source == FROM_PACKED;
     const size_t in_stepped = !is_packed && full > 2 ? 64 : 0; /* by the first of two loads */
-    const size_t unrolled = pairs * width > 18 ? 2 : 4;
-    const size_t turns = shape.rows > 2 * unrolled ? (shape.rows - 1) / unrolled : 0;
+    const size_t unrolled = rows_per_turn(shape, bytes, pairs * width, scalars.are_tables);
+    const size_t later = shape.rows - 1;
+    const size_t straight = later <= unrolled ? later : later % TILE_ROWS_AT_ONCE;
+    const size_t turns = DIVIDE_UP(later - straight, unrolled);
 
     if (!__builtin_constant_p(turns + width + held + scalars.pair_stride + (size_t)tail_at)) {
         matmul_tile_plainly(out, in, scalars, shape, outputs, bytes);
@@ -130,8 +142,8 @@ KERNEL void matmul_tile(uint8_t *out, const uint8_t *in, matmul_scalars scalars,
           [is_public] "n"((int)!scalars.are_tables), [pair_stride] "n"(scalars.pair_stride),
           [is_packed] "n"((int)is_packed), [is_high] "n"((int)(shape.source == FROM_HIGH_HALVES)),
           [outputs] "n"(outputs), [pairs] "n"(pairs), [full] "n"(full), [tail] "n"(tail),
-          [tail_at] "n"(tail_at), [width] "n"(width), [held] "n"(held),
-          [straight] "n"(shape.rows - 1 - turns * unrolled), [turns] "n"(turns),
+          [tail_at] "n"(tail_at), [width] "n"(width), [held] "n"(held), [straight] "n"(straight),
+          [skipped] "n"(turns * unrolled + straight - later), [turns] "n"(turns),
           [unrolled] "n"(unrolled), [at_once] "n"(TILE_ROWS_AT_ONCE),
           [scalars_stride] "n"(scalars.row_stride)
         : TILE_CLOBBERS);

@@ -103,7 +103,7 @@ KERNEL void multiply_right(uint8_t *out, const uint8_t *y, const uint8_t *tables
             uint8_t *folded = out + w * shape.out_w_stride + layer * shape.out_layer_stride;
 
             KEEP_ROLLED
-            for (size_t x = 0; x < VECTORS(shape.bytes); x++) {
+            for (size_t x = 0; x < VECTORS(shape.bytes); x = next_index(x, L == 5)) {
                 const size_t at = vector_offset(x, shape.bytes);
                 fold(folded + at, shape.out_a_stride, z + at, shape.columns * column_bytes,
                      shape.bytes);

@@ -156,7 +156,7 @@ void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const u
     workspace work;
 
     snova_make_tables(work.vinegar_tables, vinegar, V * X_ROW_BYTES(R));
-    for (size_t group = 0; group < GROUPS; group++) {
+    for (size_t group = 0; group < GROUPS; group = next_index(group, GROUPS > 1)) {
         multiply_top(forms, group, &work, key->body);
         multiply_bottom(forms, group, &work, key->body);
     }

@@ -88,7 +88,7 @@ void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const u
 
     snova_make_tables(work.vinegar_tables, vinegar, V * X_ROW_BYTES(R));
     snova_expander_start(&expander, &key->stream);
-    for (size_t group = 0; group < GROUPS; group++) {
+    for (size_t group = 0; group < GROUPS; group = next_index(group, GROUPS > 1)) {
         for (size_t member = 0; member < GROUP_SIZE(group); member++) {
             snova_expand_matrix(&work.step.first.p, &expander);
             multiply_by_vinegar(&work, member);

@@ -81,7 +81,7 @@ KERNEL void weigh(uint8_t *weighed, const snova_terms *terms, const uint8_t *oil
     const size_t segment = SEGMENT_BYTES(shape.oil_columns, shape.square_columns);
 
     KEEP_ROLLED
-    for (size_t group = 0; group < GROUPS; group++) {
+    for (size_t group = 0; group < GROUPS; group = next_index(group, GROUPS > 1)) {
         spread_over_basis(scratch, oil + group * shape.oil_columns * sizeof(snova_column),
                           square + group * shape.square_columns * sizeof(snova_column),
                           scratch + SPREAD_BYTES(segment), shape);

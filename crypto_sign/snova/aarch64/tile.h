@@ -241,7 +241,8 @@
     "  .endif\n" \
     ".endm\n"
 
-/* The first row, `straight` more, and then `turns` of a loop over `unrolled` rows. */
+/* The first row, `straight` more, and then `turns` of a loop over `unrolled` rows. The first turn
+ * skips `skipped` of them. */
 #define TILE_ASSEMBLY \
     TILE_INSTRUCTIONS \
     TILE_STEPS \
@@ -251,8 +252,11 @@
     "    tile_rows %c[straight]\n" \
     ".if %c[turns]\n" \
     "    mov x17, #%c[turns]\n" \
-    "1:\n" \
-    "    tile_rows %c[unrolled]\n" \
+    "  .if %c[skipped]\n" \
+    "    b 2f\n" \
+    "  .endif\n" \
+    "1:  tile_rows %c[skipped]\n" \
+    "2:  tile_rows %%(%c[unrolled]-%c[skipped])\n" \
     "    subs x17, x17, #1\n" \
     "    b.ne 1b\n" \
     ".endif\n" \

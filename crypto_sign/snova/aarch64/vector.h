@@ -41,8 +41,17 @@
 #define CHECK_ACCESS(start, bytes) ((void)0)
 #endif
 
-/* Makes the compiler address from this pointer, not from a far base that needs more additions. */
+/* Hides where a value came from. The compiler then addresses from such a pointer, and not from a
+ * far base that needs more additions. */
 #define ANCHOR(pointer) __asm__("" : "+r"(pointer))
+
+/* index + 1. Whatever the pragma says, gcc copies the body of a loop that it knows to run twice. */
+KERNEL size_t next_index(size_t index, bool keep_rolled) {
+    if (keep_rolled) {
+        ANCHOR(index);
+    }
+    return index + 1;
+}
 
 #define DIVIDE_UP(x, y) (((x) + (y) - 1) / (y))
 #define ROUND_UP(x, y) (DIVIDE_UP(x, y) * (y))

@@ -40,7 +40,7 @@ static NOINLINE void multiply_both_sides(snova_column square[GROUPS][R], const u
     make_signature_tables(tables, packed_u);
     snova_expander_start(&expander, stream);
     KEEP_ROLLED
-    for (size_t group = 0; group < GROUPS; group++) {
+    for (size_t group = 0; group < GROUPS; group = next_index(group, GROUPS > 1)) {
         KEEP_ROLLED
         for (size_t member = 0; member < GROUP_SIZE(group); member++) {
             snova_expand_matrix(&work.left.p, &expander);
@@ -69,6 +69,7 @@ static NOINLINE bool meets_target(const uint8_t *square, const uint8_t *target,
     sum_terms(sums, &terms, square, square, scratch, shape);
     KEEP_ROLLED
     for (size_t i = 0; i < O; i++) {
+        KEEP_ROLLED
         for (size_t s = 0; s < R; s++) {
             for (size_t y = 0; y < L; y++) {
                 distance |= distance_to_target(sums, target, i, s, y, shape);
