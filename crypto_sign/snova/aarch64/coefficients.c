@@ -145,7 +145,7 @@ static void full_planes(term_array *array, const snova_coefficients *coefficient
         gather_rows(coordinates, PLANE_BYTES, (const uint8_t *)coefficients->q[name - ARRAY_Q1], L,
                     TERMS_PITCH, LOW_HALF);
         KEEP_ROLLED
-        for (size_t x = 0; x < L; x++) {
+        for (size_t x = 0; x < L; x = next_index(x, true)) {
             times_basis((uint8_t *)&array->planes[x * L], coordinates, x, PLANE_BYTES);
         }
         return;

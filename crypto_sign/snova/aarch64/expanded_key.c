@@ -33,6 +33,23 @@ static NOINLINE void read_across_fold(uint8_t *row, const uint8_t *body, size_t 
     pqv8_wipe(unfolded, sizeof unfolded);
 }
 
+/* Writes unpacked elements into one half of as many bytes. */
+static NOINLINE void insert_elements(uint8_t *bytes, const uint8_t *elements, size_t count,
+                                     byte_half half) {
+    const unsigned shift = half == LOW_HALF ? 0 : 4;
+    const uint8_t mask = (uint8_t)(0x0f << shift);
+    size_t at = 0;
+
+    KEEP_ROLLED
+    for (; at + 16 <= count; at += 16) {
+        const vector moved = vshlq_u8(vld1q_u8(elements + at), vdupq_n_s8((int8_t)shift));
+        vst1q_u8(bytes + at, vbslq_u8(vdupq_n_u8(mask), moved, vld1q_u8(bytes + at)));
+    }
+    for (; at < count; at = next_index(at, true)) {
+        bytes[at] = (uint8_t)((bytes[at] & ~mask) | elements[at] << shift);
+    }
+}
+
 static NOINLINE void write_across_fold(uint8_t *body, size_t position, const uint8_t *row,
                                        size_t length) {
     const size_t before = ESK_FOLD - position;
@@ -42,12 +59,8 @@ static NOINLINE void write_across_fold(uint8_t *body, size_t position, const uin
         const size_t at = vector_offset(x, BYTES(length));
         scatter_rows(unfolded + 2 * at, row + at, 0, 1, 32, LOW_HALF);
     }
-    for (size_t index = 0; index < before; index++) {
-        body[position + index] = (body[position + index] & 0xf0) | unfolded[index];
-    }
-    for (size_t index = 0; index < length - before; index++) {
-        body[index] = (uint8_t)((body[index] & 0x0f) | unfolded[before + index] << 4);
-    }
+    insert_elements(body + position, unfolded, before, LOW_HALF);
+    insert_elements(body, unfolded + before, length - before, HIGH_HALF);
     pqv8_wipe(unfolded, sizeof unfolded);
 }
 

@@ -76,7 +76,11 @@ KERNEL void columns_to_rows(block_rows *out, const uint8_t *columns, size_t coun
     }
     snova_transpose(RUNS > 1 ? (uint8_t *)out->runs : (uint8_t *)out->rows, RUN_PITCH,
                     (uint8_t *)out->entries, ENTRIES_PITCH, 2 * RUN_BYTES(count), runs * EVEN(O));
-    for (size_t w = 0; RUNS > 1 && w < O; w++) {
+    if (RUNS == 1) {
+        return;
+    }
+    KEEP_ROLLED
+    for (size_t w = 0; w < O; w++) {
         for (size_t run = 0; run < runs; run++) {
             copy_row(out->rows[w] + run * RUN_BYTES(count), out->runs[run * EVEN(O) + w],
                      RUN_BYTES(count));

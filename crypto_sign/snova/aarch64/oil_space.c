@@ -15,6 +15,7 @@ void snova_oil_space_from_seed(snova_oil_space *t, const uint8_t *secret_seed) {
     load_rows((uint8_t *)work.rows, PITCH(O * L), work.string, 0, V, O * L);
     snova_transpose((uint8_t *)work.drawn, PITCH(V), (uint8_t *)work.rows, PITCH(O * L), EVEN(V),
                     O * L);
+    KEEP_ROLLED
     for (size_t w = 0; w < O; w++) {
         coordinates_of_polynomials((uint8_t *)t->planes[w], (uint8_t *)&work.drawn[w * L],
                                    PITCH(V));

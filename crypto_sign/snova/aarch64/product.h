@@ -125,6 +125,8 @@ KERNEL right_shape columns_shape(size_t rows, size_t columns, size_t bytes) {
 
 /* Rows of blocks are multiplied from the right 32 at a time, which fills the lanes. */
 #define BATCH ((size_t)32)
+/* At rank 5 the code of a batch is large, and equal batches share it. */
+#define BATCH_OF(rows) (L == 5 ? EVEN(DIVIDE_UP(rows, DIVIDE_UP(rows, BATCH))) : BATCH)
 #define BATCH_PLANES_BYTES (TRANSPOSED_ROWS(V * BLOCK) * 16)
 #define BATCH_SCRATCH_BYTES(columns) (BATCH_PLANES_BYTES + RIGHT_SCRATCH_BYTES(columns, L, 16))
 

@@ -22,6 +22,7 @@ const snova_coefficients *snova_signing_key_coefficients(snova_coefficients *sto
 
 /* A group's F21 are stacked, each on an even row, so that they fill the batches. */
 #define STACKED_ROWS (GROUP * EVEN(O))
+#define STACKED_BATCH BATCH_OF(STACKED_ROWS)
 
 typedef struct {
     ALIGNED uint8_t vinegar_tables[X_TABLES_BYTES(V, R)];
@@ -101,7 +102,7 @@ static NOINLINE void multiply_top(snova_forms *forms, size_t group, workspace *w
 
 /* Reads the batch of stacked rows that starts at `first`. */
 static void read_stacked_rows(snova_matrix *f, const uint8_t *body, size_t group, size_t first) {
-    const size_t end = SMALLER(first + BATCH, GROUP_SIZE(group) * EVEN(O));
+    const size_t end = SMALLER(first + STACKED_BATCH, GROUP_SIZE(group) * EVEN(O));
     size_t j = group * GROUP + first / EVEN(O);
     size_t k = first % EVEN(O);
 
@@ -127,17 +128,19 @@ static NOINLINE void multiply_bottom(snova_forms *forms, size_t group, workspace
     snova_group_columns *y = &work->step.second.y;
 
     KEEP_ROLLED
-    for (size_t first = 0; first + BATCH <= STACKED_ROWS; first += BATCH) {
-        multiply_stacked_rows(work, body, group, first, BATCH);
+    for (size_t batch = 0; batch < STACKED_ROWS / STACKED_BATCH;
+         batch = next_index(batch, L == 5)) {
+        multiply_stacked_rows(work, body, group, batch * STACKED_BATCH, STACKED_BATCH);
     }
-    if (STACKED_ROWS % BATCH > 0) {
-        multiply_stacked_rows(work, body, group, STACKED_ROWS - STACKED_ROWS % BATCH,
-                              STACKED_ROWS % BATCH);
+    if (STACKED_ROWS % STACKED_BATCH > 0) {
+        multiply_stacked_rows(work, body, group, STACKED_ROWS - STACKED_ROWS % STACKED_BATCH,
+                              STACKED_ROWS % STACKED_BATCH);
     }
     KEEP_ROLLED
     for (size_t entry = 0; entry < BLOCK; entry++) {
         const size_t first_lane = entry / L * LANES + entry % L * GROUP * R;
 
+        KEEP_ROLLED
         for (size_t member = 0; member < GROUP; member++) {
             for (size_t w = 0; w < R; w++) {
                 copy_row(work->step.second.unstacked[first_lane + member * R + w],

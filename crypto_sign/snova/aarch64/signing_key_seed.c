@@ -20,6 +20,8 @@ const snova_coefficients *snova_signing_key_coefficients(snova_coefficients *sto
     return snova_coefficients_from_stream(storage, &key->stream);
 }
 
+#define ROWS_BATCH BATCH_OF(SPAN)
+
 typedef struct {
     ALIGNED uint8_t vinegar_tables[X_TABLES_BYTES(V, R)];
     snova_group_rows left;                 /* V^T P */
@@ -51,11 +53,11 @@ static NOINLINE void multiply_by_vinegar(workspace *work, size_t member) {
     multiply_left(member_planes(&work->left, member), work->vinegar_tables, &work->step.first.p,
                   NULL, work->step.first.scratch, member_shape(V));
     KEEP_ROLLED
-    for (size_t first = 0; first + BATCH <= SPAN; first += BATCH) {
-        multiply_rows(work, member, first, BATCH);
+    for (size_t batch = 0; batch < SPAN / ROWS_BATCH; batch = next_index(batch, L == 5)) {
+        multiply_rows(work, member, batch * ROWS_BATCH, ROWS_BATCH);
     }
-    if (SPAN % BATCH > 0) {
-        multiply_rows(work, member, SPAN - SPAN % BATCH, SPAN % BATCH);
+    if (SPAN % ROWS_BATCH > 0) {
+        multiply_rows(work, member, SPAN - SPAN % ROWS_BATCH, SPAN % ROWS_BATCH);
     }
 }
 

@@ -8,9 +8,9 @@
 #define SYSTEM_PAIRS EVEN(BYTES(UNKNOWNS))
 #define SYSTEM_FIRST_COLUMN (SYSTEM_WIDTH - 1 - UNKNOWNS)
 
-/* pairs[p] holds equation 2p in its low nibbles and 2p + 1 in its high ones. Equations beyond the
- * last are zero. A row is zeros, a column for each unknown, and the right-hand side. The spare row
- * is slack. */
+/* pairs[p] holds equation 2p in its low nibbles and 2p + 1 in its high ones. Those beyond the
+ * last are zero, or copies of others. A row is zeros, a column for each unknown, and the right-hand
+ * side. The spare row is slack. */
 typedef struct {
     ALIGNED uint8_t pairs[SYSTEM_PAIRS + 1][SYSTEM_WIDTH];
 } snova_system;

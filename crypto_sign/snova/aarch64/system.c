@@ -50,15 +50,15 @@ KERNEL vector coefficients_of(equation row, size_t w, size_t lane) {
            vld1q_u8(row.mirrored + w * EVEN(R) * L * MIRRORED_SEGMENT + lane / 2);
 }
 
-/* Each store runs over into what the next one writes. Without `lower`, that equation is zero. */
-KERNEL void pair_equations(uint8_t *pair, equation upper, const equation *lower) {
+/* Each store runs over into what the next one writes. */
+KERNEL void pair_equations(uint8_t *pair, equation upper, equation lower) {
     vst1q_u8(pair, vdupq_n_u8(0));
     UNROLL
     for (size_t w = 0; w < R; w++) {
         UNROLL
         for (size_t lane = 0; lane < O * L; lane += 32) {
             const vector first = coefficients_of(upper, w, lane);
-            const vector second = lower != NULL ? coefficients_of(*lower, w, lane) : vdupq_n_u8(0);
+            const vector second = coefficients_of(lower, w, lane);
             const uint8x16x2_t columns =
                 vzipq_u8(join_low(first, second), join_high(first, second));
             uint8_t *out = pair + SYSTEM_FIRST_COLUMN + w * O * L + lane;
@@ -69,12 +69,11 @@ KERNEL void pair_equations(uint8_t *pair, equation upper, const equation *lower)
             }
         }
     }
-    pair[SYSTEM_WIDTH - 1] =
-        (uint8_t)(upper.right_side | (lower != NULL ? lower->right_side << 4 : 0));
+    pair[SYSTEM_WIDTH - 1] = (uint8_t)(upper.right_side | lower.right_side << 4);
 }
 
 /* The order of the equations is free. The r*l of one matrix pair up among themselves, and an odd
- * one out with that of the next matrix. */
+ * one out with that of the next matrix, or else with itself. */
 KERNEL void assemble(snova_system *system, const workspace *work, const uint8_t *target) {
     uint8_t *pair = (uint8_t *)system;
 
@@ -83,21 +82,18 @@ KERNEL void assemble(snova_system *system, const workspace *work, const uint8_t 
         for (size_t entry = 0; entry + 1 < R * L; entry += 2) {
             const equation lower = equation_at(work, target, i, entry + 1);
 
-            pair_equations(pair, equation_at(work, target, i, entry), &lower);
+            pair_equations(pair, equation_at(work, target, i, entry), lower);
             pair += SYSTEM_WIDTH;
         }
     }
     if (R * L % 2 == 1) {
         KEEP_ROLLED
-        for (size_t i = 0; i + 1 < O; i += 2) {
-            const equation lower = equation_at(work, target, i + 1, R * L - 1);
+        for (size_t i = 0; i < O; i += 2) {
+            const equation lower = equation_at(work, target, SMALLER(i + 1, O - 1), R * L - 1);
 
-            pair_equations(pair, equation_at(work, target, i, R * L - 1), &lower);
+            pair_equations(pair, equation_at(work, target, i, R * L - 1), lower);
             pair += SYSTEM_WIDTH;
         }
-    }
-    if (UNKNOWNS % 2 == 1) {
-        pair_equations(pair, equation_at(work, target, O - 1, R * L - 1), NULL);
     }
     memset(&system->pairs[BYTES(UNKNOWNS)], 0, SYSTEM_WIDTH);
 }

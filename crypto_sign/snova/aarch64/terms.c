@@ -20,6 +20,7 @@ void snova_terms_prepare(snova_terms *terms, const snova_coefficients *coefficie
         }
     }
     for (size_t first = 0; first < ALL_SLOTS; first += 32) {
+        KEEP_ROLLED
         for (size_t x = 0; x < L; x++) {
             const uint8x16x2_t q1 = vld2q_u8(q[0][x] + first);
 
