@@ -22,7 +22,14 @@ def measure(root: Path, options: Sequence[str]) -> None:
     """The run is kept in results/runs/all as it grows, so --resume can go on with it."""
     runs = paths.runs_dir() / "all"
     with tempfile.TemporaryDirectory() as directory, contextlib.redirect_stdout(io.StringIO()):
-        board = ("-p", snova_speed._emulated(Path(directory)), "--cc", "gcc", "--counter", "qemu")
+        board = (
+            "-p",
+            snova_speed.emulated_platform(Path(directory)),
+            "--cc",
+            "gcc",
+            "--counter",
+            "qemu",
+        )
         method = ("--budget", BUDGET, "--timeout", "600", "--results", str(runs))
         if pqv8(["bench", "all", *board, *method, *options]) != 0:
             raise MupqError("bench failed, so results/ is as it was")

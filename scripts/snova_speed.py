@@ -1,0 +1,187 @@
+"""Count the instructions of SNOVA's aarch64, and print each figure beside its bound and best peer.
+
+The counts are those of QEMU, with gcc and with clang. With --write they become the baseline in
+results/, which the tests hold later changes to.
+"""
+
+import argparse
+import contextlib
+import csv
+import io
+import statistics
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mupq import paths, store
+from mupq.boards import choose_target, host_board
+from mupq.cli import main as pqv8
+from mupq.errors import MupqError
+from mupq.report.model import Column, Notes, Section, Table, marked
+from mupq.report.text import markdown
+
+RESULTS = paths.data_root() / "results"
+BASELINES = {cc: RESULTS / f"snova-{cc}.json" for cc in ("gcc", "clang")}
+PLATFORM = "armv8-a+crypto"
+SAMPLES = 5
+
+Cell = tuple[str, str]  # A scheme and an operation.
+
+
+@dataclass(frozen=True)
+class Yardstick:
+    bound: int
+    target: int
+    peer: str
+    peer_count: int
+
+
+def count(cc: str, schemes: Sequence[str], *options: str) -> store.Run:
+    """Raises MupqError unless every scheme was measured, in exact instructions."""
+    with tempfile.TemporaryDirectory() as directory, contextlib.redirect_stdout(io.StringIO()):
+        choice = (
+            *schemes,
+            "--impl",
+            "aarch64",
+            "-p",
+            emulated_platform(Path(directory)),
+            "--cc",
+            cc,
+        )
+        method = ("-i", str(SAMPLES), "--counter", "qemu", "--nohashing", *options)
+        if pqv8(["bench", *choice, *method, "--results", directory]) != 0:
+            raise MupqError(f"bench failed with {cc}")
+        return store.load(next(Path(directory).glob("*.json")))
+
+
+def medians(run: store.Run) -> dict[Cell, int]:
+    return {
+        (result.scheme, operation): statistics.median_low(samples)
+        for result in run.results
+        for operation, samples in result.speed.items()
+    }
+
+
+def yardsticks() -> dict[Cell, Yardstick]:
+    peers = list(_rows("peers.tsv"))
+    found = {}
+    for row in _rows("snova-bounds.tsv"):
+        scheme, operation = row["scheme"], row["operation"]
+        best, name = min(
+            (int(peer[operation]), peer["peer"] + ("" if peer["exact"] == "yes" else " (proxy)"))
+            for peer in peers
+            if peer["scheme"] == scheme
+        )
+        found[scheme, operation] = Yardstick(int(row["bound"]), int(row["target"]), name, best)
+    return found
+
+
+def sections(gcc: store.Run, clang: store.Run) -> list[Section]:
+    operations = gcc.results[0].speed
+    return [
+        *(_speed(operation, gcc, clang) for operation in operations),
+        _memory(gcc, clang),
+        _method(gcc, clang),
+    ]
+
+
+def emulated_platform(directory: Path) -> str:
+    """A machine runs a generic board natively if it can, and a board file of its own never."""
+    if choose_target(PLATFORM, host_board()).connection != "qemu":
+        board = directory / f"{PLATFORM}-emulated.yml"
+        board.write_text(f"cflags: -march={PLATFORM}\nqemu-cpu: cortex-a72\n")
+        return str(board)
+    return PLATFORM
+
+
+def _rows(name: str) -> Iterator[dict[str, str]]:
+    with (RESULTS / name).open(encoding="utf-8", newline="") as file:
+        yield from csv.DictReader(file, delimiter="\t")
+
+
+def _speed(operation: str, gcc: store.Run, clang: store.Run) -> Table:
+    counts, clang_counts, known = medians(gcc), medians(clang), yardsticks()
+    rows = []
+    for result in gcc.results:
+        cell = result.scheme, operation
+        ours = counts[cell]
+        beside = ("-",) * 6
+        if stick := known.get(cell):
+            beside = (
+                f"{stick.bound:,}",
+                f"{stick.target:,}",
+                "met" if ours <= stick.target else "MISSED",
+                f"{stick.peer_count:,}",
+                stick.peer,
+                f"{stick.peer_count / ours:.1f}",
+            )
+        name = marked(result.scheme, result.security)
+        rows.append((name, f"{ours:,}", f"{clang_counts[cell]:,}", *beside))
+    columns = (
+        Column("scheme", numeric=False),
+        *(Column(name, "instructions") for name in ("gcc", "clang", "bound", "target")),
+        Column("gcc at target", numeric=False),
+        Column("best peer", "instructions"),
+        Column("which peer", numeric=False),
+        Column("best peer / gcc"),
+    )
+    return Table(f"SNOVA aarch64: {operation}", columns, tuple(rows))
+
+
+def _memory(*runs: store.Run) -> Table:
+    def sizes(result: store.Result) -> tuple[str, str]:
+        code = f"{result.code_size.text:,}" if result.code_size else "-"
+        return f"{max(result.stack.values()):,}", code
+
+    rows = tuple(
+        (marked(gcc.scheme, gcc.security), str(gcc.level), *sizes(gcc), *sizes(clang))
+        for gcc, clang in zip(*(run.results for run in runs), strict=True)
+    )
+    names = (f"{what}, {cc}" for cc in BASELINES for what in ("most stack", "code and constants"))
+    columns = (
+        Column("scheme", numeric=False),
+        Column("level"),
+        *(Column(n, "bytes") for n in names),
+    )
+    return Table("SNOVA aarch64: memory", columns, rows)
+
+
+def _method(*runs: store.Run) -> Notes:
+    return Notes(
+        "Method",
+        (
+            "Instructions executed under QEMU, which are not cycles.",
+            f"Each is the median of {SAMPLES} operations on {runs[0].message_bytes}-byte messages.",
+            *(f"{run.toolchain.version}: {' '.join(run.toolchain.flags)}." for run in runs),
+            f"Revision {runs[0].revision}.",
+            "results/README.md defines the bound and the target, and says who the peers are.",
+            "(!) marks a set with a published attack; 'pqv8 list' gives its status.",
+        ),
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python3 -m scripts.snova_speed", description=__doc__)
+    parser.add_argument("schemes", nargs="*", metavar="SCHEME", help="default: all of SNOVA")
+    parser.add_argument("--write", action="store_true", help="rewrite the files in results/")
+    arguments = parser.parse_args()
+    if arguments.write and arguments.schemes:
+        parser.error("the baseline holds every scheme, so --write takes no names")
+    try:
+        runs = {cc: count(cc, arguments.schemes or ["snova"]) for cc in BASELINES}
+    except MupqError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    text = markdown(sections(*runs.values()))
+    print(text, end="")
+    if arguments.write:
+        for cc, run in runs.items():
+            store.save(run, BASELINES[cc])
+        (RESULTS / "snova.md").write_text(text, encoding="utf-8")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

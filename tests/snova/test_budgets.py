@@ -1,0 +1,84 @@
+"""aarch64 keeps its exact instruction counts, and its limits on memory. Nothing here is timed."""
+
+import re
+import shutil
+
+import pytest
+
+from mupq import store
+from mupq.boards import QEMU
+from mupq.build import build
+from mupq.discover import discover, select
+from scripts.snova_speed import BASELINES, PLATFORM, count, medians, sections, yardsticks
+from tests.support.boards import configuration_for, output_of
+
+KIB = 1024
+IMPLEMENTATIONS = [
+    each for each in select(discover([]), ["snova"]).implementations if each.name == "aarch64"
+]
+
+
+def grown(counts, baseline):
+    return {
+        cell: (baseline[cell], now) for cell, now in counts.items() if now > 1.02 * baseline[cell]
+    }
+
+
+@pytest.fixture(scope="module")
+def baseline():
+    return store.load(BASELINES["gcc"])
+
+
+@pytest.fixture(scope="module")
+def measured(baseline):
+    if not shutil.which(QEMU):
+        pytest.skip(f"exact counts need {QEMU}")
+    compiler = configuration_for(PLATFORM, cc="gcc").toolchain.version
+    if compiler != baseline.toolchain.version:
+        pytest.skip(f"the baseline is of {baseline.toolchain.version}, not {compiler}")
+    return count("gcc", ["snova"])
+
+
+def test_no_count_has_grown_by_more_than_two_percent(measured, baseline):
+    assert medians(measured).keys() == medians(baseline).keys(), "run: make results"
+    assert grown(medians(measured), medians(baseline)) == {}
+
+
+def test_growth_is_noticed(baseline):
+    counts = medians(baseline)
+    first, second, *_ = counts
+    changed = {**counts, first: counts[first] * 1.021, second: counts[second] * 1.019}
+    assert list(grown(changed, counts)) == [first]
+
+
+def test_stack_and_code_stay_within_their_limits(measured):
+    for result in measured.results:
+        assert max(result.stack.values()) <= (64 if result.level == 1 else 128) * KIB, result.scheme
+        assert result.code_size.text <= 96 * KIB, result.scheme
+
+
+def test_the_baseline_meets_every_target_and_clang_is_near(baseline):
+    gcc, clang = medians(baseline), medians(store.load(BASELINES["clang"]))
+    assert {cell for cell, stick in yardsticks().items() if gcc[cell] > stick.target} == set()
+    assert {cell for cell in gcc if clang[cell] > 1.25 * gcc[cell]} == set()
+
+
+def test_the_table_sets_each_count_beside_its_bound_and_best_peer(baseline):
+    keypair, *_ = sections(baseline, baseline)
+    row = next(row for row in keypair.rows if row[0] == "snova-r3-i-s")
+    ours = medians(baseline)["snova-r3-i-s", "keypair"]
+    assert (row[1], row[3], row[6]) == (f"{ours:,}", "744,329", "2,393,097")
+
+
+@pytest.mark.parametrize("scheme", ["snova-28-17-16-2-esk", "snova-25-8-16-3-ssk", "snova-r3-v-k"])
+def test_table_look_ups_take_one_register(scheme):
+    """The wider forms take up to five times as long on the Cortex-A53 and A72."""
+    objdump = shutil.which("llvm-objdump")
+    if not objdump:
+        pytest.skip("llvm-objdump is not installed")
+    chosen = [each for each in IMPLEMENTATIONS if each.scheme.name == scheme]
+    [built] = build(configuration_for(PLATFORM), chosen)
+    listing = output_of([objdump, "-d", *built.objects]).decode()
+    tables = re.findall(r"\ttb[lx]\S*\s[^{]*\{([^}]*)\}", listing)
+    assert len(tables) > 1000
+    assert {table for table in tables if re.search("[,-]", table)} == set()
