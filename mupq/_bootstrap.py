@@ -13,7 +13,13 @@ from pathlib import Path
 
 OLDEST_PYTHON = (3, 10)
 # Each dependency in pyproject.toml, with the module that it provides.
-DEPENDENCIES = {"ninja": "ninja", "pyserial": "serial", "PyYAML": "yaml", "rich": "rich"}
+DEPENDENCIES = {
+    "matplotlib": "matplotlib",
+    "ninja": "ninja",
+    "pyserial": "serial",
+    "PyYAML": "yaml",
+    "rich": "rich",
+}
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 VENV = CHECKOUT / ".venv"

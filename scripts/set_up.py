@@ -17,7 +17,7 @@ from scripts import system_packages
 from scripts.system_packages import say
 
 # What pip installs for each purpose.
-_REQUIREMENTS = {"bench": ".[plots]", "test": ".[plots,test]", "lint": ".[plots,lint]"}
+_REQUIREMENTS = {"bench": ".", "test": ".[test]", "lint": ".[lint]"}
 _PYPROJECT = CHECKOUT / "pyproject.toml"
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mupq import report, store
 from mupq.cli import options
-from mupq.errors import EXIT_OK, MupqError, UsageError
+from mupq.errors import EXIT_OK, UsageError
 from mupq.report import plots
 from mupq.report.comma_separated import comma_separated_views
 from mupq.report.latex import latex
@@ -120,9 +120,6 @@ def _run_file(path: Path) -> Path:
 
 
 def _newest(directory: Path) -> Path:
-    runs = [(path.stat().st_mtime_ns, path) for path in directory.glob("[!.]*.json")]
-    if not runs:
-        raise MupqError(f"there is no run in {directory}. Make one with: pqv8 bench")
-    _, newest = max(runs)
+    newest = store.newest(directory)
     options.note(f"Reporting {newest}")
     return newest

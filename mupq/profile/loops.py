@@ -33,7 +33,7 @@ class Loop:
 
 def hottest_loops(profile: Profile, operation: Operation, most: int) -> list[Loop]:
     bodies = _bodies(profile, operation.runs)
-    innermost = {}
+    innermost: dict[int, int] = {}
     for start in sorted(bodies, key=lambda start: -len(bodies[start])):
         innermost |= dict.fromkeys(bodies[start], start)
     own: dict[int, list[Block]] = {}

@@ -134,7 +134,7 @@ def _escaped(text: str) -> str:
 def _character(character: str) -> str:
     if character.isascii():
         return _SPECIAL.get(character, character)
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
     return f"U+{ord(character):04X}"  # pdfLaTeX would stop at what its fonts lack
