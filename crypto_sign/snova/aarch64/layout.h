@@ -47,6 +47,7 @@ typedef uint8_t snova_column[L][LANE_BYTES];
 
 _Static_assert(SNOVA_L >= 2 && SNOVA_L <= 5, "the rank must be 2 to 5");
 _Static_assert(SNOVA_R >= SNOVA_L && SNOVA_R <= 8, "a signature must have l to 8 columns");
+_Static_assert(SNOVA_O <= SNOVA_M1, "there must be a matrix P for each oil variable");
 _Static_assert(SNOVA_V > 16 && SNOVA_O * SNOVA_BLOCK_NIBBLES >= 32 && LANE_BYTES >= 16,
                "the rows of this parameter set are too short to fill a vector");
 

@@ -109,7 +109,7 @@ KERNEL size_t rows_per_turn(matmul_shape shape, size_t bytes, size_t sums, bool 
     const bool is_banded = BYTES(shape.outputs) > TILE_MAX_PAIRS;
     const size_t products = is_end ? 1 : (are_tables ? 48 : 20) / (is_banded ? 2 : 1);
 
-    return ROUND_UP(1 + SMALLER((products - 1) / sums, 3), TILE_ROWS_AT_ONCE);
+    return ROUND_UP(SMALLER(DIVIDE_UP(products, sums), 4), TILE_ROWS_AT_ONCE);
 }
 
 /* The next `bytes` of every row. A tail that they do not fill reaches back into the row. */
@@ -128,6 +128,7 @@ KERNEL void matmul_tile(uint8_t *out, const uint8_t *in, matmul_scalars scalars,
     const size_t unrolled = rows_per_turn(shape, bytes, pairs * width, scalars.are_tables);
     const size_t later = shape.rows - 1;
     const size_t straight = later <= unrolled ? later : later % TILE_ROWS_AT_ONCE;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a turn has 1 to 4 rows. */
     const size_t turns = DIVIDE_UP(later - straight, unrolled);
 
     if (!__builtin_constant_p(turns + width + held + scalars.pair_stride + (size_t)tail_at)) {

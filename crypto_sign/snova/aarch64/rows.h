@@ -1,8 +1,7 @@
 /* Moves rows of nibbles between SNOVA's gapless strings and arrays whose rows start on a byte.
  *
- * Lengths are compile-time constants. A row of 16 bytes or more is read and written exactly, except
- * that a row that starts in mid-byte may read the byte after it. A shorter row needs SLACK on both
- * sides. After an odd length the spare nibble holds anything. */
+ * Lengths are compile-time constants. A row of 32 nibbles or more is read and written exactly, and
+ * a shorter one needs SLACK on both sides. After an odd length the spare nibble holds anything. */
 #ifndef SNOVA_ROWS_H
 #define SNOVA_ROWS_H
 
@@ -82,7 +81,12 @@ KERNEL void load_rows(uint8_t *rows, size_t pitch, const uint8_t *string, size_t
     for (; count > 0; count--, rows += pitch) {
         ANCHOR(rows);
         ANCHOR(in);
-        if (mid_byte) {
+        if (mid_byte && length % 2 == 1 && length > 32) {
+            /* The last nibble by itself, since the string may end with it. */
+            copy_shifted_row(rows, in, length / 2);
+            rows[length / 2] = in[length / 2] >> 4;
+            in += BYTES(length);
+        } else if (mid_byte) {
             copy_shifted_row(rows, in, BYTES(length));
             in += BYTES(length);
         } else {
