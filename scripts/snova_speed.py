@@ -89,11 +89,16 @@ def sections(gcc: store.Run, clang: store.Run) -> list[Section]:
 
 def emulated_platform(directory: Path) -> str:
     """A machine runs a generic board natively if it can, and a board file of its own never."""
-    if choose_target(PLATFORM, host_board()).connection != "qemu":
-        board = directory / f"{PLATFORM}-emulated.yml"
-        board.write_text(f"cflags: -march={PLATFORM}\nqemu-cpu: cortex-a72\n")
-        return str(board)
-    return PLATFORM
+    if choose_target(PLATFORM, host_board()).connection == "qemu":
+        return PLATFORM
+    board = directory / f"{PLATFORM}-emulated.yml"
+    lines = (
+        f"cflags: -march={PLATFORM}",
+        "features: [asimd, aes, pmull, sha2]",
+        "qemu-cpu: cortex-a72",
+    )
+    board.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    return str(board)
 
 
 def _rows(name: str) -> Iterator[dict[str, str]]:
@@ -154,8 +159,8 @@ def _method(*runs: store.Run) -> Notes:
         (
             "Instructions executed under QEMU, which are not cycles.",
             f"Each is the median of {SAMPLES} operations on {runs[0].message_bytes}-byte messages.",
-            *(f"{run.toolchain.version}: {' '.join(run.toolchain.flags)}." for run in runs),
-            f"Revision {runs[0].revision}.",
+            *(f"{run.toolchain.version}: {' '.join(run.toolchain.flags)}, no LTO." for run in runs),
+            f"Revision {', '.join(dict.fromkeys(run.revision for run in runs))}.",
             "results/README.md defines the bound and the target, and says who the peers are.",
             "(!) marks a set with a published attack; 'pqv8 list' gives its status.",
         ),

@@ -11,8 +11,6 @@ from mupq.cli import main
 # Builds are kept between sessions, apart from the user's own. Child processes inherit both.
 os.environ.setdefault("PQV8_BUILD_DIR", str(paths.data_root() / "build" / "tests"))
 os.environ.setdefault("PQV8_WERROR", "1")
-# PQClean comes from the package registry or not at all.
-os.environ["GIT_ALLOW_PROTOCOL"] = "file"
 # No test reaches a git host: PQClean comes through cargo, or from a repository that the test makes.
 os.environ["GIT_ALLOW_PROTOCOL"] = "file"
 

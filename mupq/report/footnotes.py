@@ -30,11 +30,11 @@ def footnotes(seen: Sequence[View], labelled: bool = False) -> tuple[str, ...]:
         lines += [f"{prefix} {warning}" for warning in _warnings(view.whole)]
     if labelled:
         lines.append("A speed-up is a ratio of medians within one run.")
+    counts = {len(s) for view in seen for each in view.whole.results for s in each.speed.values()}
+    if len(counts) > 1:
+        lines.append("Within a scheme, a speed-up is over the rounds that both sides have.")
     if scant := _scant(seen):
-        lines.append(
-            f"With n below {ENOUGH_SAMPLES}, a median may include a retry, and a speed-up within a "
-            f"scheme uses only the rounds that both sides have: {scant}."
-        )
+        lines.append(f"With n below {ENOUGH_SAMPLES}, a median may include a retry: {scant}.")
     if any(is_weak(each.security) for view in seen for each in view.run.results):
         lines.append(WEAK_LEGEND)
     return tuple(lines)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 
 from mupq.report.core_state import core_remarks, core_warnings
 from mupq.report.model import WEAK_MARK, Notes, is_weak
-from mupq.report.summary import ENOUGH_SAMPLES
 from mupq.store import Result, Run
 
 UNITS = {
@@ -68,8 +67,8 @@ def _method(run: Run) -> Iterator[str]:
         message = f" and {run.message_bytes}-byte message" if signs else ""
         yield f"Each of the n samples has a fresh key{message}, from seed {run.seed}."
         yield "Q1 and Q3 are the quartiles. A speed-up is the ratio of two medians."
-        if any(len(s) < ENOUGH_SAMPLES for result in timed for s in result.speed.values()):
-            yield f"With n below {ENOUGH_SAMPLES}, it is over the rounds that both sides have."
+        if len({len(samples) for result in timed for samples in result.speed.values()}) > 1:
+            yield "Within a scheme it is over the rounds that both sides have, which retry alike."
     yield from _grouped(
         (f"The signature of the first test record has {each.signature_seen:,} bytes", each.scheme)
         for each in run.results

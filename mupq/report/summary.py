@@ -40,14 +40,14 @@ def baselines(run: Run) -> dict[str, Result]:
 def speed_up(result: Result, baseline: Result | None, operation: str) -> float | None:
     """The ratio of the medians.
 
-    A median of very few samples may include a retry. Then only the rounds that both sides have
-    are used: their inputs are the same, so the retry is on both.
+    Within a scheme only the rounds that both sides have are used. Their inputs are the same, so
+    both medians cover the same retries.
     """
     if baseline is None or not baseline.speed.get(operation) or not result.speed.get(operation):
         return None
     ours, theirs = result.speed[operation], baseline.speed[operation]
     shared = min(len(ours), len(theirs))
-    if shared < ENOUGH_SAMPLES and baseline.scheme == result.scheme:
+    if baseline.scheme == result.scheme:
         ours, theirs = ours[:shared], theirs[:shared]
     median = statistics.median(ours)
     return statistics.median(theirs) / median if median > 0 else None

@@ -39,7 +39,8 @@ def _text(figures: Figures) -> str:
     run = figures.view.run
     method = (
         "Medians of instructions executed under QEMU, which are **not cycles**.\n"
-        f"Compiler: {run.toolchain.version}, `{' '.join(run.toolchain.flags)}`.\n"
+        f"Compiler: {run.toolchain.version}, `{' '.join(run.toolchain.flags)}`, no LTO.\n"
+        f"Each is of {_sample_counts(figures)} samples.\n"
         "A best peer is the lowest count of other people's code, with gcc or clang;\n"
         "† marks code for a related function or key format.\n"
         f"{WEAK_LEGEND}\n"
@@ -47,6 +48,12 @@ def _text(figures: Figures) -> str:
     )
     table = "\n".join(markdown_table(Table("", columns, tuple(rows))))
     return f"{table}\n\n{method}\n\n![Instructions against key and signature size]({PLOT})"
+
+
+def _sample_counts(figures: Figures) -> str:
+    results = filter(None, (figures.result(scheme, "aarch64") for scheme in (*SNOVA, *STANDARDS)))
+    counts = {len(samples) for result in results for samples in result.speed.values()}
+    return " to ".join(map(str, sorted({min(counts), max(counts)})))
 
 
 def _rows(figures: Figures, scheme: str) -> list[tuple[str, ...]]:

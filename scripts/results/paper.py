@@ -24,7 +24,8 @@ Lee, Sim, Eum and Seo, *High- and Low-Rank Optimization of SNOVA on ARMv8*, Elec
   Architecture*. Their reference is mupq's round 1 code.
 - The instruction counts of their code are the rows `mupq-ref` and `paper` of `peers.tsv`;
   [README.md](README.md) gives the method. There is no count of their optimised rank 3.
-- The other counts are pqv8's implementations, from `benchmarks.json`.
+- The other counts are pqv8's implementations, from `benchmarks.json`. The blockwise speed-up is
+  `ref / aarch64-blockwise`: our code for their method, over our own reference.
 
 """
 
@@ -45,11 +46,14 @@ def _table(figures: Figures, operation: str) -> Table:
         ours = [figures.median(scheme, name, operation) for name in _OURS]
         gain = theirs[-1] / ours[-1] if theirs[-1] and ours[-1] else None
         cycles = whole(before), whole(after), ratio(before / after)
-        rows.append((who(result)[0], *cycles, *map(whole, (*theirs, *ours)), ratio(gain)))
+        blockwise = ours[0] / ours[1] if ours[0] and ours[1] else None
+        counts = map(whole, (*theirs, *ours))
+        rows.append((who(result)[0], *cycles, ratio(blockwise), *counts, ratio(gain)))
     columns = (
         SCHEME,
         *(Column(name, "cycles, M2") for name in _PEERS.values()),
         Column("their speed-up", "in cycles"),
+        Column("our blockwise speed-up", "in instructions"),
         *(Column(name, "instructions") for name in (*_PEERS.values(), *_OURS)),
         Column("their optimised / aarch64", "in instructions"),
     )

@@ -7,6 +7,7 @@ import pytest
 
 from mupq import paths, store
 from mupq.discover import discover
+from scripts.snova_speed import emulated_platform
 from tests.export.compiling import compile_folder, defined_symbols, link_and_run, transcript
 from tests.support.boards import TIERS, configuration_for, output_of
 
@@ -60,9 +61,8 @@ def test_exports_are_namespaced_and_link_into_one_program(export):
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_an_export_takes_as_many_instructions_as_its_source(cli, export, toy_tree, scheme):
     """The folder, with its own copy of common/, is measured as a scheme beside the original."""
-    board = toy_tree / "emulated.yml"  # not generic, so that an Arm machine counts under QEMU too
-    board.write_text("cflags: -march=armv8-a+crypto\nqemu-cpu: cortex-a72\n")
-    configuration_for(str(board))
+    board = emulated_platform(toy_tree)
+    configuration_for(board)
     copy = toy_tree / "exported"
     shutil.copytree(export(scheme, "aarch64"), copy / "aarch64")
     shutil.copy(paths.data_root() / "crypto_sign" / scheme / "META.yml", copy)

@@ -73,8 +73,17 @@ def test_a_retry_in_a_baseline_of_one_sample_does_not_double_the_speed_up(cli, s
     fast = result("one", "fast", 0, speed={"sign": (200, 100, 100, 100, 100)})
     text = cli("report", *stored(replace(REAL, results=(slow, fast))), "--impl", "fast").stdout
     rows, notes = sections_of(text)["Speed: sign"]
-    assert rows[1][-1] == "10.00x" and "that both sides have: one/ref" in notes
+    assert rows[1][-1] == "10.00x" and "may include a retry: one/ref" in notes
     assert "retry" not in cli("report", *stored(REAL)).stdout
+
+
+def test_a_speed_up_covers_the_same_retries_on_both_sides(cli, stored):
+    attempts = (3, 1, 4, 1, 5, *[1] * 20)
+    slow = result("one", "ref", 0, speed={"sign": tuple(200 * each for each in attempts[:5])})
+    fast = result("one", "fast", 0, speed={"sign": tuple(100 * each for each in attempts)})
+    text = cli("report", *stored(replace(REAL, results=(slow, fast))), "--impl", "fast").stdout
+    rows, notes = sections_of(text)["Speed: sign"]
+    assert rows[1][-1] == "2.00x" and "rounds that both sides have" in notes
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def test_the_pages_follow_from_the_run(root):
         "| snova-24-5-16-4-esk | pqv8 | 1,000 | 200 | 2,000 | 1,000 | 500 |\n"
         "| | best peer | | | 8,000 | † 3,000 | 7,000 |\n"
     ) in readme
-    paper_row = "| 15,763,938 | 10,701,647 | 1.47x | - | 9,000 | - | - | 1,000 | 9.00x |"
+    paper_row = "| 15,763,938 | 10,701,647 | 1.47x | - | - | 9,000 | - | - | 1,000 | 9.00x |"
     assert paper_row in files["paper.md"]
     linked = re.findall(r"([\w-]+\.svg)\)", readme + files["benchmarks.md"])
     assert len(linked) == 3 and set(linked) < set(files)

@@ -34,7 +34,8 @@ def measured(baseline):
     if not shutil.which(QEMU):
         pytest.skip(f"exact counts need {QEMU}")
     compiler = configuration_for(PLATFORM, cc="gcc").toolchain.version
-    if compiler != baseline.toolchain.version:
+    # The first word is the command, which differs between a native and a cross compiler.
+    if compiler.split()[1:] != baseline.toolchain.version.split()[1:]:
         pytest.skip(f"the baseline is of {baseline.toolchain.version}, not {compiler}")
     return count("gcc", ["snova"])
 
@@ -51,16 +52,29 @@ def test_growth_is_noticed(baseline):
     assert list(grown(changed, counts)) == [first]
 
 
+def test_every_target_is_met(measured):
+    counts = medians(measured)
+    assert {cell for cell, stick in yardsticks().items() if counts[cell] > stick.target} == set()
+
+
+def too_large(run):
+    return [
+        result.scheme
+        for result in run.results
+        if max(result.stack.values()) > (64 if result.level == 1 else 128) * KIB
+        or result.code_size.text > 96 * KIB
+    ]
+
+
 def test_stack_and_code_stay_within_their_limits(measured):
-    for result in measured.results:
-        assert max(result.stack.values()) <= (64 if result.level == 1 else 128) * KIB, result.scheme
-        assert result.code_size.text <= 96 * KIB, result.scheme
+    assert too_large(measured) == []
 
 
-def test_the_baseline_meets_every_target_and_clang_is_near(baseline):
-    gcc, clang = medians(baseline), medians(store.load(BASELINES["clang"]))
-    assert {cell for cell, stick in yardsticks().items() if gcc[cell] > stick.target} == set()
-    assert {cell for cell in gcc if clang[cell] > 1.25 * gcc[cell]} == set()
+def test_the_published_run_of_clang_is_near_gcc_and_within_the_limits(baseline):
+    clang = store.load(BASELINES["clang"])
+    gcc_counts, counts = medians(baseline), medians(clang)
+    assert {cell for cell in counts if counts[cell] > 1.25 * gcc_counts[cell]} == set()
+    assert too_large(clang) == []
 
 
 def test_the_table_sets_each_count_beside_its_bound_and_best_peer(baseline):
