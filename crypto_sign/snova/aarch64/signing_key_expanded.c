@@ -128,7 +128,7 @@ static NOINLINE void multiply_bottom(snova_forms *forms, size_t group, workspace
     snova_group_columns *y = &work->step.second.y;
 
     KEEP_ROLLED
-    for (size_t batch = 0; batch < STACKED_ROWS / STACKED_BATCH;
+    for (size_t batch = 0; batch != STACKED_ROWS / STACKED_BATCH;
          batch = next_index(batch, L == 5)) {
         multiply_stacked_rows(work, body, group, batch * STACKED_BATCH, STACKED_BATCH);
     }

@@ -53,7 +53,7 @@ static NOINLINE void multiply_by_vinegar(workspace *work, size_t member) {
     multiply_left(member_planes(&work->left, member), work->vinegar_tables, &work->step.first.p,
                   NULL, work->step.first.scratch, member_shape(V));
     KEEP_ROLLED
-    for (size_t batch = 0; batch < SPAN / ROWS_BATCH; batch = next_index(batch, L == 5)) {
+    for (size_t batch = 0; batch != SPAN / ROWS_BATCH; batch = next_index(batch, L == 5)) {
         multiply_rows(work, member, batch * ROWS_BATCH, ROWS_BATCH);
     }
     if (SPAN % ROWS_BATCH > 0) {
