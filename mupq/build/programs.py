@@ -25,7 +25,7 @@ def build(
         units = [prepare(configuration, directory, each) for each in implementations]
         surveys = variants.survey(configuration, directory, units, progress)
         harness = steps.harness_steps(configuration)
-        shared = [*harness, *_libraries(configuration, ar, units, flavours)]
+        shared = [*harness, *steps.all_library_steps(configuration, ar, units, flavours)]
         plans = [
             steps.implementation_steps(configuration, unit, survey.replaced, flavours, harness)
             for unit, survey in zip(units, surveys, strict=True)
@@ -57,18 +57,6 @@ def replaced_symbols(
     if survey.error:
         raise MupqError(survey.error)
     return survey.replaced
-
-
-def _libraries(
-    configuration: Configuration, ar: str, units: Sequence[Unit], flavours: Sequence[Flavour]
-) -> list[ninja.Step]:
-    libraries = []
-    for portable in {unit.implementation.portable_symmetric for unit in units}:
-        for flavour in flavours:
-            libraries += steps.library_steps(configuration, ar, portable, flavour)
-    for common in {unit.pqclean_common for unit in units if unit.pqclean_common}:
-        libraries += steps.pqclean_library_steps(configuration, ar, common)
-    return libraries
 
 
 def _failure(unit: Unit, error: str) -> Built:

@@ -36,6 +36,18 @@ def harness_steps(configuration: Configuration) -> list[Step]:
     return _compile(configuration, "harness", sources, headers, flags)
 
 
+def all_library_steps(
+    configuration: Configuration, ar: str, units: Sequence[Unit], flavours: Sequence[Flavour]
+) -> list[Step]:
+    libraries = []
+    for portable in {unit.implementation.portable_symmetric for unit in units}:
+        for flavour in flavours:
+            libraries += library_steps(configuration, ar, portable, flavour)
+    for common in {unit.pqclean_common for unit in units if unit.pqclean_common}:
+        libraries += pqclean_library_steps(configuration, ar, common)
+    return libraries
+
+
 def library_steps(
     configuration: Configuration, ar: str, portable: bool, flavour: Flavour
 ) -> list[Step]:

@@ -120,13 +120,7 @@ def _libraries(
     toolchain, ar = configuration.toolchain, "ar"
     if configuration.lto and not toolchain.mach_o:
         ar = "llvm-ar" if toolchain.family == "clang" else "gcc-ar"
-    libraries = []
-    for portable in {unit.implementation.portable_symmetric for unit in units}:
-        for flavour in flavours:
-            libraries += steps.library_steps(configuration, ar, portable, flavour)
-    for common in {unit.pqclean_common for unit in units if unit.pqclean_common}:
-        libraries += steps.pqclean_library_steps(configuration, ar, common)
-    return libraries
+    return steps.all_library_steps(configuration, ar, units, flavours)
 
 
 def _run(
