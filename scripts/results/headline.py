@@ -44,7 +44,7 @@ def _text(figures: Figures) -> str:
         "A best peer is the lowest count of other people's code, with gcc or clang;\n"
         "† marks code for a related function or key format.\n"
         f"{WEAK_LEGEND}\n"
-        "[results/](results/README.md) has every scheme, the peers and the method."
+        "[results/](results/README.md) has the other schemes, the peers and the method."
     )
     table = "\n".join(markdown_table(Table("", columns, tuple(rows))))
     return f"{table}\n\n{method}\n\n![Instructions against key and signature size]({PLOT})"
