@@ -33,8 +33,7 @@ def measure(root: Path, options: Sequence[str]) -> None:
         method = ("--budget", BUDGET, "--timeout", "600", "--results", str(runs))
         if pqv8(["bench", "all", *board, *method, *options]) != 0:
             raise MupqError("bench failed, so results/ is as it was")
-    newest = max(runs.glob("[!.]*.json"), key=lambda path: path.stat().st_mtime_ns)
-    store.save(store.load(newest), root / RUN_FILE)
+    store.save(store.load(store.newest(runs)), root / RUN_FILE)
 
 
 def main() -> int:
