@@ -26,6 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="if one record takes longer, run only the checks that reuse it (default: %(default)g)",
     )
+    modes = parser.add_mutually_exclusive_group()
+    modes.add_argument(
+        "--sanitize", action="store_true", help="build with AddressSanitizer and UBSan"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
