@@ -2,11 +2,12 @@
 
 import subprocess
 from collections import defaultdict
+from pathlib import Path
 
 import pytest
 
 from mupq.discover import discover
-from tests.snova.probes import probe_command
+from tests.support.probes import probe_command
 
 ACCEPTED = (0, 0)
 REJECTED = (-1, -1)
@@ -20,7 +21,8 @@ PADDED = {"snova-25-8-16-3-ssk": "signature", "snova-49-11-16-3-esk": "key"}
 def statuses(request, tmp_path_factory):
     """By case and number: the statuses of crypto_sign_verify and crypto_sign_open."""
     [implementation] = [each for each in discover().implementations if each.label == request.param]
-    probe = probe_command(implementation, ["rejection.c"], tmp_path_factory.mktemp("rejection"))
+    sources = [Path(__file__).with_name("rejection.c")]
+    probe = probe_command(implementation, sources, tmp_path_factory.mktemp("rejection"))
     command = [*probe, PADDED[implementation.scheme.name]]
     found = defaultdict(dict)
     for line in subprocess.check_output(command, text=True, timeout=300).splitlines():

@@ -1,0 +1,34 @@
+"""Links a small program of the tests' own with an implementation, in the harness's place."""
+
+import pytest
+
+from mupq import paths
+from mupq.boards import choose_target, host_board, qemu_program
+from mupq.build import Flavour, build, configure, obstacle, steps
+from mupq.build.configuration import build_directory
+from tests.support.boards import output_of
+
+
+def built_for(configuration, implementation):
+    """Skips the test where the implementation does not apply."""
+    if reason := obstacle(implementation, configuration.target.board):
+        pytest.skip(reason)
+    [built] = build(configuration, [implementation])
+    assert not built.error, built.error
+    return built
+
+
+def probe_command(implementation, sources, directory, configuration=None, flags=()):
+    """The command that runs `sources`, which are paths of C files or objects."""
+    configuration = configuration or configure(choose_target(None, host_board()))
+    target = configuration.target
+    built = built_for(configuration, implementation)
+
+    portable = implementation.portable_symmetric
+    archive = steps.library_steps(configuration, "ar", portable, Flavour.PLAIN)[-1].output
+    program = directory / "probe"
+    command = [*configuration.toolchain.cc, *configuration.cflags, *configuration.ldflags, *flags]
+    command += [f"-I{implementation.directory}", f"-I{paths.common_dir()}", "-o", program]
+    output_of([*command, *sources, *built.objects, build_directory(configuration) / archive])
+    emulated = target.connection == "qemu"
+    return [qemu_program(), "-cpu", target.board.qemu_cpu, program] if emulated else [program]
