@@ -1,0 +1,6 @@
+extends: clean
+sources: [../../kyber, ../../../common/kernels]
+defines: [CLEAN_PREFIX=PQCLEAN_KYBER1024_CLEAN_]
+supported_platforms:
+  - architecture: arm_8
+    required_flags: [asimd]
