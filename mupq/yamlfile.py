@@ -5,18 +5,22 @@ happens to be all digits into a number, and version 1.10 into 1.1.
 """
 
 import codecs
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import yaml
 
+from mupq import yamllimits
 from mupq.errors import MupqError, suggest
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULL = "tag:yaml.org,2002:null"
 _TEXT = "tag:yaml.org,2002:str"
 _MERGE = "tag:yaml.org,2002:merge"
+# No path, argument or table can hold these.
+_UNUSABLE = re.compile(r"[\0\ud800-\udfff]")
 
 
 class FormatError(MupqError):
@@ -52,8 +56,6 @@ class Value:
         for key, node in self.node.value:
             value = Value(self.path, str(key.value), key.start_mark.line + 1, node)
             if key.tag == _MERGE:
-                if node.start_mark.index <= key.start_mark.index < node.end_mark.index:
-                    raise value.error("merges a mapping into itself")
                 for source in value.entries():
                     merged = source.fields() | merged
             elif value.key in own:
@@ -88,7 +90,10 @@ class Value:
             return default
         if not isinstance(self.node, yaml.ScalarNode):
             raise self.error("must be a single value")
-        return str(self.node.value).strip()
+        text = str(self.node.value).strip()
+        if _UNUSABLE.search(text):
+            raise self.error(f"holds an escape that is no character: {text!r}. Use single quotes.")
+        return text
 
     def texts(self) -> tuple[str, ...]:
         return tuple(entry.text() for entry in self.entries())
@@ -112,10 +117,13 @@ class Value:
 def read(path: Path) -> Value:
     try:
         # Text pasted from a web page brings no-break spaces, which YAML takes for letters.
-        text = _decode(path.read_bytes()).replace("\N{NO-BREAK SPACE}", " ")
+        text = _decode(_content(path)).replace("\N{NO-BREAK SPACE}", " ")
+        yamllimits.check(yaml.parse(text, Loader=_LOADER))
         node = yaml.compose(text, Loader=_LOADER)
     except OSError as error:
         raise FormatError(f"{path}: {error.strerror}") from error
+    except yamllimits.LimitError as error:
+        raise FormatError(f"{path}:{error.line}: the file {error}") from error
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         cause = ", ".join(filter(None, (error.context, error.problem)))
@@ -127,6 +135,14 @@ def read(path: Path) -> Value:
     except (yaml.YAMLError, UnicodeError) as error:
         raise FormatError(f"{path}: not a text file: {str(error).splitlines()[0]}") from error
     return Value(path, "", 1, node)
+
+
+def _content(path: Path) -> bytes:
+    with path.open("rb") as file:
+        content = file.read(yamllimits.MOST_BYTES + 1)
+    if len(content) > yamllimits.MOST_BYTES:
+        raise FormatError(f"{path}: the file is larger than {yamllimits.MOST_BYTES >> 10} KiB")
+    return content
 
 
 def _decode(data: bytes) -> str:

@@ -1,7 +1,7 @@
 """Boards: the files in platforms/, what a machine is, and the choice between them."""
 
 from mupq.boards.choice import CROSS_PREFIX, INSTALL_HINT, QEMU, choose_target, qemu_program
-from mupq.boards.files import bundled_boards, find_board
+from mupq.boards.files import bundled_boards, bundled_names, find_board
 from mupq.boards.host import host_board, host_cpu_name, host_identity
 from mupq.boards.identity import IDENTIFY_SCRIPT, mismatch, native_board, parse_identity
 from mupq.boards.model import Board, Identity, Target
@@ -15,6 +15,7 @@ __all__ = [
     "Identity",
     "Target",
     "bundled_boards",
+    "bundled_names",
     "choose_target",
     "find_board",
     "host_board",

@@ -18,6 +18,10 @@ def bundled_boards() -> dict[str, Board]:
     return {name: read_board(file) for name, file in _bundled_files().items()}
 
 
+def bundled_names() -> list[str]:
+    return list(_bundled_files())
+
+
 def find_board(name_or_path: str) -> Board:
     bundled = _bundled_files()
     if name_or_path in bundled:

@@ -1,10 +1,11 @@
 """Reads the file that --boards names."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from mupq import yamlfile
-from mupq.boards import bundled_boards
+from mupq.boards import bundled_names
 from mupq.cli import site
 from mupq.errors import suggest
 from mupq.run import counters
@@ -54,14 +55,15 @@ def _board(entry: Value) -> dict[str, object]:
 
 
 def _platform(value: Value) -> str:
-    known = ["native", *bundled_boards()]
+    known = ["native", *bundled_names()]
     if value.text() in known:
         return value.text()
-    file = value.path.parent / Path(value.text()).expanduser()
-    if not file.is_file():
-        near = suggest(value.text(), known)
-        raise value.error(f"names no platform or board file: '{value.text()}'.{near}")
-    return str(file.absolute())
+    with suppress(OSError, RuntimeError):  # a name that is too long; ~ of an unknown user
+        file = value.path.parent / Path(value.text()).expanduser()
+        if file.is_file():
+            return str(file.absolute())
+    near = suggest(value.text(), known)
+    raise value.error(f"names no platform or board file: '{value.text()}'.{near}")
 
 
 def _destination(value: Value) -> str:

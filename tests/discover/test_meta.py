@@ -75,7 +75,7 @@ def test_no_break_spaces_are_spaces(toy):
         ("name: ref", "name: ../ref", "must be the name of a directory"),
         ("nistkat-sha256:", "NISTKAT_SHA256:", "is not a known key. Did you mean nistkat-sha256"),
         (META, "- a list", ":1: the file must hold 'key: value' lines"),
-        (META, "&a {<<: *a}", "merges a mapping into itself"),
+        (META, "&a {<<: *a}", "puts *a into itself"),
         (META, "\0\1", "not a text file"),
     ],
     ids=lambda text: repr(text[:20]),
