@@ -16,7 +16,11 @@ FORMAT = "pqv8-run"
 FORMAT_VERSION = 1
 # Only a file that names the format near its start is read beyond this.
 MOST_FOREIGN_BYTES = 256 << 20
+MOST_PIPED_BYTES = 1 << 30  # a file has an end, and may be as large as bench has made it
+MOST_DEPTH = 64
 _START_BYTES = 1024
+_CHUNK_BYTES = 1 << 20
+_TOO_DEEP = f"nested too deeply to be a run: more than {MOST_DEPTH} levels"
 
 
 class RunFileError(MupqError):
@@ -78,7 +82,9 @@ def load(path: Path) -> Run:
 
 def _read_json(path: Path) -> object:
     try:
-        return json.loads(_content(path), object_pairs_hook=_members)
+        document = json.loads(_content(path), object_pairs_hook=_members)
+        _check_depth(document, MOST_DEPTH)
+        return document
     except OSError as error:
         raise RunFileError(f"{path}: {error.strerror}") from error
     except ShapeError as error:
@@ -88,22 +94,40 @@ def _read_json(path: Path) -> object:
     except ValueError as error:
         raise RunFileError(f"{path}: it holds a number with thousands of digits") from error
     except RecursionError as error:
-        raise RunFileError(f"{path}: nested too deeply to be a run") from error
+        raise RunFileError(f"{path}: {_TOO_DEEP}") from error
     except MemoryError as error:
         raise RunFileError(f"{path}: too large for this machine's memory") from error
 
 
-def _content(path: Path) -> bytes:
+def _content(path: Path) -> bytearray:
     with path.open("rb") as file:
-        content = file.read(_START_BYTES)
+        content = bytearray(file.read(_START_BYTES))
+        size = os.fstat(file.fileno()).st_size  # of a pipe, at most what is waiting in it
         if f'"{FORMAT}"'.encode() in content:
-            return content + file.read()
-        content += file.read(MOST_FOREIGN_BYTES)
-        if file.read(1):
-            raise ShapeError(f"over {MOST_FOREIGN_BYTES >> 20} MiB, and does not begin as a run")
+            most, advice = max(size, MOST_PIPED_BYTES), "from a pipe. Save it as a file first."
+        else:
+            most, advice = MOST_FOREIGN_BYTES, "and does not begin as a run"
+        while max(size, len(content)) <= most:
+            if not (chunk := file.read(_CHUNK_BYTES)):
+                break
+            content += chunk
+        else:
+            raise ShapeError(f"over {most >> 20} MiB, {advice}")
     if not content:
         raise ShapeError("the file is empty")
     return content
+
+
+def _check_depth(value: object, levels: int) -> None:
+    """Where Python's own parser gives up depends on its version."""
+    if not isinstance(value, dict | list):
+        return
+    if not levels:
+        raise ShapeError(_TOO_DEEP)
+    inside = value.values() if isinstance(value, dict) else value
+    if {dict, list} & set(map(type, inside)):  # samples are passed over in bulk
+        for each in inside:
+            _check_depth(each, levels - 1)
 
 
 def _members(pairs: list[tuple[str, object]]) -> dict[str, object]:
