@@ -2,6 +2,7 @@
 
 import re
 import signal
+from collections import Counter
 from collections.abc import Collection, Mapping
 
 from mupq.run.errors import ProgramError
@@ -9,6 +10,7 @@ from mupq.run.process import Output
 
 GREETING = "pqv8-harness 1"
 
+_KEPT_CHARACTERS = 2000
 _NAME = r"([a-z][a-z-]*)"
 _NUMBER = r"(0|[1-9][0-9]{0,18})"
 _LINES = {
@@ -25,6 +27,8 @@ _LINES = {
     "sample": re.compile(f"sample {_NAME} {_NUMBER}"),
     "symmetric": re.compile(f"symmetric {_NAME} {_NUMBER}"),
 }
+# Said twice with different values, these would leave open which is right.
+_SAID_ONCE = ("unit", "core", "size")
 _SIGNAL_HINTS: Mapping[int, str] = {
     signal.SIGILL: " (an instruction that this CPU lacks?)",
     signal.SIGKILL: " (out of memory?)",
@@ -37,7 +41,7 @@ def parse(output: Output, expected: Collection[str]) -> Reply:
     """The fields of each line, by the line's first word, which must be among those expected."""
     *lines, unfinished = output.stdout.decode("ascii", errors="replace").split("\n")
     if lines and lines[-1].startswith("fail "):
-        raise ProgramError(lines[-1].removeprefix("fail "))
+        raise ProgramError(lines[-1].removeprefix("fail ")[:_KEPT_CHARACTERS])
     if output.status != 0 or unfinished or lines[-1:] != ["ok"]:
         raise ProgramError(_describe_end(output))
     if lines[0] != GREETING:
@@ -50,7 +54,31 @@ def parse(output: Output, expected: Collection[str]) -> Reply:
         if match is None:
             raise ProgramError(f"the program printed the unexpected line {line[:80]!r}")
         reply[word].append(match.groups())
+    _refuse_contradictions(reply)
+    _check_sums(reply)
     return reply
+
+
+def _refuse_contradictions(reply: Reply) -> None:
+    said: dict[str, str] = {}
+    for word in _SAID_ONCE:
+        for *name, value in reply.get(word, ()):
+            subject = " ".join((word, *name))
+            if said.setdefault(subject, value) != value:
+                raise ProgramError(f"the program gave {subject} as {said[subject]} and as {value}")
+
+
+def _check_sums(reply: Reply) -> None:
+    """One sum that breaks the rules of a run file would make the whole file unreadable."""
+    sums: Counter[tuple[str, ...]] = Counter()
+    for word in ("sample", "symmetric", "discarded"):
+        for *name, value in reply.get(word, ()):
+            sums[(word, *name)] += int(value)
+    for (word, *name), total in sums.items():
+        if total >= 2**64:
+            raise ProgramError(f"the program's '{word}' lines add up to more than 2^64 - 1")
+        if word == "symmetric" and total > sums[("sample", *name)]:
+            raise ProgramError(f"the program counted more hashing than all of {name[0]}")
 
 
 def _describe_end(output: Output) -> str:
