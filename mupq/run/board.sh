@@ -73,10 +73,11 @@ take() {
     case $($k <block) in "$2"*) [ $(wc -c <part) -eq "$3" ] && cat block >>part ;; esac
 } 2>/dev/null
 
-# job PATIENCE COMMAND...: leaves in "result" a line about its end, its output and its errors.
+# job PATIENCE MOST COMMAND...: leaves in "result" a line about its end, its output and its errors.
+# Output above MOST bytes is dropped, since the disk may be the board's memory.
 job() {
-    patience=$1
-    shift
+    patience=$1 most=$2
+    shift 2
     rm -f hung
     stty isig
     (ulimit -c 0; ulimit -f 65536; exec "$@") </dev/null >out 2>err &
@@ -90,16 +91,21 @@ job() {
     stty -isig
     [ $status -gt 128 ] && status=$(kill -l $status || echo $status)
     [ -e hung ] && status=hung
-    { echo $status $(wc -c <out); cat out; tail -c 2000 err; } >result
+    size=$(wc -c <out) said=$(tail -c 2000 err)
+    true >err
+    [ $size -le $most ] || true >out
+    { echo $status $size; cat out; printf %s "$said"; } >result
 } 2>/dev/null
 
-# Tells the other end that the board lives, and stops a program that is silent or has no listener.
+# Tells the other end that the board lives. Stops a program that is silent, has printed too much or
+# has no listener.
 guard() {
     trap '' PIPE
     quiet=0 size=
     while sleep 1 >/dev/null && echo "@$t!" && kill -0 $child; do
         true >used
         before=$size size=$(wc -c <out) quiet=$((quiet + 1))
+        [ $size -le $most ] || break
         [ "$size" = "$before" ] || quiet=0
         [ $quiet -lt "$patience" ] || { true >hung; break; }
     done

@@ -35,6 +35,7 @@ _REPLYING = (
     'pack(){ r=$(printf %s $({ eval "$1";} 2>&1|$e));}'
 )
 MOST_DATA_LINES = 64
+MOST_STRAY_BYTES = 4 << 20  # between two answers; the longest answer has half a MiB
 GRACE = 1.5  # seconds that the board has for a request, before it is sent again
 # Escaped like this, a request means nothing to a login shell that gets it by accident.
 _PLAIN = frozenset((string.ascii_letters + string.digits + " _./=:,+").encode())
@@ -57,6 +58,7 @@ class Exchange:
         self._hash = "sha256"
         self._unread = bytearray()
         self._seen, self._last_seen = 0, b""
+        self._stray = 0
         self._last_answer = time.monotonic()
         self._misses = 0
         self._busy = False
@@ -75,7 +77,7 @@ class Exchange:
     @property
     def checksum(self) -> str:
         """The command that the loop found for it."""
-        return self.ask('printf %s "$k"').decode()
+        return self.ask('printf %s "$k"').decode(errors="replace")
 
     def digest(self, data: bytes) -> str:
         """The first digits of what `$k` prints on the board."""
@@ -153,13 +155,19 @@ class Exchange:
             self._last_answer = time.monotonic()
             if found.re is not beat:
                 self._misses, self._busy = 0, False
-                text = found[1].decode()
-                return base64.b64decode(text) if self.has_base64 else bytes.fromhex(text)
+                return self._decoded(found[1].decode())
             wait = max(wait, 3)
         self._misses += 1
         if time.monotonic() - self._last_answer > SILENCE + travel:
             raise self._lost(f"no sound answer for {SILENCE:g} s")
         return None
+
+    def _decoded(self, text: str) -> bytes:
+        try:
+            return base64.b64decode(text) if self.has_base64 else bytes.fromhex(text)
+        except ValueError as error:
+            tool = "base64" if self.has_base64 else "od"
+            raise self._lost(f"the board's {tool} wrote what cannot be decoded") from error
 
     def _send(self, script: str, data: bytes = b"") -> int:
         text = escaped(script.encode()).encode()
@@ -190,9 +198,13 @@ class Exchange:
                 raise
             self._seen += len(data)
             self._last_seen = (self._last_seen + data)[-_KEPT_BYTES:]
+            self._stray += len(data)
+            if self._stray > MOST_STRAY_BYTES:
+                raise self._lost(f"it printed more than {MOST_STRAY_BYTES >> 20} MiB and no answer")
             self._unread += data
             del self._unread[: -(1 << 20)]
         del self._unread[: found.end()]
+        self._stray = 0
         return found
 
     def _lost(self, cause: str, advice: str = "") -> BoardLostError:

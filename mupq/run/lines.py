@@ -5,11 +5,10 @@ import os
 import select
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Protocol
+from typing import IO, Protocol
 
 import serial
 
@@ -20,7 +19,10 @@ DEFAULT_BAUD = 115200
 SILENCE = 20.0  # seconds without an answer, after which a board counts as lost
 POLL_SECONDS = 0.1
 
+MOST_MESSAGE_BYTES = 4 << 20  # on ssh's stderr, with nothing on its stdout
+
 _SECONDS_FOR_A_PASSWORD = 120.0
+_KEPT_MESSAGE_BYTES = 4000
 
 
 class PortBusyError(MupqError):
@@ -61,38 +63,39 @@ class SshLine:
             "ServerAliveInterval=30",  # the line is idle while the programs are built
         ):
             command += ["-o", option]
-        self._messages = tempfile.TemporaryFile()  # noqa: SIM115
         try:
             # The login shell, whichever it is, sees the one word "sh" and nothing else.
             self._process = subprocess.Popen(
                 [*command, "--", destination, "sh"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=self._messages,
+                stderr=subprocess.PIPE,
                 bufsize=0,
             )
         except OSError as error:
-            self._messages.close()
             raise MupqError(
                 f"cannot start ssh: {error.strerror}. "
                 "On Debian or Ubuntu: sudo apt-get install openssh-client"
             ) from error
-        assert self._process.stdin and self._process.stdout
+        assert self._process.stdin and self._process.stdout and self._process.stderr
         self._input, self._output = self._process.stdin, self._process.stdout
+        self._messages = self._process.stderr
+        self._said, self._said_bytes = b"", 0
         os.set_blocking(self._input.fileno(), False)
 
     def read(self) -> bytes:
-        if not select.select([self._output], [], [], POLL_SECONDS)[0]:
+        if not self._wait([self._output], [], POLL_SECONDS):
             return b""
         data = os.read(self._output.fileno(), 1 << 16)
         if not data:
             raise self._ended()
+        self._said_bytes = 0
         return data
 
     def write(self, data: bytes) -> None:
         rest = memoryview(data)
         while rest:
-            if not select.select([], [self._input], [], SILENCE)[1]:
+            if not self._wait([], [self._input], SILENCE):
                 raise BoardLostError(f"{self.name}: it took no data for {SILENCE:g} s")
             try:
                 rest = rest[os.write(self._input.fileno(), rest) :]
@@ -111,12 +114,37 @@ class SshLine:
         self._output.close()
         self._messages.close()
 
+    def _wait(self, to_read: list[IO[bytes]], to_write: list[IO[bytes]], seconds: float) -> bool:
+        """Whether one of them is ready. Meanwhile, takes what ssh and the board say on stderr."""
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            messages = [] if self._messages.closed else [self._messages]
+            readable, writable, _ = select.select(to_read + messages, to_write, [], left)
+            if self._messages in readable:
+                readable.remove(self._messages)
+                self._take_messages()
+            if readable or writable:
+                return True
+        return False
+
+    def _take_messages(self) -> None:
+        data = os.read(self._messages.fileno(), 1 << 16)
+        if not data:
+            self._messages.close()
+        self._said = (self._said + data)[-_KEPT_MESSAGE_BYTES:]
+        self._said_bytes += len(data)
+        if self._said_bytes > MOST_MESSAGE_BYTES:
+            raise self._lost(f"it printed more than {MOST_MESSAGE_BYTES >> 20} MiB of messages")
+
     def _ended(self) -> BoardLostError:
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(1)
-        self._messages.seek(0)
-        said = self._messages.read().decode(errors="replace").strip().splitlines()[-20:]
-        return BoardLostError("\n  ".join([f"{self.name}: the connection ended", *said]))
+        self._wait([], [], POLL_SECONDS)
+        return self._lost("the connection ended")
+
+    def _lost(self, cause: str) -> BoardLostError:
+        said = self._said.decode(errors="replace").strip().splitlines()[-20:]
+        return BoardLostError("\n  ".join([f"{self.name}: {cause}", *said]))
 
 
 class SerialLine:

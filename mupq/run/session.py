@@ -18,6 +18,9 @@ from mupq.run.lines import Line
 from mupq.run.lock import WAITING
 from mupq.run.process import MOST_STDOUT_BYTES, Output
 
+MOST_DOWNLOAD_BYTES = 64 << 20  # board.sh lets no program write a larger file
+
+_ENDING = re.compile(rb"(?:SIG)?([0-9]{1,3}|hung|[A-Z][A-Z0-9+-]*) ([0-9]{1,19})\n")
 _SMALLEST_BLOCK = 128
 _MOST_FRUITLESS_TRIES = 20
 _SECONDS_FOR_A_TOOL = 600
@@ -77,15 +80,15 @@ class Session:
     def run(self, command: Sequence[str], patience: float) -> Output:
         """The command may take any time, as long as it is never silent for `patience` seconds."""
         self.hold()
-        job = shlex.join(["job", str(math.ceil(patience)), *command])
+        job = shlex.join(["job", str(math.ceil(patience)), str(MOST_STDOUT_BYTES), *command])
         first_line = self._exchange.ask("head -n 1 result", job)
-        if not (ending := re.fullmatch(rb"(?:SIG)?(\S+) (\d+)\n", first_line)):
+        if not (ending := _ENDING.fullmatch(first_line)):
             raise BoardLostError(f"{self.line.name}: the board kept no output; is its disk full?")
         status, size = ending[1].decode(), int(ending[2])
-        if status == "hung":
-            raise HangError(f"no answer for {patience:g} s; if it is only slow, raise --timeout")
         if size > MOST_STDOUT_BYTES:
             raise ProgramError(f"it printed more than {MOST_STDOUT_BYTES >> 20} MiB")
+        if status == "hung":
+            raise HangError(f"no answer for {patience:g} s; if it is only slow, raise --timeout")
         rest = self.download("result").partition(b"\n")[2]
         number = int(status) if status.isdigit() else -getattr(signal, f"SIG{status}", signal.NSIG)
         return Output(number, rest[:size], rest[size:].decode(errors="replace").strip())
@@ -103,7 +106,7 @@ class Session:
             raise BoardLostError(f"{self.line.name}: an upload arrived damaged. {problem}")
 
     def download(self, name: str) -> bytes:
-        file, data = shlex.quote(name), b""
+        file, data = shlex.quote(name), bytearray()
         while True:
             wanted = self._blocks["down"]
             query = f"tail -c +{len(data) + 1} {file} 2>/dev/null|head -c {wanted}"
@@ -111,8 +114,12 @@ class Session:
             if block is None or len(block) == wanted:
                 self._adapt("down", block is not None)
             data += block or b""
+            if len(data) > MOST_DOWNLOAD_BYTES:
+                raise BoardLostError(
+                    f"{self.line.name}: it sent more than {MOST_DOWNLOAD_BYTES >> 20} MiB of {name}"
+                )
             if block is not None and len(block) < wanted:
-                return data
+                return bytes(data)
 
     def _find_unpacker(self) -> str:
         # xz saves a fifth of the bytes, and takes longer than a network needs for those.
