@@ -77,7 +77,7 @@ void batch_quad_trimat_eval(unsigned char *y, const unsigned char *trimat, const
     for (size_t i = 0; i < dim; i++) {
         combine((uint8_t *)row, trimat, size_batch, &tables[i], dim - i);
         trimat += (dim - i) * size_batch;
-        for (size_t w = 0; w < VECTORS_FOR(size_batch); w++) {
+        for (size_t w = 0; w < VECTORS_FOR(_PUB_M_BYTE); w++) {
             total[w] ^= scaled(row[w], tables[i]);
         }
     }
