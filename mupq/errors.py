@@ -1,7 +1,10 @@
 """Errors that reach the user as one plain message, and the exit statuses."""
 
 import difflib
-from collections.abc import Iterable
+import errno
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 EXIT_OK = 0
 EXIT_FAILED = 1
@@ -19,6 +22,17 @@ class UsageError(MupqError):
     """The command line asks for something that does not exist or makes no sense."""
 
     exit_status = EXIT_USAGE
+
+
+@contextmanager
+def writing_to(place: Path) -> Iterator[None]:
+    """Say where the disk is full, which the error of a write does not."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT) and not error.filename:
+            error.filename = place
+        raise
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

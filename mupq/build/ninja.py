@@ -1,5 +1,6 @@
 """Runs a list of commands through ninja, and tells which of them failed and why."""
 
+import errno
 import fcntl
 import os
 import shlex
@@ -12,7 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from mupq.errors import MupqError
+from mupq.errors import MupqError, writing_to
 
 Progress = Callable[[int, int], None]  # steps done, steps in all
 
@@ -26,6 +27,8 @@ rule step
 """
 _STATUS = "step "
 _ONLY_STEPS_FAILED = ("subcommand failed", "subcommands failed", "due to previous errors")
+_NO_ROOM = (os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT))
+_NEARLY_FULL_BYTES = 16 << 20  # a step that fails gives back what it had written
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ def draft(output: str) -> str:
 def locked(directory: Path) -> Iterator[None]:
     """Wait until no other command is building in the directory."""
     directory.mkdir(parents=True, exist_ok=True)
-    with (directory / "lock").open("w") as lock:
+    with writing_to(directory), (directory / "lock").open("w") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -66,10 +69,17 @@ def run(directory: Path, steps: Iterable[Step], progress: Progress | None = None
         report.unlink(missing_ok=True)
 
     status, said = _run_ninja(directory, progress)
+    failed = {output: _read(report) for output, report in reports.items() if report.exists()}
+    if status != 0 and (cause := _lack_of_room(directory, [said, *failed.values()])):
+        for depfile in filter(None, (unique[output].depfile for output in failed)):
+            (directory / depfile).unlink(missing_ok=True)  # ninja would refuse half of one
+        raise MupqError(
+            f"cannot build in {directory}: {cause}\n"
+            "Make room and run the command again. PQV8_BUILD_DIR names another place for builds."
+        )
     errors = {
-        output: _read(report) or f"{unique[output].command[0]} failed without a message"
-        for output, report in reports.items()
-        if report.exists()
+        output: words or f"{unique[output].command[0]} failed without a message"
+        for output, words in failed.items()
     }
     steps_failed = said.count("FAILED: ")
     explained = steps_failed == len(errors) and any(end in said for end in _ONLY_STEPS_FAILED)
@@ -82,6 +92,14 @@ def messages(directory: Path, output: str) -> str:
     """What a step printed when it last succeeded."""
     log = directory / f"{output}.log"
     return _read(log) if log.exists() else ""
+
+
+def _lack_of_room(directory: Path, messages: list[str]) -> str:
+    """A full disk is no fault of an implementation. It may leave no room for the complaint."""
+    if not all(messages) and shutil.disk_usage(directory).free < _NEARLY_FULL_BYTES:
+        return _NO_ROOM[0]
+    lines = (line for message in messages for line in message.splitlines())
+    return next((line for line in lines if any(words in line for words in _NO_ROOM)), "")
 
 
 def _statement(step: Step) -> str:

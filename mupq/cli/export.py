@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
         directory /= implementation.name
     export.write(files, directory, arguments.force)
     if meta:
-        meta_path.write_bytes(meta)
+        export.write({meta_path.name: meta}, meta_path.parent, overwrite=True)
     options.note(f"Exported {implementation.label} to {directory}: {len(files)} files")
     others = [
         file.name

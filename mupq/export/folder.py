@@ -1,14 +1,18 @@
 """Assembles the flat folder, and writes a folder of either layout."""
 
+import os
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
 from mupq.discover import Implementation
-from mupq.errors import MupqError
+from mupq.errors import MupqError, writing_to
 from mupq.export.library import with_library
 from mupq.export.licences import licences
 from mupq.export.readme import readme
 from mupq.export.sources import has_pqclean_names, own_files, pqclean_prefix
+
+_FOR_CPLUSPLUS = b"#ifdef __cplusplus\n%s\n#endif\n"
 
 
 def flat_contents(implementation: Implementation) -> dict[str, bytes]:
@@ -17,9 +21,17 @@ def flat_contents(implementation: Implementation) -> dict[str, bytes]:
     if has_pqclean_names(implementation):
         prefix = api_prefix = pqclean_prefix(implementation)
     files = with_library(implementation, own_files(implementation, prefix), prefix)
+    files["api.h"] = _with_c_linkage(files["api.h"])
     files |= licences(implementation)
     files["README.md"] = readme(implementation, files, api_prefix).encode()
     return files
+
+
+def _with_c_linkage(header: bytes) -> bytes:
+    """Other people's headers seldom provide for C++."""
+    if b"__cplusplus" in header:
+        return header
+    return _FOR_CPLUSPLUS % b'extern "C" {' + header + b"\n" + _FOR_CPLUSPLUS % b"}"
 
 
 def write(files: Mapping[str, bytes], directory: Path, overwrite: bool = False) -> None:
@@ -37,5 +49,11 @@ def write(files: Mapping[str, bytes], directory: Path, overwrite: bool = False) 
             "Choose another directory, or pass --force to replace them."
         )
     directory.mkdir(parents=True, exist_ok=True)
-    for name, data in files.items():
-        (directory / name).write_bytes(data)
+    if not os.access(directory, os.W_OK):
+        raise MupqError(f"{directory} is read-only")
+    # All are written before any is replaced, so that a full disk leaves the folder as it was.
+    with writing_to(directory), tempfile.TemporaryDirectory(dir=directory, prefix=".") as drafts:
+        for name, data in files.items():
+            Path(drafts, name).write_bytes(data)
+        for name in files:
+            Path(drafts, name).replace(directory / name)

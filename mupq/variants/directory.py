@@ -1,11 +1,12 @@
 """Chooses where a new variant goes, and writes it there."""
 
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
 from mupq import paths
 from mupq.discover import Scheme
-from mupq.errors import MupqError, UsageError
+from mupq.errors import MupqError, UsageError, writing_to
 
 _OUTSIDE_TREE = Path("variants")
 
@@ -31,8 +32,13 @@ def create(directory: Path, files: Mapping[str, str]) -> None:
         directory.mkdir(parents=True)
     except FileExistsError as error:
         raise MupqError(f"{error.filename} exists already; choose another name") from error
-    for name, text in files.items():
-        (directory / name).write_text(text, encoding="utf-8")
+    try:
+        with writing_to(directory):
+            for name, text in files.items():
+                (directory / name).write_text(text, encoding="utf-8")
+    except OSError:
+        shutil.rmtree(directory)  # half a variant would keep the name taken
+        raise
 
 
 def _is_not_the_users(path: Path) -> bool:
