@@ -6,22 +6,32 @@ from collections.abc import Collection
 from mupq import __version__
 from mupq.discover import Implementation
 
-_EXAMPLE = """\
-```c
+_EXAMPLES = {
+    "sign": """\
 #include <stddef.h>
 #include <stdint.h>
-
 #include "api.h"
-
+static uint8_t pk[CRYPTO_PUBLICKEYBYTES], sk[CRYPTO_SECRETKEYBYTES];
+static uint8_t sm[CRYPTO_BYTES + 5], opened[sizeof sm], hello[] = "hello";
 int main(void) {
-    static uint8_t pk[CRYPTO_PUBLICKEYBYTES], sk[CRYPTO_SECRETKEYBYTES], sm[CRYPTO_BYTES + 5];
-    static uint8_t opened[sizeof sm];
     size_t smlen, mlen;
-    if (crypto_sign_keypair(pk, sk) != 0) return 1;
-    if (crypto_sign(sm, &smlen, (const uint8_t *)"hello", 5, sk) != 0) return 1;
+    if (crypto_sign_keypair(pk, sk) != 0 || crypto_sign(sm, &smlen, hello, 5, sk) != 0) return 1;
     return crypto_sign_open(opened, &mlen, sm, smlen, pk) != 0;
 }
-```"""
+""",
+    "kem": """\
+#include <stdint.h>
+#include <string.h>
+#include "api.h"
+static uint8_t pk[CRYPTO_PUBLICKEYBYTES], sk[CRYPTO_SECRETKEYBYTES];
+static uint8_t ct[CRYPTO_CIPHERTEXTBYTES], sent[CRYPTO_BYTES], received[CRYPTO_BYTES];
+int main(void) {
+    if (crypto_kem_keypair(pk, sk) != 0) return 1;
+    if (crypto_kem_enc(ct, sent, pk) != 0) return 1;
+    return crypto_kem_dec(received, ct, sk) != 0 || memcmp(sent, received, sizeof sent) != 0;
+}
+""",
+}
 
 _ISA = """\
 The compiler's target decides which Arm instructions are used, and the output is the same with
@@ -46,8 +56,8 @@ def readme(implementation: Implementation, names: Collection[str], api_prefix: s
         security.status not in ("ok", "unknown")
         and f"**Security: {security.status}.** {security.note}".strip(),
         f"This folder needs nothing else. Compile it with `cc -O3 -c {patterns}`, "
-        "include `api.h`, and link the objects.",
-        scheme.kind == "sign" and _example(implementation, api_prefix),
+        "include `api.h` from C or C++, and link the objects.",
+        _example(implementation, api_prefix),
         not implementation.portable_symmetric and _ISA,
         "randombytes.c" in names and _RANDOMNESS,
         "pqv8's code is under the licence in `LICENSE`; other code keeps its own.",
@@ -56,5 +66,6 @@ def readme(implementation: Implementation, names: Collection[str], api_prefix: s
 
 
 def _example(implementation: Implementation, api_prefix: str) -> str:
-    text = re.sub(r"\b(?=crypto_|CRYPTO_)", api_prefix, _EXAMPLE)
+    text = re.sub(r"\b(?=crypto_|CRYPTO_)", api_prefix, _EXAMPLES[implementation.scheme.kind])
+    text = f"```c\n{text}```"
     return text.replace("size_t", "unsigned long long") if implementation.nist_api else text
