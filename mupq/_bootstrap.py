@@ -20,6 +20,8 @@ DEPENDENCIES = {
     "PyYAML": "yaml",
     "rich": "rich",
 }
+# Only shell completion needs this one, so an environment that lacks it still runs the rest.
+COMPLETION_DEPENDENCY = "argcomplete"
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 VENV = CHECKOUT / ".venv"
@@ -33,7 +35,7 @@ def run(*verb: str) -> int:
     if _should_enter_venv(has_dependencies=not missing):
         os.execv(VENV_PYTHON, [str(VENV_PYTHON), *sys.orig_argv[1:]])
     if missing:
-        sys.exit(f"pqv8 is not set up: this Python lacks {', '.join(missing)}.\n{_remedy(missing)}")
+        sys.exit(f"pqv8 is not set up: this Python lacks {', '.join(missing)}.\n{remedy(missing)}")
 
     from mupq import cli
 
@@ -58,7 +60,7 @@ def _should_enter_venv(*, has_dependencies: bool) -> bool:
     return not (has_dependencies and sys.prefix != sys.base_prefix)
 
 
-def _remedy(missing: list[str]) -> str:
+def remedy(missing: list[str]) -> str:
     if (CHECKOUT / "Makefile").exists():
         return f"Run `make setup` in {CHECKOUT}, or `make bench` to set up and measure in one go."
     return f"Run: {sys.executable} -m pip install {' '.join(missing)}"

@@ -26,6 +26,7 @@ VERBS = {
     "doctor": "say what this machine or a board can do, and how to fix the rest",
     "new": "start a variant of an implementation",
     "export": "copy one implementation into a folder that needs nothing else",
+    "completion": "print the script that lets a shell complete pqv8's commands",
 }
 
 
@@ -56,6 +57,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(words: list[str]) -> int:
+    if "_ARGCOMPLETE" in os.environ:  # set by the script of `pqv8 completion`
+        importlib.import_module("mupq.cli.completion").answer(VERBS)
     if not words:
         _overview().print_help(sys.stderr)
         return EXIT_USAGE

@@ -85,4 +85,5 @@ def test_an_old_python_is_named(monkeypatch):
 def test_the_bootstrap_knows_every_dependency():
     project = Path(paths.data_root(), "pyproject.toml").read_text()
     [listed] = re.findall(r"^dependencies = \[(.*?)^\]", project, re.MULTILINE | re.DOTALL)
-    assert set(re.findall(r'"([\w-]+)', listed)) == set(_bootstrap.DEPENDENCIES)
+    known = {*_bootstrap.DEPENDENCIES, _bootstrap.COMPLETION_DEPENDENCY}
+    assert set(re.findall(r'"([\w-]+)', listed)) == known
