@@ -2,11 +2,14 @@
 # missing compilers and QEMU, and for the system tests TeX and a browser.
 # With PQV8_NO_SUDO=1 it installs nothing outside .venv.
 # ARGS goes to the command behind a target: make bench ARGS="snova-24-5-16-4-esk -i 100"
+# The tests run on every core; JOBS=0 keeps them in one process.
 
 PYTHON ?= python3
 VENV_PYTHON := .venv/bin/python
 SET_UP := $(PYTHON) -m scripts.set_up
-PYTEST := $(VENV_PYTHON) -m pytest
+JOBS ?= auto
+# A file's tests stay in one process, since they share fixtures that take long to make.
+PYTEST := $(VENV_PYTHON) -m pytest -n $(JOBS) --maxprocesses 8 --dist loadfile
 
 .PHONY: help setup bench test test-system test-all lint results clean
 .NOTPARALLEL:

@@ -37,6 +37,8 @@ def main() -> None:
             packages += system_packages.missing_for_venv()
         if not system_packages.install(packages):
             say("going on with what this machine has")
+        if purpose == "test" and not system_packages.install(system_packages.missing_for_clang()):
+            say("the tests that need clang's sanitizers or fuzzer may be skipped")
         if target == "test-system" and not system_packages.install_for_documents():
             say("the tests that need TeX or a browser may be skipped")
         if needs_venv:

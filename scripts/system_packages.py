@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fcntl
 import os
 import platform
 import shlex
@@ -49,7 +50,18 @@ def missing_tools(*, for_tests: bool) -> list[str]:
         # clang's link-time optimisation needs its own linker and archiver.
         present["lld"] = _has("ld.lld")
         present["llvm"] = _has("llvm-ar")
+        present["valgrind"] = _has("valgrind")
     return [package for package, found in present.items() if not found]
+
+
+def missing_for_clang() -> list[str]:
+    """Its sanitizers and fuzzer. Older systems have no such package, and bring them with clang."""
+    if sys.platform != "linux" or not _has("clang"):
+        return []
+    command = ["clang", "-print-resource-dir"]
+    answer = subprocess.run(command, capture_output=True, text=True, check=False)
+    found = Path(answer.stdout.strip(), "lib").glob("*/libclang_rt.fuzzer*.a")
+    return [] if any(found) else ["libclang-rt-dev"]
 
 
 def browser() -> str | None:
@@ -95,9 +107,12 @@ def _run_apt(packages: list[str]) -> str | None:
     say(f"installing {' '.join(packages)} ({FORBIDDING_VARIABLE}=1 forbids this)")
     sudo = [] if os.geteuid() == 0 else ["sudo"]
     apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-q"]
-    # One unreachable source fails the update, and need not stop the installation.
-    _run([*apt, "update"])
-    status = _run([*apt, "install", "-y", "--no-install-recommends", *packages])
+    apt += ["-o", "DPkg::Lock::Timeout=300"]  # a new machine is often busy upgrading itself
+    with Path(__file__).open("rb") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # tests that run at once take turns
+        # One unreachable source fails the update, and need not stop the installation.
+        _run([*apt, "update"])
+        status = _run([*apt, "install", "-y", "--no-install-recommends", *packages])
     return f"apt-get ended with status {status}" if status else None
 
 

@@ -1,6 +1,7 @@
 """Fixtures that every part's tests share."""
 
 import os
+import re
 from dataclasses import dataclass
 
 import pytest
@@ -13,6 +14,9 @@ os.environ.setdefault("PQV8_BUILD_DIR", str(paths.data_root() / "build" / "tests
 os.environ.setdefault("PQV8_WERROR", "1")
 # No test reaches a git host: PQClean comes through cargo, or from a repository that the test makes.
 os.environ["GIT_ALLOW_PROTOCOL"] = "file"
+
+# Tests run side by side and share their builds, so any command may have to wait for another.
+_WAITING = re.compile(r"^Waiting for another build in .*\n", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,8 @@ def cli(capfd):
     def run(*words):
         capfd.readouterr()
         status = main([str(word) for word in words])
-        return Outcome(status, *capfd.readouterr())
+        stdout, stderr = capfd.readouterr()
+        return Outcome(status, stdout, _WAITING.sub("", stderr))
 
     return run
 

@@ -1,5 +1,6 @@
 """Pinned programs that the system tests install once, into the user's cache and nowhere else."""
 
+import fcntl
 import shlex
 import shutil
 import subprocess
@@ -75,12 +76,14 @@ def _debian_mirror(package):
 def _cached(name, install):
     directory = paths.cache_dir() / "test-tools" / name
     done = directory.with_name(f"{name}.installed")
-    if not (done.exists() and directory.exists()):
-        done.unlink(missing_ok=True)
-        shutil.rmtree(directory, ignore_errors=True)
-        directory.parent.mkdir(parents=True, exist_ok=True)
-        install(directory)
-        done.touch()
+    directory.parent.mkdir(parents=True, exist_ok=True)
+    with directory.with_name(f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # tests that run at once take turns
+        if not (done.exists() and directory.exists()):
+            done.unlink(missing_ok=True)
+            shutil.rmtree(directory, ignore_errors=True)
+            install(directory)
+            done.touch()
     return directory
 
 

@@ -10,7 +10,7 @@ import pytest
 from scripts import system_packages
 
 CROSS = ["gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross", "qemu-user"]
-TESTS = ["clang", "cargo", "git", "lld", "llvm"]
+TESTS = ["clang", "cargo", "git", "lld", "llvm", "valgrind"]
 
 
 class Machine:
@@ -64,6 +64,15 @@ def test_a_cross_compiler_without_its_c_library_is_noticed(machine):
     machine.add("qemu-aarch64")
     machine.add("cargo")
     assert system_packages.missing_tools(for_tests=False) == ["libc6-dev-arm64-cross"]
+
+
+def test_a_clang_without_its_runtimes_is_noticed(machine):
+    assert system_packages.missing_for_clang() == []
+    machine.add("clang", f'echo "{machine.directory}"')
+    assert system_packages.missing_for_clang() == ["libclang-rt-dev"]
+    (machine.directory / "lib/linux").mkdir(parents=True)
+    (machine.directory / "lib/linux/libclang_rt.fuzzer-x86_64.a").touch()
+    assert system_packages.missing_for_clang() == []
 
 
 def test_nothing_missing_runs_nothing(machine, capfd):
