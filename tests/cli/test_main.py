@@ -122,3 +122,9 @@ def test_an_installed_package_writes_nothing_into_itself(tmp_path, monkeypatch):
     assert paths.common_dir() == tmp_path / "mupq/_data/common"
     assert paths.build_root() == tmp_path / "cache/pqv8/build"
     assert paths.runs_dir() == Path.cwd() / "results/runs"
+
+
+def test_the_project_and_its_citation_give_the_packages_version():
+    root = paths.data_root()
+    assert f'\nversion = "{__version__}"\n' in (root / "pyproject.toml").read_text()
+    assert f"\nversion: {__version__}\n" in (root / "CITATION.cff").read_text()
