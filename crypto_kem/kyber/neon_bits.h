@@ -34,7 +34,8 @@ ALWAYS_INLINE uint16x8x2_t unpack(const uint8_t *in, uint16_t d, int16_t place) 
  * comes to lie above 4d bits means nothing. */
 ALWAYS_INLINE uint64x2_t gather(uint16x8_t values, unsigned d) {
     const uint32x4_t ones = (uint32x4_t)values;
-    const uint64x2_t twos = (uint64x2_t)vbslq_u32(vdupq_n_u32((1U << d) - 1), ones, ones >> (16 - d));
+    const uint64x2_t twos =
+        (uint64x2_t)vbslq_u32(vdupq_n_u32((1U << d) - 1), ones, ones >> (16 - d));
     return vbslq_u64(vdupq_n_u64((1ULL << 2 * d) - 1), twos, twos >> (32 - 2 * d));
 }
 
