@@ -42,47 +42,32 @@ static inline size_t pad(uint8_t *tail, size_t block_bytes, const uint8_t *in, s
     return blocks;
 }
 
-static inline void blocks_256(sha256ctx *state, const uint8_t *in, size_t blocks) {
-    PQV8_COMMON(sha256_compress)(state->words, in, blocks);
-    state->bytes_hashed += (uint64_t)blocks * PQV8_SHA256_BLOCK_BYTES;
-}
+/* What surrounds one compression function. */
+#define DEFINE_FAMILY(bits, word_bits)                                                             \
+    static inline void blocks_##bits(sha##bits##ctx *state, const uint8_t *in, size_t blocks) {    \
+        PQV8_COMMON(sha##bits##_compress)(state->words, in, blocks);                               \
+        state->bytes_hashed += (uint64_t)blocks * PQV8_SHA##bits##_BLOCK_BYTES;                    \
+    }                                                                                              \
+    static inline void finish_##bits(uint8_t *out, size_t outlen, sha##bits##ctx *state,           \
+                                     const uint8_t *in, size_t inlen) {                            \
+        uint8_t tail[2 * PQV8_SHA##bits##_BLOCK_BYTES];                                            \
+        size_t tail_blocks =                                                                       \
+            pad(tail, PQV8_SHA##bits##_BLOCK_BYTES, in, inlen, state->bytes_hashed);               \
+        if (inlen >= PQV8_SHA##bits##_BLOCK_BYTES) {                                               \
+            PQV8_COMMON(sha##bits##_compress)(state->words, in,                                    \
+                                              inlen / PQV8_SHA##bits##_BLOCK_BYTES);               \
+        }                                                                                          \
+        PQV8_COMMON(sha##bits##_compress)(state->words, tail, tail_blocks);                        \
+        for (size_t i = 0; i < 8; i++) {                                                           \
+            state->words[i] = __builtin_bswap##word_bits(state->words[i]);                         \
+        }                                                                                          \
+        memcpy(out, state->words, outlen);                                                         \
+        pqv8_wipe(tail, sizeof tail);                                                              \
+        pqv8_wipe(state, sizeof *state);                                                           \
+    }
 
-static inline void finish_256(uint8_t *out, size_t outlen, sha256ctx *state, const uint8_t *in,
-                              size_t inlen) {
-    uint8_t tail[2 * PQV8_SHA256_BLOCK_BYTES];
-    size_t tail_blocks = pad(tail, PQV8_SHA256_BLOCK_BYTES, in, inlen, state->bytes_hashed);
-    if (inlen >= PQV8_SHA256_BLOCK_BYTES) {
-        PQV8_COMMON(sha256_compress)(state->words, in, inlen / PQV8_SHA256_BLOCK_BYTES);
-    }
-    PQV8_COMMON(sha256_compress)(state->words, tail, tail_blocks);
-    for (size_t i = 0; i < 8; i++) {
-        state->words[i] = __builtin_bswap32(state->words[i]);
-    }
-    memcpy(out, state->words, outlen);
-    pqv8_wipe(tail, sizeof tail);
-    pqv8_wipe(state, sizeof *state);
-}
-
-static inline void blocks_512(sha512ctx *state, const uint8_t *in, size_t blocks) {
-    PQV8_COMMON(sha512_compress)(state->words, in, blocks);
-    state->bytes_hashed += (uint64_t)blocks * PQV8_SHA512_BLOCK_BYTES;
-}
-
-static inline void finish_512(uint8_t *out, size_t outlen, sha512ctx *state, const uint8_t *in,
-                              size_t inlen) {
-    uint8_t tail[2 * PQV8_SHA512_BLOCK_BYTES];
-    size_t tail_blocks = pad(tail, PQV8_SHA512_BLOCK_BYTES, in, inlen, state->bytes_hashed);
-    if (inlen >= PQV8_SHA512_BLOCK_BYTES) {
-        PQV8_COMMON(sha512_compress)(state->words, in, inlen / PQV8_SHA512_BLOCK_BYTES);
-    }
-    PQV8_COMMON(sha512_compress)(state->words, tail, tail_blocks);
-    for (size_t i = 0; i < 8; i++) {
-        state->words[i] = __builtin_bswap64(state->words[i]);
-    }
-    memcpy(out, state->words, outlen);
-    pqv8_wipe(tail, sizeof tail);
-    pqv8_wipe(state, sizeof *state);
-}
+DEFINE_FAMILY(256, 32)
+DEFINE_FAMILY(512, 64)
 
 /* `family` is the size whose compression function it uses. */
 #define DEFINE_SHA2(bits, family)                                                                  \

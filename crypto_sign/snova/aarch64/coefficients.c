@@ -50,7 +50,8 @@ const snova_coefficients *snova_coefficients_from_stream(snova_coefficients *sto
 }
 
 const snova_coefficients *snova_coefficients_from_esk(snova_coefficients *storage,
-                                                      const uint8_t *body) {
+                                                      const uint8_t *body, snova_depth *depth) {
+    (void)depth;
     (void)storage;
     (void)body;
     return &constants;
@@ -110,9 +111,10 @@ const snova_coefficients *snova_coefficients_from_stream(snova_coefficients *sto
 #if SNOVA_EXPANDED_KEY
 
 const snova_coefficients *snova_coefficients_from_esk(snova_coefficients *storage,
-                                                      const uint8_t *body) {
+                                                      const uint8_t *body, snova_depth *depth) {
     term_array array = {0};
 
+    snova_note_depth(depth, 0);
     memset(storage, 0, sizeof *storage);
     KEEP_ROLLED
     for (array_name name = ARRAY_A; name < ARRAYS; name++) {
@@ -122,10 +124,9 @@ const snova_coefficients *snova_coefficients_from_esk(snova_coefficients *storag
         /* The first row of Q1 or Q2 is its first column. */
         keep_planes(storage, name, (uint8_t *)array.planes);
     }
-    /* These nibbles of the key follow from the public seed. The last rows also picked up some of T.
-     */
+    /* These nibbles of the key follow from the public seed. The last rows of `array` also picked up
+     * some of T, but in columns that are not kept. */
     PQV8_DECLASSIFY(storage, sizeof *storage);
-    pqv8_wipe(&array, sizeof array);
     return storage;
 }
 

@@ -2,6 +2,7 @@
 #ifndef SNOVA_COEFFICIENTS_H
 #define SNOVA_COEFFICIENTS_H
 
+#include "burn.h"
 #include "layout.h"
 #include "public_stream.h"
 
@@ -23,7 +24,7 @@ const snova_coefficients *snova_coefficients_from_stream(snova_coefficients *sto
 
 #define snova_coefficients_from_esk SNOVA_NAMESPACE(coefficients_from_esk)
 const snova_coefficients *snova_coefficients_from_esk(snova_coefficients *storage,
-                                                      const uint8_t *body);
+                                                      const uint8_t *body, snova_depth *depth);
 
 #define snova_coefficients_to_esk SNOVA_NAMESPACE(coefficients_to_esk)
 void snova_coefficients_to_esk(uint8_t *body, const snova_coefficients *coefficients);

@@ -152,12 +152,13 @@ static NOINLINE void write_coefficients(uint8_t *body, const snova_stream *strea
 #endif
 
 static NOINLINE void write_matrices(uint8_t *pk, uint8_t *sk, const snova_oil_space *t,
-                                    const snova_stream *stream) {
+                                    const snova_stream *stream, snova_depth *depth) {
     workspace work;
     snova_matrix p;
     snova_expander expander;
 
-    snova_oil_space_tables(work.tables, t);
+    snova_note_depth(depth, 0);
+    snova_oil_space_tables(work.tables, t, depth);
     snova_expander_start(&expander, stream);
     for (size_t j = 0; j < M1; j++) {
         snova_expand_matrix(&p, &expander);
@@ -169,10 +170,9 @@ static NOINLINE void write_matrices(uint8_t *pk, uint8_t *sk, const snova_oil_sp
         (void)sk;
 #endif
     }
-    snova_wipe(&work, sizeof work);
 }
 
-void snova_keypair(uint8_t *pk, uint8_t *sk, const uint8_t seeds[SNOVA_SEEDS_BYTES]) {
+static NOINLINE void make_keys(uint8_t *pk, uint8_t *sk, const uint8_t *seeds, snova_depth *depth) {
     snova_oil_space t;
     snova_stream stream;
 
@@ -183,8 +183,14 @@ void snova_keypair(uint8_t *pk, uint8_t *sk, const uint8_t seeds[SNOVA_SEEDS_BYT
     snova_oil_space_to_esk(sk, &t);
 #endif
     memcpy(pk, seeds, SNOVA_PUBLIC_SEED_BYTES);
-    write_matrices(pk, sk, &t, &stream);
-    snova_wipe(&t, sizeof t);
+    write_matrices(pk, sk, &t, &stream, depth);
+}
+
+void snova_keypair(uint8_t *pk, uint8_t *sk, const uint8_t seeds[SNOVA_SEEDS_BYTES]) {
+    snova_depth depth = SNOVA_NO_DEPTH;
+
+    make_keys(pk, sk, seeds, &depth);
+    snova_burn(depth, BURN_MARGIN);
     /* The finished P22 is the public key. */
     PQV8_DECLASSIFY(pk, SNOVA_PK_BYTES);
 }

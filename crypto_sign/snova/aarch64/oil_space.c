@@ -2,7 +2,6 @@
 
 #include "expanded_key.h"
 #include "secret_xof.h"
-#include "wipe.h"
 
 void snova_oil_space_from_seed(snova_oil_space *t, const uint8_t *secret_seed) {
     struct {
@@ -20,15 +19,16 @@ void snova_oil_space_from_seed(snova_oil_space *t, const uint8_t *secret_seed) {
         coordinates_of_polynomials((uint8_t *)t->planes[w], (uint8_t *)&work.drawn[w * L],
                                    PITCH(V));
     }
-    snova_wipe(&work, sizeof work);
 }
 
-void snova_oil_space_tables(uint8_t tables[X_TABLES_BYTES(V, O)], const snova_oil_space *t) {
+void snova_oil_space_tables(uint8_t tables[X_TABLES_BYTES(V, O)], const snova_oil_space *t,
+                            snova_depth *depth) {
     struct {
         ALIGNED uint8_t planes[LARGER(EVEN(L * O), 16)][PITCH(V)];
         uint8_t pairs[TRANSPOSED_ROWS(V) * X_ROW_BYTES(O) + SLACK];
     } work;
 
+    snova_note_depth(depth, 0);
     for (size_t w = 0; w < O; w++) {
         for (size_t c = 0; c < L; c++) {
             copy_row(work.planes[c * O + w], t->planes[w][c], PITCH(V));
@@ -36,7 +36,6 @@ void snova_oil_space_tables(uint8_t tables[X_TABLES_BYTES(V, O)], const snova_oi
     }
     snova_transpose(work.pairs, X_ROW_BYTES(O), (uint8_t *)work.planes, PITCH(V), EVEN(L * O), V);
     snova_make_tables(tables, work.pairs, V * X_ROW_BYTES(O));
-    snova_wipe(&work, sizeof work);
 }
 
 #if SNOVA_EXPANDED_KEY
@@ -57,7 +56,6 @@ void snova_oil_space_from_esk(snova_oil_space *t, const uint8_t *body) {
         /* The blocks are symmetric, so their first row is their first column. */
         copy_row((uint8_t *)t->planes[w], (uint8_t *)&work.planes[w * BLOCK], L * PITCH(V));
     }
-    snova_wipe(&work, sizeof work);
 }
 
 void snova_oil_space_to_esk(uint8_t *body, const snova_oil_space *t) {
@@ -71,7 +69,6 @@ void snova_oil_space_to_esk(uint8_t *body, const snova_oil_space *t) {
     snova_transpose((uint8_t *)work.rows, PITCH(O * BLOCK), (uint8_t *)work.planes, PITCH(V),
                     EVEN(O * BLOCK), V);
     snova_esk_write_narrow(body, ESK_T, (uint8_t *)work.rows, PITCH(O * BLOCK), V);
-    snova_wipe(&work, sizeof work);
 }
 
 #endif

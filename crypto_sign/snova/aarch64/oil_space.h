@@ -2,6 +2,7 @@
 #ifndef SNOVA_OIL_SPACE_H
 #define SNOVA_OIL_SPACE_H
 
+#include "burn.h"
 #include "product.h"
 
 /* Secret. planes[w][c] holds coordinate c of column w, with a lane for each row. */
@@ -20,6 +21,7 @@ void snova_oil_space_to_esk(uint8_t *body, const snova_oil_space *t);
 
 /* T as the X of a product. */
 #define snova_oil_space_tables SNOVA_NAMESPACE(oil_space_tables)
-void snova_oil_space_tables(uint8_t tables[X_TABLES_BYTES(V, O)], const snova_oil_space *t);
+void snova_oil_space_tables(uint8_t tables[X_TABLES_BYTES(V, O)], const snova_oil_space *t,
+                            snova_depth *depth);
 
 #endif

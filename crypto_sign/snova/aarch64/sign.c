@@ -20,17 +20,15 @@ static void draw_vinegar(preimage *x, const uint8_t *sk, const uint8_t *digest, 
 
     snova_xof_vinegar(string, SNOVA_SK_SECRET_SEED(sk), digest, salt, attempt);
     load_rows(x->vinegar, U_ROW_BYTES, string, 0, V, L * R);
-    pqv8_wipe(string, sizeof string);
 }
 
 static NOINLINE bool find_oil(preimage *x, const snova_forms *forms, const snova_signing_key *key,
-                              const uint8_t *target) {
+                              const uint8_t *target, snova_depth *depth) {
     snova_system system;
 
-    snova_build_system(&system, forms, key, target);
-    const bool solved = snova_solve(x->oil, &system);
-    snova_wipe(&system, sizeof system);
-    return solved;
+    snova_note_depth(depth, SOLVER_STACK_BYTES);
+    snova_build_system(&system, forms, key, target, depth);
+    return snova_solve(x->oil, &system);
 }
 
 /* The oil as o rows of U. */
@@ -73,13 +71,12 @@ static NOINLINE void write_signature(uint8_t *packed_u, const preimage *x,
     memcpy(work.rows + V * U_ROW_BYTES, work.oil_rows, O * U_ROW_BYTES);
     store_rows(work.string, 0, work.rows, U_ROW_BYTES, V + O, L * R);
     memcpy(packed_u, work.string, SNOVA_U_BYTES);
-    snova_wipe(&work, sizeof work);
     /* The finished U is the signature. */
     PQV8_DECLASSIFY(packed_u, SNOVA_U_BYTES);
 }
 
-int snova_sign(uint8_t *packed_u, const uint8_t *sk, const uint8_t *target,
-               const uint8_t digest[SNOVA_DIGEST_BYTES], const uint8_t salt[SNOVA_SALT_BYTES]) {
+static NOINLINE bool find_preimage(uint8_t *packed_u, const uint8_t *sk, const uint8_t *target,
+                                   const uint8_t *digest, const uint8_t *salt, snova_depth *depth) {
     snova_signing_key key;
     snova_forms forms;
     preimage x;
@@ -88,14 +85,20 @@ int snova_sign(uint8_t *packed_u, const uint8_t *sk, const uint8_t *target,
     snova_signing_key_open(&key, sk);
     for (uint8_t attempt = 1; !solved && attempt <= SNOVA_MAX_ATTEMPTS; attempt++) {
         draw_vinegar(&x, sk, digest, salt, attempt);
-        snova_fix_vinegar(&forms, &key, x.vinegar);
-        solved = find_oil(&x, &forms, &key, target);
+        snova_fix_vinegar(&forms, &key, x.vinegar, depth);
+        solved = find_oil(&x, &forms, &key, target, depth);
     }
     if (solved) {
         write_signature(packed_u, &x, &key.t);
     }
-    snova_wipe(&key.t, sizeof key.t);
-    snova_wipe(&forms, sizeof forms);
-    snova_wipe(&x, sizeof x);
+    return solved;
+}
+
+int snova_sign(uint8_t *packed_u, const uint8_t *sk, const uint8_t *target,
+               const uint8_t digest[SNOVA_DIGEST_BYTES], const uint8_t salt[SNOVA_SALT_BYTES]) {
+    snova_depth depth = SNOVA_NO_DEPTH;
+    const bool solved = find_preimage(packed_u, sk, target, digest, salt, &depth);
+
+    snova_burn(depth, BURN_MARGIN);
     return solved ? 0 : -1;
 }

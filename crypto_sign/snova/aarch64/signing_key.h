@@ -27,10 +27,12 @@ void snova_signing_key_open(snova_signing_key *key, const uint8_t *sk);
 
 #define snova_signing_key_coefficients SNOVA_NAMESPACE(signing_key_coefficients)
 const snova_coefficients *snova_signing_key_coefficients(snova_coefficients *storage,
-                                                         const snova_signing_key *key);
+                                                         const snova_signing_key *key,
+                                                         snova_depth *depth);
 
 /* `vinegar` is v rows of X_ROW_BYTES(r) bytes, and SLACK. */
 #define snova_fix_vinegar SNOVA_NAMESPACE(fix_vinegar)
-void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const uint8_t *vinegar);
+void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const uint8_t *vinegar,
+                       snova_depth *depth);
 
 #endif

@@ -8,7 +8,6 @@
 #include "expanded_key.h"
 #include "group.h"
 #include "signing_key.h"
-#include "wipe.h"
 
 void snova_signing_key_open(snova_signing_key *key, const uint8_t *sk) {
     key->body = sk;
@@ -16,8 +15,9 @@ void snova_signing_key_open(snova_signing_key *key, const uint8_t *sk) {
 }
 
 const snova_coefficients *snova_signing_key_coefficients(snova_coefficients *storage,
-                                                         const snova_signing_key *key) {
-    return snova_coefficients_from_esk(storage, key->body);
+                                                         const snova_signing_key *key,
+                                                         snova_depth *depth) {
+    return snova_coefficients_from_esk(storage, key->body, depth);
 }
 
 /* A group's F21 are stacked, each on an even row, so that they fill the batches. */
@@ -155,15 +155,16 @@ static NOINLINE void multiply_bottom(snova_forms *forms, size_t group, workspace
     memcpy(forms->mirrored[group], y, sizeof forms->mirrored[group]);
 }
 
-void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const uint8_t *vinegar) {
+void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const uint8_t *vinegar,
+                       snova_depth *depth) {
     workspace work;
 
+    snova_note_depth(depth, 0);
     snova_make_tables(work.vinegar_tables, vinegar, V * X_ROW_BYTES(R));
     for (size_t group = 0; group < GROUPS; group = next_index(group, GROUPS > 1)) {
         multiply_top(forms, group, &work, key->body);
         multiply_bottom(forms, group, &work, key->body);
     }
-    snova_wipe(&work, sizeof work);
 }
 
 #endif

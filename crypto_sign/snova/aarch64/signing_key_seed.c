@@ -8,7 +8,6 @@
 #include "group.h"
 #include "signing_key.h"
 #include "stream.h"
-#include "wipe.h"
 
 void snova_signing_key_open(snova_signing_key *key, const uint8_t *sk) {
     snova_stream_init(&key->stream, SNOVA_SK_PUBLIC_SEED(sk));
@@ -16,7 +15,9 @@ void snova_signing_key_open(snova_signing_key *key, const uint8_t *sk) {
 }
 
 const snova_coefficients *snova_signing_key_coefficients(snova_coefficients *storage,
-                                                         const snova_signing_key *key) {
+                                                         const snova_signing_key *key,
+                                                         snova_depth *depth) {
+    (void)depth; /* Nothing in the stream is secret. */
     return snova_coefficients_from_stream(storage, &key->stream);
 }
 
@@ -71,10 +72,10 @@ static NOINLINE void apply_t(snova_column out[O], workspace *work) {
 }
 
 static NOINLINE void finish_group(snova_forms *forms, size_t group, workspace *work,
-                                  const snova_oil_space *t) {
+                                  const snova_oil_space *t, snova_depth *depth) {
     snova_group_columns *y = &work->step.second.y;
 
-    snova_oil_space_tables(work->step.second.t_tables, t);
+    snova_oil_space_tables(work->step.second.t_tables, t, depth);
     group_transpose(y, &work->left);
     multiply_right((uint8_t *)forms->square[group], (uint8_t *)y, work->vinegar_tables, NULL,
                    work->step.second.scratch, columns_shape(V, R, LANE_BYTES));
@@ -84,10 +85,12 @@ static NOINLINE void finish_group(snova_forms *forms, size_t group, workspace *w
     apply_t(forms->mirrored[group], work);
 }
 
-void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const uint8_t *vinegar) {
+void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const uint8_t *vinegar,
+                       snova_depth *depth) {
     workspace work;
     snova_expander expander;
 
+    snova_note_depth(depth, 0);
     snova_make_tables(work.vinegar_tables, vinegar, V * X_ROW_BYTES(R));
     snova_expander_start(&expander, &key->stream);
     for (size_t group = 0; group < GROUPS; group = next_index(group, GROUPS > 1)) {
@@ -95,9 +98,8 @@ void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const u
             snova_expand_matrix(&work.step.first.p, &expander);
             multiply_by_vinegar(&work, member);
         }
-        finish_group(forms, group, &work, &key->t);
+        finish_group(forms, group, &work, &key->t, depth);
     }
-    snova_wipe(&work, sizeof work);
 }
 
 #endif

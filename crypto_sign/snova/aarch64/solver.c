@@ -8,7 +8,6 @@
 #include "secret.h"
 #include "stepping.h"
 #include "tables.h"
-#include "wipe.h"
 
 #define SYSTEM_VECTORS (SYSTEM_WIDTH / 16)
 
@@ -20,6 +19,8 @@ typedef struct {
     uint8_t leads[SYSTEM_PAIRS + SLACK]; /* Each pair's coefficients of the last unknown reached. */
     uint8_t values[SYSTEM_WIDTH];
 } elimination;
+
+_Static_assert(sizeof(elimination) <= SOLVER_STACK_BYTES, "the burn must reach all of it");
 
 /* Makes the pivot equation from the top one and a pair of candidates. Returns its leading
  * coefficient before scaling, in all lanes. `lane` selects that column in the first vector. */
@@ -163,10 +164,10 @@ bool snova_solve(uint8_t solution[UNKNOWNS], snova_system *system) {
     }
     substitute_back(&state);
     memcpy(solution, state.values + SYSTEM_FIRST_COLUMN, UNKNOWNS);
-    snova_wipe(&state, sizeof state);
 
     uint8_t is_regular = vgetq_lane_u8(smallest_lead, 0);
-    /* The specification reveals whether an attempt was singular, but not at which column. */
+    /* The specification reveals whether an attempt was singular. This is 0 or 1, and so tells
+     * neither the column nor a pivot's value. */
     PQV8_DECLASSIFY(&is_regular, sizeof is_regular);
     return is_regular != 0;
 }

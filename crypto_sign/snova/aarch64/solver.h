@@ -15,6 +15,10 @@ typedef struct {
     ALIGNED uint8_t pairs[SYSTEM_PAIRS + 1][SYSTEM_WIDTH];
 } snova_system;
 
+/* The variables of snova_solve fit in so many bytes of stack, which the signer clears. A
+ * replacement that needs more wipes its own. */
+#define SOLVER_STACK_BYTES ((UNKNOWNS + 2) * SYSTEM_WIDTH + 17 * (SYSTEM_PAIRS + 32))
+
 /* Writes one unknown to a byte and destroys the system. Returns false exactly if the matrix is
  * singular; that bit is all that it reveals. */
 #define snova_solve SNOVA_NAMESPACE(solve)

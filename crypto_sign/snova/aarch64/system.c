@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "terms.h"
-#include "wipe.h"
 
 #define SEGMENT SEGMENT_BYTES(O, R)
 #define MIRRORED_SEGMENT SEGMENT_BYTES(O, 0)
@@ -99,14 +98,14 @@ KERNEL void assemble(snova_system *system, const workspace *work, const uint8_t 
 }
 
 void snova_build_system(snova_system *system, const snova_forms *forms,
-                        const snova_signing_key *key, const uint8_t *target) {
+                        const snova_signing_key *key, const uint8_t *target, snova_depth *depth) {
     workspace work;
     snova_coefficients storage;
     snova_terms terms;
 
-    snova_terms_prepare(&terms, snova_signing_key_coefficients(&storage, key));
+    snova_note_depth(depth, 0);
+    snova_terms_prepare(&terms, snova_signing_key_coefficients(&storage, key, depth));
     sum_half(&work, &terms, forms);
     sum_mirrored_half(&work, &terms, forms);
     assemble(system, &work, target);
-    snova_wipe(&work, sizeof work);
 }

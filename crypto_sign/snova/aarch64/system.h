@@ -8,6 +8,6 @@
 /* Unknown w*o*l + k*l + c is entry (c, w) of oil variable k. */
 #define snova_build_system SNOVA_NAMESPACE(build_system)
 void snova_build_system(snova_system *system, const snova_forms *forms,
-                        const snova_signing_key *key, const uint8_t *target);
+                        const snova_signing_key *key, const uint8_t *target, snova_depth *depth);
 
 #endif

@@ -27,13 +27,15 @@
 #endif
 
 /* AddressSanitizer cannot see into assembly, so there each access is announced by reading its ends.
- */
+ * Unrolling its checks would only slow the build. */
 #ifdef __has_feature
 #if __has_feature(address_sanitizer)
 #define UNDER_ADDRESS_SANITIZER
 #endif
 #endif
 #if defined(UNDER_ADDRESS_SANITIZER) || defined(__SANITIZE_ADDRESS__)
+#undef UNROLL
+#define UNROLL
 #define CHECK_ACCESS(start, bytes)                                                                 \
     ((void)((const volatile uint8_t *)(start))[0],                                                 \
      (void)((const volatile uint8_t *)(start))[(bytes) - 1])

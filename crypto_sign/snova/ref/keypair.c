@@ -3,11 +3,13 @@
 #include "keys.h"
 #include "nibbles.h"
 
-void snova_keypair(uint8_t *pk, uint8_t *sk, const uint8_t seeds[SNOVA_SEEDS_BYTES]) {
+static SNOVA_NOINLINE void make_keys(uint8_t *pk, uint8_t *sk, const uint8_t *seeds,
+                                     snova_depth *depth) {
     snova_seeded_map map;
     snova_stored_map stored;
     snova_signing_key key;
 
+    snova_note_depth(depth, 0);
     snova_expand_public(&map, seeds);
     snova_expand_secret(&key, seeds + SNOVA_PUBLIC_SEED_BYTES);
     if (SNOVA_EXPANDED_KEY) {
@@ -22,5 +24,11 @@ void snova_keypair(uint8_t *pk, uint8_t *sk, const uint8_t seeds[SNOVA_SEEDS_BYT
 
     memcpy(pk, seeds, SNOVA_PUBLIC_SEED_BYTES);
     snova_pack(pk + SNOVA_PUBLIC_SEED_BYTES, &stored, sizeof stored);
-    pqv8_wipe(&key, sizeof key);
+}
+
+void snova_keypair(uint8_t *pk, uint8_t *sk, const uint8_t seeds[SNOVA_SEEDS_BYTES]) {
+    snova_depth depth = SNOVA_NO_DEPTH;
+
+    make_keys(pk, sk, seeds, &depth);
+    snova_burn(depth, SNOVA_BURN_MARGIN);
 }

@@ -2,7 +2,11 @@
 #ifndef SNOVA_KEYS_H
 #define SNOVA_KEYS_H
 
+#include "burn.h"
 #include "matrix.h"
+
+/* More than any chain of frames below a noted one. Those hold a few blocks, or T as drawn. */
+#define SNOVA_BURN_MARGIN ((size_t)SNOVA_T_BYTES + 8192)
 
 /* The coefficients of the terms. Public. */
 typedef struct {

@@ -25,12 +25,14 @@ typedef struct {
     system_row system[UNKNOWNS];
 } workspace;
 
-static void load_key(snova_signing_key *key, const uint8_t *sk) {
+static void load_key(snova_signing_key *key, const uint8_t *sk, snova_depth *depth) {
 #if SNOVA_EXPANDED_KEY
+    (void)depth;
     snova_unfold(key, sk, sizeof *key);
 #else
     snova_seeded_map map;
 
+    snova_note_depth(depth, 0);
     snova_expand_public(&map, SNOVA_SK_PUBLIC_SEED(sk));
     snova_expand_secret(key, SNOVA_SK_SECRET_SEED(sk));
     snova_complete_key(key, &map);
@@ -97,13 +99,15 @@ static void apply_t(snova_wide U[SNOVA_N], const snova_signing_key *key) {
     }
 }
 
-int snova_sign(uint8_t *packed_u, const uint8_t *sk, const uint8_t *target,
-               const uint8_t digest[SNOVA_DIGEST_BYTES], const uint8_t salt[SNOVA_SALT_BYTES]) {
+static SNOVA_NOINLINE int find_preimage(uint8_t *packed_u, const uint8_t *sk, const uint8_t *target,
+                                        const uint8_t *digest, const uint8_t *salt,
+                                        snova_depth *depth) {
     snova_signing_key key;
     workspace work;
     int status = -1;
 
-    load_key(&key, sk);
+    snova_note_depth(depth, 0);
+    load_key(&key, sk, depth);
     for (uint8_t attempt = 1; attempt <= SNOVA_MAX_ATTEMPTS && status != 0; attempt++) {
         snova_xof_vinegar(work.packed_vinegar, SNOVA_SK_SECRET_SEED(sk), digest, salt, attempt);
         status = find_oil(&work, &key, target);
@@ -114,7 +118,14 @@ int snova_sign(uint8_t *packed_u, const uint8_t *sk, const uint8_t *target,
         PQV8_DECLASSIFY(work.U, sizeof work.U);
         snova_pack(packed_u, work.U, sizeof work.U);
     }
-    pqv8_wipe(&key, sizeof key);
-    pqv8_wipe(&work, sizeof work);
+    return status;
+}
+
+int snova_sign(uint8_t *packed_u, const uint8_t *sk, const uint8_t *target,
+               const uint8_t digest[SNOVA_DIGEST_BYTES], const uint8_t salt[SNOVA_SALT_BYTES]) {
+    snova_depth depth = SNOVA_NO_DEPTH;
+    const int status = find_preimage(packed_u, sk, target, digest, salt, &depth);
+
+    snova_burn(depth, SNOVA_BURN_MARGIN);
     return status;
 }

@@ -60,8 +60,9 @@ int crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
     if (randombytes(seeds, sizeof seeds) == 0) {
         /* The first seed is published in pk. */
         PQV8_DECLASSIFY(seeds, SNOVA_PUBLIC_SEED_BYTES);
-        snova_keypair(pk, sk, seeds);
+        /* First, since snova_keypair clears the registers that the copy passes through. */
         memcpy(SNOVA_SK_PUBLIC_SEED(sk), seeds, sizeof seeds);
+        snova_keypair(pk, sk, seeds);
         tag_of_pk(TAG_IN_SK(sk), pk);
         status = 0;
     }

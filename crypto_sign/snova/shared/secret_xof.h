@@ -1,4 +1,4 @@
-/* The two secret uses of SHAKE256. Both give packed nibbles, which the caller wipes. After an odd
+/* The two secret uses of SHAKE256. Both give packed nibbles, which the caller clears. After an odd
  * number of nibbles the spare one is not cleared. */
 #ifndef SNOVA_SECRET_XOF_H
 #define SNOVA_SECRET_XOF_H

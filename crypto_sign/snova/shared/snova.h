@@ -86,7 +86,7 @@
 #define SNOVA_PK_BYTES (SNOVA_PUBLIC_SEED_BYTES + SNOVA_PACKED_BYTES(SNOVA_P22_NIBBLES))
 #define SNOVA_SIG_BYTES (SNOVA_U_BYTES + SNOVA_SALT_BYTES)
 
-/* Each implementation provides the next three functions, and wipes the secrets that it derives.
+/* Each implementation provides the next three functions, and leaves no secret on the stack.
  * A spare nibble at the end of pk, packed_u or target is zero on input, and is written as zero. */
 
 /* Writes all of pk, and the body of sk if the key is an expanded one. */
