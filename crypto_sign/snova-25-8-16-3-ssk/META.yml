@@ -15,6 +15,9 @@ security:
   note: "Weak keys allow forgery. The designers stopped recommending rank 3 in August 2024."
   source: "Beullens, ePrint 2024/1297; the designers' official comment on NIST's pqc-forum"
 groups: [snova, snova-r1]
+constant-time-check:
+  public-random-bytes: {keypair: 16, sign: 16}
+  attempt: xof_vinegar
 implementations:
   - name: ref
     version: pqv8

@@ -15,6 +15,9 @@ security:
   note: "Forgery costs less than the claimed level. Round 2 changed the public map."
   source: "Cabarcas, Li, Verbel and Villanueva-Polanco, ePrint 2024/1770 (abstract)"
 groups: [snova, snova-r1]
+constant-time-check:
+  public-random-bytes: {keypair: 16, sign: 16}
+  attempt: xof_vinegar
 implementations:
   - name: ref
     version: pqv8

@@ -15,6 +15,9 @@ security:
   note: "Key recovery costs less than the claimed level. Round 2 raised v."
   source: "Ikematsu and Akiyama, ePrint 2024/096; Li and Ding, ePrint 2024/110; Nakamura, Tani and Furue, ePrint 2024/1374"
 groups: [snova, snova-r1]
+constant-time-check:
+  public-random-bytes: {keypair: 16, sign: 16}
+  attempt: xof_vinegar
 implementations:
   - name: ref
     version: pqv8

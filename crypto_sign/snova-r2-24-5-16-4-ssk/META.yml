@@ -14,6 +14,9 @@ security:
   note: "The wedge attack takes an estimated 2^155 operations, still above level 1."
   source: "Bros et al., ePrint 2026/237, as recorded in PQShield/nist-sigs-zoo, data/schemes/SNOVA.yaml at d825357b"
 groups: [snova, snova-r2]
+constant-time-check:
+  public-random-bytes: {keypair: 16, sign: 16}
+  attempt: xof_vinegar
 implementations:
   - name: ref
     version: pqv8

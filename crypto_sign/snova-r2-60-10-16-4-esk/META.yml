@@ -14,6 +14,9 @@ security:
   note: "No attack below the claimed level is recorded. Round 3 supersedes it."
   source: "PQShield/nist-sigs-zoo, data/schemes/SNOVA.yaml at d825357b"
 groups: [snova, snova-r2]
+constant-time-check:
+  public-random-bytes: {keypair: 16, sign: 16}
+  attempt: xof_vinegar
 implementations:
   - name: ref
     version: pqv8

@@ -15,6 +15,9 @@ security:
   note: "No attack below the claimed level is recorded."
   source: "PQShield/nist-sigs-zoo, data/schemes/SNOVA.yaml at d825357b; M.-J. Saarinen's review reports on SNOVA, October and November 2026"
 groups: [snova, snova-r3]
+constant-time-check:
+  public-random-bytes: {keypair: 16, sign: 16}
+  attempt: xof_vinegar
 implementations:
   - name: ref
     version: pqv8

@@ -2,7 +2,7 @@
 
 from mupq.build.configuration import OPTIMISATIONS, configure, obstacle
 from mupq.build.counting import build_log_reader, build_plugin
-from mupq.build.model import Built, CodeSize, Configuration, Flavour, Toolchain
+from mupq.build.model import Built, CodeSize, Configuration, Driver, Flavour, Toolchain
 from mupq.build.programs import build, replaced_symbols
 from mupq.build.size import code_size
 
@@ -11,6 +11,7 @@ __all__ = [
     "Built",
     "CodeSize",
     "Configuration",
+    "Driver",
     "Flavour",
     "Toolchain",
     "build",

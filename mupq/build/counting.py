@@ -1,4 +1,4 @@
-"""Builds what counts instructions under QEMU. It runs on this machine, and not on the board."""
+"""Builds what counts and traces instructions under QEMU. It runs here, and not on the board."""
 
 from pathlib import Path
 
@@ -16,6 +16,10 @@ def build_plugin() -> Path:
 
 def build_profiler() -> Path:
     return _build("profile.c", "profile.so", "-shared", "-fPIC")
+
+
+def build_tracer() -> Path:
+    return _build("trace.c", "trace.so", "-shared", "-fPIC")
 
 
 def build_log_reader() -> Path:

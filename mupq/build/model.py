@@ -44,6 +44,14 @@ class Configuration:
 
 
 @dataclass(frozen=True)
+class Driver:
+    """The constant-time checker's program, which takes the place of the harness."""
+
+    ldflags: tuple[str, ...]
+    probes: Path | None = None  # a C file that calls kernels; without one, keypair and sign run
+
+
+@dataclass(frozen=True)
 class Built:
     """One implementation's outcome: a program for every flavour asked for, or an error.
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mupq.build import ninja, steps, variants
 from mupq.build.configuration import build_directory
-from mupq.build.model import Built, Configuration, Flavour
+from mupq.build.model import Built, Configuration, Driver, Flavour
 from mupq.build.toolchain import archiver
 from mupq.build.units import Unit, prepare
 from mupq.discover import Implementation
@@ -17,6 +17,7 @@ def build(
     implementations: Sequence[Implementation],
     flavours: Sequence[Flavour] = (Flavour.PLAIN,),
     progress: ninja.Progress | None = None,
+    driver: Driver | None = None,
 ) -> list[Built]:
     """Build in parallel. An error in an implementation fails it alone; one in common/ raises."""
     directory = build_directory(configuration)
@@ -24,10 +25,14 @@ def build(
     with ninja.locked(directory):
         units = [prepare(configuration, directory, each) for each in implementations]
         surveys = variants.survey(configuration, directory, units, progress)
-        harness = steps.harness_steps(configuration)
+        harness = (
+            steps.driver_steps(configuration, driver)
+            if driver
+            else steps.harness_steps(configuration)
+        )
         shared = [*harness, *steps.all_library_steps(configuration, ar, units, flavours)]
         plans = [
-            steps.implementation_steps(configuration, unit, survey.replaced, flavours, harness)
+            steps.implementation_steps(configuration, unit, survey.replaced, flavours, harness, driver)
             for unit, survey in zip(units, surveys, strict=True)
         ]
         sound = (plan for plan, survey in zip(plans, surveys, strict=True) if not survey.error)
@@ -85,5 +90,6 @@ def _words(among: Sequence[ninja.Step], errors: Mapping[str, str]) -> str:
 def _remove_programs(directory: Path, plan: steps.ImplementationSteps) -> None:
     """Of every flavour, asked for or not: none of them matches the sources any more."""
     for link in plan.links.values():
+        (directory / link.output).unlink(missing_ok=True)
         for flavour in Flavour:
             (directory / link.output).with_name(flavour.value).unlink(missing_ok=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mupq import paths
 from mupq.build.configuration import adapter_source, directory_name, without_lto
-from mupq.build.model import Configuration, Flavour
+from mupq.build.model import Configuration, Driver, Flavour
 from mupq.build.ninja import Step, draft
 from mupq.build.toolchain import binutil
 from mupq.build.units import PORTABLE_FLAG, Unit
@@ -34,6 +34,16 @@ def harness_steps(configuration: Configuration) -> list[Step]:
     sources, headers = _contents(directory)
     flags = ["-fno-lto"] if configuration.lto else []
     return _compile(configuration, "harness", sources, headers, flags)
+
+
+def driver_steps(configuration: Configuration, driver: Driver) -> list[Step]:
+    """Never with LTO, which could move work out of the regions that are checked."""
+    directory = paths.common_dir() / "constant_time"
+    sources, headers = _contents(directory)
+    sources.append(directory / "subjects" / ("probes.c" if driver.probes else "sign.c"))
+    headers.append(paths.common_dir() / "harness" / "scheme.h")
+    flags = ["-fno-lto"] if configuration.lto else []
+    return _compile(configuration, "constant-time", sources, headers, flags)
 
 
 def all_library_steps(
@@ -87,12 +97,20 @@ def implementation_steps(
     replaced: Mapping[Path, Sequence[str]],
     flavours: Iterable[Flavour],
     harness: Sequence[Step],
+    driver: Driver | None = None,
 ) -> ImplementationSteps:
     """The flavours differ only in the library, so the implementation is compiled once."""
     objects = _objects(configuration, unit, unit.place, {})
     final = _objects(configuration, unit, unit.place, replaced) if replaced else objects
     assembled = [step for step in objects if any(step.output in f.inputs for f in final)]
-    adapter = _adapter(configuration, unit, unit.place)
+    place = unit.place
+    if driver:
+        place += f"/{directory_name('constant-time', driver)}"
+        configuration = replace(configuration, ldflags=(*configuration.ldflags, *driver.ldflags))
+    if driver and driver.probes:
+        adapter = _probes(configuration, unit, place, driver.probes)
+    else:
+        adapter = _adapter(configuration, unit, unit.place)
 
     portable = unit.implementation.portable_symmetric
     linked = [step.output for step in (*harness, adapter, *final)]
@@ -101,7 +119,7 @@ def implementation_steps(
         flavours = [flavour for flavour in flavours if flavour is Flavour.PLAIN]
     links = {
         flavour: _link(
-            configuration, f"{unit.place}/{flavour.value}", [*linked, _archive(portable, flavour)]
+            configuration, f"{place}/{flavour.value}", [*linked, _archive(portable, flavour)]
         )
         for flavour in flavours
     }
@@ -157,6 +175,13 @@ def _adapter(configuration: Configuration, unit: Unit, place: str) -> Step:
     headers = fingerprint([*unit.headers, *harness])
     # The adapter includes the implementation's api.h, so it is only as clean as that is.
     return _compile_one(configuration, f"{place}/adapter", source, headers, flags, unit.ours)
+
+
+def _probes(configuration: Configuration, unit: Unit, place: str, source: Path) -> Step:
+    directory = paths.common_dir() / "constant_time"
+    headers = fingerprint([*unit.headers, *_contents(directory)[1], *_contents(source.parent)[1]])
+    flags = [*unit.flags, f"-I{directory}"]
+    return _compile_one(configuration, place, source, headers, flags, ours=False)
 
 
 def _clang_as_assembler(configuration: Configuration) -> Configuration:

@@ -3,7 +3,7 @@
 import argparse
 from functools import partial
 
-from mupq.cli import running, verdicts
+from mupq.cli import constant_time, running, verdicts
 from mupq.run import run_tests
 from mupq.run.checks import KNOWN_ANSWER_KEYS, SLOW_SECONDS
 
@@ -28,10 +28,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     modes = parser.add_mutually_exclusive_group()
     modes.add_argument(
-        "--sanitize", action="store_true", help="build with AddressSanitizer and UBSan"
+        "--sanitize",
+        action="store_true",
+        help="test with AddressSanitizer and UBSan, guard pages and bad input",
     )
+    modes.add_argument(
+        "--ct", action="store_true", help="check that no branch or address depends on a secret"
+    )
+    constant_time.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    test = partial(run_tests, records=arguments.records, budget=arguments.budget)
+    constant_time.check_usage(arguments)
+    if arguments.ct:
+        return constant_time.run(arguments)
+    test = partial(
+        run_tests, records=arguments.records, budget=arguments.budget, sanitized=arguments.sanitize
+    )
     return verdicts.run(arguments, test)

@@ -2,9 +2,10 @@
 
 import difflib
 import re
+from functools import cache
 from pathlib import Path
 
-from mupq.discover.model import Requirement, Scheme, Security
+from mupq.discover.model import Requirement, Scheme, Secrecy, Security
 from mupq.yamlfile import Value
 
 STATUSES = ("ok", "weakened", "weak-keys", "below-level", "broken")
@@ -54,15 +55,35 @@ def described_scheme(directory: Path, meta: Value) -> Scheme:
         ),
         groups=meta["groups"].texts(),
         response_title=meta["nistkat-rsp-title"].text() if meta["nistkat-rsp-sha256"] else "",
+        secrecy=_secrecy(meta["constant-time-check"]),
+    )
+
+
+def _secrecy(declared: Value) -> Secrecy | None:
+    if not declared:
+        return None
+    declared.refuse_keys_but(("public-random-bytes", "attempt", "retrying-secrets"))
+    public = declared["public-random-bytes"]
+    public.refuse_keys_but(("keypair", "sign"))
+    return Secrecy(
+        keypair_public=public["keypair"].integer() if public["keypair"] else 0,
+        sign_public=public["sign"].integer() if public["sign"] else 0,
+        attempt=declared["attempt"].text(""),
+        retrying_secrets=tuple(each.integer() for each in declared["retrying-secrets"].entries()),
     )
 
 
 def _refuse_misspelt_keys(meta: Value) -> None:
     """Other projects add keys of their own, but a slip in one of these would drop a check."""
     for key, value in meta.fields().items():
-        near = difflib.get_close_matches(key.lower(), _EASILY_MISSED, n=1, cutoff=0.85)
+        near = _near_keys(key)
         if near and not key.startswith((*_EASILY_MISSED, "testvectors-sha256")):  # PQClean's own
             raise value.error(f"is not a known key. Did you mean {near[0]}?")
+
+
+@cache
+def _near_keys(key: str) -> list[str]:
+    return difflib.get_close_matches(key.lower(), _EASILY_MISSED, n=1, cutoff=0.85)
 
 
 def _digest(value: Value) -> str:

@@ -17,6 +17,16 @@ class Security:
 
 
 @dataclass(frozen=True)
+class Secrecy:
+    """What a signature scheme reveals on purpose: `constant-time-check` in META.yml."""
+
+    keypair_public: int = 0  # how many of the random bytes that it draws first are public
+    sign_public: int = 0
+    attempt: str = ""  # a function that sign calls once in each attempt
+    retrying_secrets: tuple[int, ...] = ()  # which spare the search for some
+
+
+@dataclass(frozen=True)
 class Scheme:
     """One parameter set: what its META.yml says. Without one, it has no lengths or digests."""
 
@@ -31,6 +41,7 @@ class Scheme:
     groups: tuple[str, ...]
     origin: str = ""  # which PQClean, or the user's directory; nothing for our own
     response_title: str = ""  # what follows "# " in the first line of its .rsp file
+    secrecy: Secrecy | None = None
 
 
 @dataclass(frozen=True)

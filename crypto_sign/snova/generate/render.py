@@ -84,6 +84,9 @@ def _meta_yml(parameters: ParameterSet) -> str:
         f"  note: {json.dumps(parameters.security.note)}",
         f"  source: {json.dumps(parameters.security.source)}",
         f"groups: [snova, snova-r{parameters.round.number}]",
+        "constant-time-check:",
+        "  public-random-bytes: {keypair: 16, sign: 16}",  # the public seed, and the salt
+        "  attempt: xof_vinegar",
         "implementations:",
     ) + "".join(map(_meta_entry, implementations_of(parameters)))
 

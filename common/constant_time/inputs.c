@@ -1,0 +1,100 @@
+/* Secret and public inputs. They are made inside the regions, so no branch depends on which secret
+ * was chosen. */
+#include "driver.h"
+#include "pqv8_probe.h"
+
+#ifdef PQV8_VALGRIND
+#include <valgrind/memcheck.h>
+#else
+#define VALGRIND_MAKE_MEM_UNDEFINED(memory, size) ((void)(memory), (size))
+#define VALGRIND_MAKE_MEM_DEFINED(memory, size) ((void)(memory), (size))
+#endif
+
+/* A sampler that rejects a constant stream would draw for ever. */
+#define MOST_DRAWS 1000000
+
+int randombytes(uint8_t *out, size_t size);
+int PQCLEAN_randombytes(uint8_t *out, size_t size);
+void randombytes_init(unsigned char *entropy, unsigned char *personalization, int strength);
+
+static uint64_t secret_state, public_state;
+static uint64_t density; /* how many secret bytes in 256 are random; the others are zero */
+static uint8_t ones;     /* set in every secret byte */
+static size_t public_randomness, secret_bytes, draws;
+
+/* SplitMix64. The retrying secrets that META.yml files name depend on these very streams. */
+static uint64_t next(uint64_t *state) {
+    uint64_t x = *state += 0x9E3779B97F4A7C15;
+    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9;
+    x = (x ^ x >> 27) * 0x94D049BB133111EB;
+    return x ^ x >> 31;
+}
+
+void pqv8_ct_choose_secret(uint64_t number) {
+    static const uint64_t densities[] = {0, 0, 32};
+
+    density = number < 3 ? densities[number] : 256;
+    ones = number == 1 ? 0xff : 0;
+    secret_state = next(&number);
+    public_state = 0;
+}
+
+void pqv8_probe_secret(void *memory, size_t size) {
+    uint8_t *bytes = memory;
+
+    for (size_t i = 0; i < size; i++) {
+        const uint64_t random = next(&secret_state);
+        const uint64_t is_kept = ((random >> 56) - density) >> 8;
+        bytes[i] = (uint8_t)((random & is_kept) | ones);
+    }
+    secret_bytes += size;
+    (void)VALGRIND_MAKE_MEM_UNDEFINED(memory, size);
+}
+
+void pqv8_probe_public(void *memory, size_t size) {
+    uint8_t *bytes = memory;
+
+    for (size_t i = 0; i < size; i++) {
+        bytes[i] = (uint8_t)next(&public_state);
+    }
+}
+
+void pqv8_probe_keep(const void *memory) {
+    __asm__ volatile("" : : "r"(memory) : "memory");
+}
+
+void pqv8_ct_declassify(const void *memory, size_t size) {
+    (void)VALGRIND_MAKE_MEM_DEFINED(memory, size);
+}
+
+void pqv8_ct_set_public_randomness(size_t size) {
+    public_randomness = size;
+}
+
+size_t pqv8_ct_secret_bytes_drawn(void) {
+    const size_t drawn = secret_bytes;
+
+    secret_bytes = 0;
+    return drawn;
+}
+
+int randombytes(uint8_t *out, size_t size) {
+    const size_t public_part = size < public_randomness ? size : public_randomness;
+
+    if (++draws > MOST_DRAWS) {
+        pqv8_ct_fail("it calls randombytes without end");
+    }
+    public_randomness -= public_part;
+    pqv8_probe_public(out, public_part);
+    pqv8_probe_secret(out + public_part, size - public_part);
+    return 0;
+}
+
+int PQCLEAN_randombytes(uint8_t *out, size_t size) {
+    return randombytes(out, size);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): NIST's prototype */
+void randombytes_init(unsigned char *entropy, unsigned char *personalization, int strength) {
+    (void)entropy, (void)personalization, (void)strength;
+}
