@@ -1,5 +1,6 @@
 """Reads one implementation's directory and its IMPL.yml."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -88,17 +89,22 @@ def _define(entry: Value) -> str:
 def _place(directory: Path, source: Value) -> Path:
     if not source.text(""):
         raise source.error("has an empty entry")
-    place = (directory / source.text()).resolve()
+    place = Path(os.path.realpath(directory / source.text()))  # resolve() raises on a link loop
     if not place.exists():
         raise source.error(f"names {source.text()}, but {place} does not exist")
     return place
 
 
+def _files_inside(directory: Path) -> list[Path]:
+    names = sorted(os.listdir(directory))  # noqa: PTH208 (paths are slow to sort)
+    suffixes = tuple(_FILE_SUFFIXES)
+    return [directory / name for name in names if name[0] != "." and name.endswith(suffixes)]
+
+
 def _files(directory: Path, places: Iterable[Path]) -> dict[str, Path]:
     by_name: dict[str, Path] = {}
     for place in places:
-        inside = (file for file in place.glob("[!.]*") if file.suffix in _FILE_SUFFIXES)
-        for file in sorted(inside) if place.is_dir() else [place]:
+        for file in _files_inside(place) if place.is_dir() else [place]:
             if by_name.setdefault(file.name, file) != file:
                 raise FormatError(f"{directory}: {file} has the same name as {by_name[file.name]}")
     return by_name

@@ -72,7 +72,10 @@ class _Reader:
     def read(self, name: str, variants: tuple[str, ...] = ()) -> Implementation:
         """`variants` is the chain that is waiting for this one."""
         if name not in self._read:
-            self._read[name] = self._read_anew(name, variants)
+            try:
+                self._read[name] = self._read_anew(name, variants)
+            except OSError as error:  # such as a name that is too long for a path
+                raise FormatError(f"{error.filename}: {error.strerror}") from error
         return self._read[name]
 
     def _read_anew(self, name: str, variants: tuple[str, ...]) -> Implementation:
