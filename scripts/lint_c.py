@@ -6,11 +6,13 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 from crypto_sign.snova.generate.render import is_generated
 from mupq import paths
-from mupq.discover import Implementation, discover
+from mupq.discover import Implementation, discover, find
+from mupq.errors import MupqError
 
 _C_DIRECTORIES = ("common", "crypto_sign", "crypto_kem", "tests")
 # SNOVA's sources are the same for every scheme. These cover each rank, key and stream.
@@ -20,6 +22,12 @@ _SNOVA_SAMPLE = (
     "snova-24-5-16-4-esk",
     "snova-r3-v-k",
 )
+# So are the kernels for each family of PQClean's. Rainbow's differ by field.
+_KERNEL_SAMPLES = {
+    "kyber": ("ml-kem-512",),
+    "saber": ("lightsaber",),
+    "rainbow": ("rainbowI-classic", "rainbowIII-classic"),
+}
 
 _PORTABLE = "-DPQV8_PORTABLE"
 _USUAL_TIER = "-march=armv8-a+crypto"
@@ -70,6 +78,10 @@ def _tidy_commands(sources: Sequence[Path]) -> Iterator[Command]:
 
 
 def _builds_of(source: Path, sample: Sequence[Implementation]) -> list[list[str]]:
+    for family in _KERNEL_SAMPLES:
+        is_its_test = source.parent.name == "kernels" and source.name.startswith(f"{family}_")
+        if is_its_test or source.is_relative_to(*paths.data_root().glob(f"crypto_*/{family}")):
+            return _kernel_builds(family)
     if source.parent == paths.common_dir():
         return [[flag] for flag in _LIBRARY_BUILDS]
     if source == paths.common_dir() / "harness" / "adapters" / "kem.c":
@@ -82,6 +94,28 @@ def _builds_of(source: Path, sample: Sequence[Implementation]) -> list[list[str]
             *(f"-I{directory}" for directory in owner.include_dirs),
         ]
         for owner in owners
+    ]
+
+
+@cache
+def _kernel_builds(family: str) -> list[list[str]]:
+    """PQClean's headers count as the system's, so that nothing is reported in them."""
+    try:
+        catalog = find((), _KERNEL_SAMPLES[family], implementations=["aarch64-kernels"])
+    except MupqError as error:
+        print(f"clang-tidy skips the kernels of {family}. {error}")
+        return []
+    if catalog.problems:
+        raise SystemExit("\n".join(problem.message for problem in catalog.problems))
+    return [
+        [
+            _USUAL_TIER,
+            *(f"-D{define}" for define in variant.defines),
+            *(f"-I{each}" for each in variant.include_dirs if each != variant.lineage[0].directory),
+            f"-isystem{variant.lineage[0].directory}",
+            f"-I{paths.common_dir() / 'constant_time'}",
+        ]
+        for variant in catalog.implementations
     ]
 
 

@@ -31,7 +31,7 @@ def find(
 
     No names means what the outside trees hold, or all if there are none.
     """
-    folders = _folders(outside_trees)
+    folders = _folders(outside_trees, implementations)
     local = _local(folders)
     pinned = {name: each.groups for name, each in STANDARDS.items() if _is_pinned(name, folders)}
     chosen = schemes_chosen(local, pinned, names, excluded)
@@ -51,7 +51,9 @@ def find(
     return catalog
 
 
-def _folders(outside_trees: Sequence[Path]) -> dict[str, list[Folder]]:
+def _folders(
+    outside_trees: Sequence[Path], asked_for: Sequence[str] = ()
+) -> dict[str, list[Folder]]:
     """By the scheme's name, ours first."""
     found = scheme_folders(paths.data_root())
     for tree in outside_trees:
@@ -63,7 +65,16 @@ def _folders(outside_trees: Sequence[Path]) -> dict[str, list[Folder]]:
     by_name: dict[str, list[Folder]] = {}
     for folder in found:
         by_name.setdefault(folder.name, []).append(folder)
-    return by_name
+    return {name: _fitting(folders, asked_for) for name, folders in by_name.items()}
+
+
+def _fitting(folders: list[Folder], asked_for: Sequence[str]) -> list[Folder]:
+    """Our variants are written for the pinned code, and join the user's own copy only by name."""
+    first, *others = folders
+    if first.tree != paths.data_root() or all(folder.only_adds for folder in others):
+        return folders
+    is_unwanted = first.only_adds and first.implementations.keys().isdisjoint(asked_for)
+    return others if is_unwanted else folders
 
 
 def _is_pinned(name: str, folders: dict[str, list[Folder]]) -> bool:

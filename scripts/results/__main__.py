@@ -12,15 +12,29 @@ from mupq import paths, store
 from mupq.cli import main as pqv8
 from mupq.errors import MupqError
 from scripts import snova_speed
-from scripts.results.publish import RUN_FILE, publish
+from scripts.results import kernels
+from scripts.results.publish import LTO_RUN_FILE, RUN_FILE, publish
 
 # Seconds for each implementation's samples, at QEMU's nominal rate.
 BUDGET = "0.5"
 
 
 def measure(root: Path, options: Sequence[str]) -> None:
-    """The run is kept in results/runs/all as it grows, so --resume can go on with it."""
-    runs = paths.runs_dir() / "all"
+    store.save(count(["all", *options], paths.runs_dir() / "all"), root / RUN_FILE)
+
+
+def measure_with_lto(root: Path, options: Sequence[str]) -> None:
+    """Only speed, and only of the schemes whose kernels the stored run has."""
+    schemes = kernels.schemes_with_kernels(store.load(root / RUN_FILE))
+    if not schemes:
+        raise MupqError(f"{RUN_FILE} has no {kernels.VARIANT}; the step 'measure' comes first")
+    words = [*schemes, "--impl", f"{kernels.BASE},{kernels.RIVAL}*", "-l"]
+    words += ["--nostack", "--nohashing", "--nosize", *options]
+    store.save(count(words, paths.runs_dir() / "kernels-lto"), root / LTO_RUN_FILE)
+
+
+def count(words: Sequence[str], runs: Path) -> store.Run:
+    """The run is kept in `runs` as it grows, so --resume can go on with it."""
     with tempfile.TemporaryDirectory() as directory, contextlib.redirect_stdout(io.StringIO()):
         board = (
             "-p",
@@ -31,25 +45,31 @@ def measure(root: Path, options: Sequence[str]) -> None:
             "qemu",
         )
         method = ("--budget", BUDGET, "--timeout", "600", "--results", str(runs))
-        if pqv8(["bench", "all", *board, *method, *options]) != 0:
+        if pqv8(["bench", *board, *method, *words]) != 0:
             raise MupqError("bench failed, so results/ is as it was")
-    store.save(store.load(store.newest(runs)), root / RUN_FILE)
+    return store.load(store.newest(runs))
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(
         prog="python3 -m scripts.results",
         description=__doc__,
-        epilog="Further options of 'measure' go to bench, such as --resume or --budget.",
+        epilog="Further options of 'measure' and 'lto' go to bench, such as --resume or --budget.",
         allow_abbrev=False,
     )
-    parser.add_argument("step", choices=("measure", "write"), help=f"make {RUN_FILE}, or use it")
+    parser.add_argument(
+        "step",
+        choices=("measure", "lto", "write"),
+        help=f"make {RUN_FILE}, make {LTO_RUN_FILE}, or use the two",
+    )
     arguments, options = parser.parse_known_args()
     if options and arguments.step == "write":
         parser.error(f"'write' takes no options: {' '.join(options)}")
     try:
         if arguments.step == "measure":
             measure(paths.data_root(), options)
+        elif arguments.step == "lto":
+            measure_with_lto(paths.data_root(), options)
         else:
             for path in publish(paths.data_root()):
                 print(f"Wrote {path}", file=sys.stderr)

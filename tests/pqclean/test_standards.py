@@ -8,6 +8,7 @@ from mupq import pqclean, store
 from tests.support.boards import configuration_for
 
 CRYPTO, SHA3 = "armv8-a+crypto", "armv8.2-a+sha3"
+THEIRS = ("--impl", "clean,aarch64")
 ONE_OF_EACH_FAMILY = {
     "ml-dsa-44": 2,
     "dilithium2": 2,
@@ -32,7 +33,7 @@ def expect_passes(cli, count, platform, *words):
 
 @pytest.mark.system
 def test_one_of_each_family_passes(cli):
-    expect_passes(cli, sum(ONE_OF_EACH_FAMILY.values()), CRYPTO, *ONE_OF_EACH_FAMILY)
+    expect_passes(cli, sum(ONE_OF_EACH_FAMILY.values()), CRYPTO, *ONE_OF_EACH_FAMILY, *THEIRS)
 
 
 @pytest.mark.system
@@ -70,5 +71,5 @@ def test_without_a_network_snova_is_still_measured(cli, tmp_path, monkeypatch):
 
 @pytest.mark.exhaustive
 def test_every_implementation_passes(cli):
-    expect_passes(cli, 55, CRYPTO, "pqclean")
+    expect_passes(cli, 55, CRYPTO, "pqclean", *THEIRS)
     expect_passes(cli, 6, SHA3, "sphincs-*", "--impl", "aarch64", "--cc", "clang")

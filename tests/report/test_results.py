@@ -9,7 +9,7 @@ from mupq import store
 from mupq.errors import MupqError
 from scripts.results.headline import BEGIN, END, SNOVA, STANDARDS
 from scripts.results.others import PEER_FLAGS
-from scripts.results.publish import RUN_FILE, publish
+from scripts.results.publish import LTO_RUN_FILE, RUN_FILE, publish
 from tests.report.runs import EMULATED, REAL, result
 
 PEERS = """scheme	peer	keypair	sign	verify	exact	build
@@ -60,4 +60,49 @@ def test_an_unfit_run_changes_nothing(root, run, message):
     with pytest.raises(MupqError, match=message):
         publish(root)
     assert "stale" in (root / "README.md").read_text()
+    assert not list(root.glob("results/*.md"))
+
+
+def with_kernels(clean, lto):
+    """Rainbow signs for 1,000 with the kernels. Saber takes 100, and PQClean's aarch64 80."""
+    rainbow = {"security": "broken"}
+    results = (
+        result("rainbowI-classic", "clean", clean, **rainbow),
+        result("rainbowI-classic", "aarch64-kernels", 1000, **rainbow),
+        result("saber", "clean", 200),
+        result("saber", "aarch64-kernels", 100),
+        result("saber", "aarch64", 80),
+    )
+    return replace(RUN, results=(*RUN.results, *results), toolchain=replace(RUN.toolchain, lto=lto))
+
+
+def test_the_kernels_stand_beside_targets_papers_and_pqclean(root):
+    store.save(with_kernels(18_000, lto=False), root / RUN_FILE)
+    store.save(with_kernels(4000, lto=True), root / LTO_RUN_FILE)
+    publish(root)
+    page = re.sub(" +", " ", (root / "results/kernels.md").read_text())
+    rainbow = "| rainbowI-classic (!) broken |"
+    assert f"{rainbow} keypair | 15.00x | 18.00x | yes | 4.00x | 15.9x | Kwon |" in page
+    assert f"{rainbow} sign | 20.00x | 18.00x | NO | 4.00x | 10.2x | Kwon |" in page
+    assert "| published (in cycles) |" in page and "snova" not in page
+    without, with_lto = page.split("## Every set")[1:]
+    assert f"{rainbow} sign | 18,000 | 1,000 | - | 18.00x | - | aarch64-kernels |" in without
+    assert f"{rainbow} sign | 4,000 | 1,000 | - | 4.00x | - | aarch64-kernels |" in with_lto
+    assert "| saber | keypair | 400 | 200 | 160 | 2.00x | 2.50x | aarch64 |" in without
+
+
+@pytest.mark.parametrize(
+    ("run", "message"),
+    [
+        (None, "is missing"),
+        (with_kernels(4000, lto=False), "and LTO"),
+        (replace(RUN, toolchain=replace(RUN.toolchain, lto=True, version="0")), "another compiler"),
+    ],
+)
+def test_an_unfit_run_with_lto_changes_nothing(root, run, message):
+    store.save(with_kernels(18_000, lto=False), root / RUN_FILE)
+    if run:
+        store.save(run, root / LTO_RUN_FILE)
+    with pytest.raises(MupqError, match=message):
+        publish(root)
     assert not list(root.glob("results/*.md"))

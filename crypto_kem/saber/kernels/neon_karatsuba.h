@@ -42,17 +42,33 @@ INLINE void join_products(vector *out, const vector *in, size_t half) {
     }
 }
 
-/* Adds a matrix of eight rows times a column. The columns of the matrix are windows on its
- * diagonals, which the compiler shares between calls with the same matrix. */
-INLINE vector add_schoolbook(vector sum, const vector matrix[2], vector column) {
-    sum = vmlaq_laneq_u16(sum, matrix[1], column, 0);
-    sum = vmlaq_laneq_u16(sum, vextq_u16(matrix[0], matrix[1], 7), column, 1);
-    sum = vmlaq_laneq_u16(sum, vextq_u16(matrix[0], matrix[1], 6), column, 2);
-    sum = vmlaq_laneq_u16(sum, vextq_u16(matrix[0], matrix[1], 5), column, 3);
-    sum = vmlaq_laneq_u16(sum, vextq_u16(matrix[0], matrix[1], 4), column, 4);
-    sum = vmlaq_laneq_u16(sum, vextq_u16(matrix[0], matrix[1], 3), column, 5);
-    sum = vmlaq_laneq_u16(sum, vextq_u16(matrix[0], matrix[1], 2), column, 6);
-    return vmlaq_laneq_u16(sum, vextq_u16(matrix[0], matrix[1], 1), column, 7);
+/* The columns of a matrix of eight rows, which are windows on its diagonals. */
+INLINE void spell_out(vector out[LANES], const vector matrix[2]) {
+    out[0] = matrix[1];
+    out[1] = vextq_u16(matrix[0], matrix[1], 7);
+    out[2] = vextq_u16(matrix[0], matrix[1], 6);
+    out[3] = vextq_u16(matrix[0], matrix[1], 5);
+    out[4] = vextq_u16(matrix[0], matrix[1], 4);
+    out[5] = vextq_u16(matrix[0], matrix[1], 3);
+    out[6] = vextq_u16(matrix[0], matrix[1], 2);
+    out[7] = vextq_u16(matrix[0], matrix[1], 1);
+}
+
+/* Adds such a matrix times a column. From intrinsics, compilers would make the windows of every
+ * matrix first, and run out of registers. */
+INLINE vector add_schoolbook(vector sum, const vector m[LANES], vector column) {
+    __asm__ volatile("mla %0.8h, %2.8h, %1.h[0]\n\t"
+                     "mla %0.8h, %3.8h, %1.h[1]\n\t"
+                     "mla %0.8h, %4.8h, %1.h[2]\n\t"
+                     "mla %0.8h, %5.8h, %1.h[3]\n\t"
+                     "mla %0.8h, %6.8h, %1.h[4]\n\t"
+                     "mla %0.8h, %7.8h, %1.h[5]\n\t"
+                     "mla %0.8h, %8.8h, %1.h[6]\n\t"
+                     "mla %0.8h, %9.8h, %1.h[7]"
+                     : "+&w"(sum)
+                     : "x"(column), "w"(m[0]), "w"(m[1]), "w"(m[2]), "w"(m[3]), "w"(m[4]),
+                       "w"(m[5]), "w"(m[6]), "w"(m[7]));
+    return sum;
 }
 
 #endif

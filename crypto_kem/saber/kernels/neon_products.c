@@ -70,10 +70,12 @@ INLINE void multiply_leaf(leaves *out, const leaves *a, const secret_leaves s[SA
         }
         UNROLLED
         for (size_t third = 0; third < 3; third++) {
+            vector matrix[LANES];
+
+            spell_out(matrix, matrices + 2 * third);
             UNROLLED
             for (size_t i = 0; i < rows; i++) {
-                sums[i][third] =
-                    add_schoolbook(sums[i][third], matrices + 2 * third, columns[i][third]);
+                sums[i][third] = add_schoolbook(sums[i][third], matrix, columns[i][third]);
             }
         }
     }

@@ -1,0 +1,47 @@
+"""The kernels save what their targets ask. These are exact counts: nothing is timed."""
+
+import shutil
+
+import pytest
+
+from mupq import paths, store
+from mupq.boards import QEMU
+from mupq.report.summary import speed_up
+from scripts.results.__main__ import count
+from scripts.results.kernels import BASE, VARIANT, targets
+from scripts.results.publish import RUN_FILE
+from tests.kernels.families import FAMILY_OF, PLATFORM, schemes
+from tests.support.boards import configuration_for
+
+pytestmark = pytest.mark.system
+
+TARGETS = targets()
+WITH_TARGETS = [each for each in schemes() if (each.values[0], "keypair") in TARGETS]
+
+
+@pytest.fixture(scope="module")
+def published():
+    if not shutil.which(QEMU):
+        pytest.skip(f"exact counts need {QEMU}")
+    run = store.load(paths.data_root() / RUN_FILE)
+    compiler = configuration_for(PLATFORM, cc="gcc").toolchain.version
+    # The first word is the command, which differs between a native and a cross compiler.
+    if compiler.split()[1:] != run.toolchain.version.split()[1:]:
+        pytest.skip(f"the targets are for {run.toolchain.version}, not {compiler}")
+    return run
+
+
+@pytest.mark.parametrize("scheme", WITH_TARGETS)
+def test_every_target_is_met(scheme, published, tmp_path):
+    # Rainbow's clean runs for billions of instructions, hardly any of them ours: it is looked up.
+    names = VARIANT if FAMILY_OF[scheme] == "rainbow" else f"{BASE},{VARIANT}"
+    inputs = ["--seed", str(published.seed), "--mlen", str(published.message_bytes), "-i", "1"]
+    run = count([scheme, "--impl", names, *inputs, "--nostack", "--nohashing"], tmp_path)
+    results = {
+        r.implementation: r for r in (*published.results, *run.results) if r.scheme == scheme
+    }
+
+    ours, base = results[VARIANT], results[BASE]
+    assert ours.symmetric == base.symmetric
+    factors = {operation: speed_up(ours, base, operation) for operation in ours.speed}
+    assert {name: each for name, each in factors.items() if each < TARGETS[scheme, name]} == {}

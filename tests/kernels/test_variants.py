@@ -1,0 +1,112 @@
+"""Each variant as a whole: its known answer, the sanitizers, the trace check, and its export."""
+
+import re
+
+import pytest
+
+from mupq import paths
+from mupq.discover import find
+from tests.export.compiling import compile_folder, defined_symbols, link_and_run
+from tests.kernels.families import (
+    FAMILY_OF,
+    PLATFORM,
+    VARIANT,
+    implementation_of,
+    probes_of,
+    schemes,
+)
+from tests.support.boards import configuration_for
+from tests.support.toys import write_scheme
+
+system, exhaustive = pytest.mark.system, pytest.mark.exhaustive
+
+BUILDS = [
+    pytest.param(["--cc", "gcc"], id="gcc"),
+    pytest.param(["--cc", "gcc", "-l"], id="gcc-lto", marks=exhaustive),
+    pytest.param(["--cc", "clang"], id="clang", marks=exhaustive),
+    pytest.param(["--cc", "clang", "-l"], id="clang-lto", marks=exhaustive),
+]
+
+
+def passing_output(cli, scheme, *words):
+    configuration_for(PLATFORM)
+    outcome = cli("test", scheme, "--impl", VARIANT, "-p", PLATFORM, "--timeout", 1800, *words)
+    assert outcome.status == 0, outcome.stdout + outcome.stderr
+    return outcome.stdout
+
+
+def expect_known_answer(cli, scheme, *words):
+    output = passing_output(cli, scheme, *words)
+    assert re.search("^1 passed", output, re.MULTILINE), output
+    assert "known-answer" not in output  # only what did not pass is listed
+
+
+def test_the_table_of_families_has_every_variant():
+    found = paths.data_root().glob(f"crypto_*/*/{VARIANT}/*")
+    assert sorted((file.parts[-3], file.name) for file in found) == sorted(
+        (scheme, "IMPL.yml") for scheme in FAMILY_OF
+    )
+
+
+def test_without_pqclean_the_variants_are_no_problem(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("PQV8_OFFLINE", "1")
+    listed = cli("list")
+    assert listed.status == 0 and "snova" in listed.stdout
+    assert VARIANT not in listed.stdout + listed.stderr
+    named = cli("test", "saber", "--impl", VARIANT)
+    assert named.status == 1 and "Missing saber" in named.stderr
+
+
+def test_the_users_own_copy_of_a_scheme_gets_the_variant_only_by_name(toy_tree):
+    write_scheme(toy_tree, "saber", {"clean": {}})
+    catalog = find([toy_tree], ["saber"])
+    assert [each.name for each in catalog.implementations] == ["clean"] and not catalog.problems
+
+    for name in ("pack_unpack.c", "poly.c", "poly_mul.c"):
+        (toy_tree / "saber" / "clean" / name).touch()
+    assert implementation_of("saber", trees=[toy_tree]).base.directory.is_relative_to(toy_tree)
+
+
+@system
+@pytest.mark.parametrize("build", BUILDS)
+@pytest.mark.parametrize("scheme", schemes())
+def test_known_answer(cli, scheme, build):
+    expect_known_answer(cli, scheme, *build)
+
+
+@system
+@pytest.mark.parametrize("scheme", schemes(sample=["lightsaber"]))
+def test_sanitizers(cli, scheme):
+    expect_known_answer(cli, scheme, "--sanitize")
+
+
+@system
+@pytest.mark.parametrize("cc", ["gcc", pytest.param("clang", marks=exhaustive)])
+@pytest.mark.parametrize("scheme", schemes())
+def test_trace(cli, scheme, cc):
+    output = passing_output(cli, scheme, "--cc", cc, "--ct", "--kernels", probes_of(scheme))
+    assert re.search(rf"^pass\w* +{scheme}/{VARIANT} +trace", output, re.MULTILINE), output
+
+
+@system
+@pytest.mark.parametrize(
+    "scheme",
+    [
+        "lightsaber",
+        *(pytest.param(s, marks=exhaustive) for s in ("ml-kem-768", "rainbowI-classic")),
+    ],
+)
+def test_export(cli, scheme, tmp_path):
+    """The folder needs no flag, keeps to a namespace of its own, and runs its README's example."""
+    configuration = configuration_for("armv8-a", optimisation="size")
+    outcome = cli("export", scheme, tmp_path, "--impl", VARIANT)
+    assert outcome.status == 0, outcome.stderr
+    objects = compile_folder(configuration, tmp_path)
+    assert all("_AARCH64KERNELS_" in name for name in defined_symbols(configuration, objects))
+
+    [example] = re.findall(r"```c\n(.*?)```", (tmp_path / "README.md").read_text(), re.DOTALL)
+    (tmp_path / "example.c").write_text(example)
+    link_and_run(
+        configuration, tmp_path, [tmp_path / "example.c", tmp_path / "randombytes.o", *objects]
+    )
