@@ -87,7 +87,8 @@ def test_the_sdist_and_git_give_the_same_wheel_and_it_holds_every_source(checkou
     wheel = contents(as_wheel(checkout))
     for top, place in (*((name, "mupq/_data") for name in DATA), ("mupq", "")):
         sources = {str(Path(place, f.relative_to(checkout))) for f in files_below(checkout / top)}
-        assert sources - set(wheel) <= {"mupq/_data/crypto_sign/snova/generate"}
+        assert {name for name in sources - set(wheel) if "/snova/generate/" not in name} == set()
+    assert {Path(name).parts[0] for name in wheel} == {"mupq", f"pqv8-{__version__}.dist-info"}
     for package in (as_sdist, as_git_url):
         assert contents(wheel_of(package(checkout), tmp_path / package.__name__)) == wheel
 
