@@ -64,7 +64,7 @@ def test_the_pinned_tree_takes_variants_and_marks(toy_tree, monkeypatch):
     write_scheme(pinned / "crypto_sign", "rainbowI-classic", {"clean": {"api.h": NAMESPACED_API}})
     monkeypatch.setattr(pqclean, "fetch", lambda pin, note: pqclean.Tree(pinned, "a crate"))
     write(toy_tree / "mine/crypto_sign/rainbowI-classic/fast", {"IMPL.yml": "extends: clean"})
-    clean, fast = find([toy_tree / "mine"]).implementations
+    clean, fast = find([toy_tree / "mine"], implementations=["clean", "fast"]).implementations
     assert (fast.base, fast.api_prefix, fast.claims) == (clean, "PQCLEAN_T_", {"detached-api"})
     assert (fast.scheme.security.status, fast.scheme.origin) == ("broken", "a crate")
 
