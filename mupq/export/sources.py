@@ -92,7 +92,8 @@ def _with_settings(
     implementation: Implementation, files: Mapping[str, bytes], prefix: str, strays: list[str]
 ) -> dict[str, bytes]:
     """Macros stand in for the -D flags, and put a prefix on each symbol that has none."""
-    defines = [define.partition("=") for define in implementation.defines]
+    renamed = (_renamed(implementation, each.encode(), prefix) for each in implementation.defines)
+    defines = [define.decode().partition("=") for define in renamed]
     flags = [f"{name} {value if equals else 1}" for name, equals, value in defines]
     renames = {symbol: f"{symbol} {prefix}{symbol}" for symbol in strays}
     result = dict(files)
