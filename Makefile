@@ -49,10 +49,11 @@ lint:
 	$(VENV_PYTHON) -m mypy
 	$(VENV_PYTHON) -m scripts.lint_c
 
-# A step that fails leaves its files as they were. The last needs only the stored run.
+# A step that fails leaves its files as they were. The last needs only the stored runs.
 results:
 	@$(SET_UP) test
 	$(VENV_PYTHON) -m scripts.results measure $(ARGS)
+	$(VENV_PYTHON) -m scripts.results lto
 	$(VENV_PYTHON) -m scripts.snova_speed --write > /dev/null
 	$(VENV_PYTHON) -m scripts.results write
 

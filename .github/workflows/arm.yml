@@ -19,14 +19,16 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        runner: [ubuntu-24.04-arm, macos-15]
+        include:
+          - {runner: ubuntu-24.04-arm, python: "3.10"}
+          - {runner: macos-15, python: "3.12"}
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          python-version: ${{ matrix.python }}
       - name: Allow perf_event
         if: runner.os == 'Linux'
         run: sudo sysctl kernel.perf_event_paranoid=2
