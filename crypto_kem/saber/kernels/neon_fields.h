@@ -65,7 +65,8 @@ INLINE uint8x16_t gather_fields(vector fields, unsigned width) {
     }
     /* The two halves share a byte. */
     const int64x2_t nibble = {0, 4};
-    const uint8x16_t halves = (uint8x16_t)vshlq_u64(fours & ((1ULL << 4 * width) - 1), nibble);
+    const uint64x2_t exact = fours & vdupq_n_u64((1ULL << 4 * width) - 1);
+    const uint8x16_t halves = (uint8x16_t)vshlq_u64(exact, nibble);
     return vqtbl1q_u8(halves, byte | (uint8x16_t)(byte > half)) |
            vqtbl1q_u8(halves, upper | ~in_upper);
 }

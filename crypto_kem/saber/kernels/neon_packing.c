@@ -4,7 +4,7 @@
 #include "neon_fields.h"
 #include "pack_unpack.h"
 
-INLINE vector unchanged(vector fields) {
+static inline vector unchanged(vector fields) {
     return fields;
 }
 

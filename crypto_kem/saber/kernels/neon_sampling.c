@@ -10,7 +10,7 @@
 
 /* The weight of the low half less that of the high half, which is the weight of the field with its
  * high half inverted, less HALF. */
-INLINE vector binomial(vector coins) {
+static inline vector binomial(vector coins) {
     const vector inverted = coins ^ (((1 << HALF) - 1) << HALF);
 
     return vpaddlq_u8(vcntq_u8((uint8x16_t)inverted)) - HALF;
