@@ -134,6 +134,8 @@ def read(path: Path) -> Value:
         raise FormatError(f"{path}:{line}: not valid YAML: {cause}") from error
     except (yaml.YAMLError, UnicodeError) as error:
         raise FormatError(f"{path}: not a text file: {str(error).splitlines()[0]}") from error
+    except (ValueError, OverflowError) as error:  # PyYAML without libyaml
+        raise FormatError(f"{path}: not valid YAML: {error}") from error
     return Value(path, "", 1, node)
 
 
