@@ -1,0 +1,126 @@
+"""A board that prints without end, or nonsense. In place of ssh, a script starts a shell here."""
+
+import os
+import shutil
+import threading
+from contextlib import ExitStack, closing
+
+import pytest
+
+from mupq.run import BoardLostError, ProgramError, exchange, session
+from mupq.run.lines import SerialLine, SshLine
+from tests.remote.console import Console
+
+
+@pytest.fixture
+def stack(tmp_path, monkeypatch):
+    monkeypatch.setenv("PQV8_LOCK", str(tmp_path / "lock"))
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def tool(tmp_path, monkeypatch):
+    (tmp_path / "bin").mkdir()
+    monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
+
+    def write(name, script):
+        (tmp_path / "bin" / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / "bin" / name).chmod(0o755)
+
+    return write
+
+
+@pytest.fixture
+def start(stack):
+    def started(line):
+        board = stack.enter_context(closing(session.Session(line, threading.Event(), print)))
+        board.start()
+        return board
+
+    return started
+
+
+@pytest.fixture
+def over_ssh(tool, start):
+    def connect(login="exec sh"):
+        tool("ssh", login)
+        return start(SshLine("board.invalid"))
+
+    return connect
+
+
+@pytest.fixture
+def over_serial(stack, start, tmp_path):
+    def connect(*command):
+        console = stack.enter_context(closing(Console(tmp_path, command or ("sh", "-i"))))
+        return start(SerialLine(console.port))
+
+    return connect
+
+
+@pytest.mark.parametrize(
+    ("login", "cause"),
+    [
+        ("exec yes", "more than 4 MiB and no answer"),
+        ("exec cat /dev/zero", "more than 4 MiB and no answer"),
+        ("exec yes flood >&2", "more than 4 MiB of messages\n  flood"),
+    ],
+)
+def test_a_login_that_prints_without_end(over_ssh, login, cause):
+    with pytest.raises(BoardLostError, match=cause) as refusal:
+        over_ssh(login)
+    assert len(str(refusal.value)) < 5000
+
+
+def test_a_talkative_login_still_works(over_ssh):
+    banner = "yes | head -c 1000000"
+    assert over_ssh(f"{banner}; {banner} >&2; exec sh").ask("echo 7") == b"7\n"
+
+
+def test_the_last_words_of_ssh_are_shown(over_ssh):
+    with pytest.raises(BoardLostError, match="the connection ended\n  Permission denied"):
+        over_ssh("echo Permission denied >&2")
+
+
+def test_a_console_that_prints_without_end(over_serial, monkeypatch):
+    monkeypatch.setattr(exchange, "MOST_STRAY_BYTES", 50_000)
+    with pytest.raises(BoardLostError, match="MiB and no answer"):
+        over_serial("sh", "-c", "trap '' INT; exec yes")
+
+
+@pytest.mark.parametrize("connection", ["over_ssh", "over_serial"])
+def test_a_program_that_prints_without_end_fails_alone(request, connection):
+    board = request.getfixturevalue(connection)()
+    with pytest.raises(ProgramError, match="printed more than 16 MiB"):
+        board.run(["yes"], 60)
+    assert int(board.ask("cat out err result | wc -c")) < 100
+    assert board.run(["echo", "7"], 60).stdout == b"7\n"
+
+
+def test_a_slow_flood_is_stopped_at_the_limit(over_ssh, monkeypatch):
+    monkeypatch.setattr(session, "MOST_STDOUT_BYTES", 10)
+    with pytest.raises(ProgramError, match="printed more than"):
+        over_ssh().run(["sh", "-c", "while sleep 0.1; do echo flood; done"], 60)
+
+
+def test_a_file_without_end_is_given_up(over_ssh, tool, monkeypatch):
+    monkeypatch.setattr(session, "MOST_DOWNLOAD_BYTES", 100_000)
+    tool("tail", "exec yes")
+    with pytest.raises(BoardLostError, match="MiB of answer"):
+        over_ssh().ask(":")
+
+
+def test_an_answer_that_cannot_be_decoded(over_ssh, tool):
+    tool("base64", f'{shutil.which("base64")} "$@" | sed "/^Cg==$/!s/.*/A/"')
+    with pytest.raises(BoardLostError, match="base64 wrote what cannot be decoded"):
+        over_ssh()
+
+
+@pytest.mark.parametrize("line", [r"\377 0", r"\302\262 0", "0 " + "9" * 5000], ids=range(3))
+def test_nonsense_about_a_program_s_end(over_ssh, tool, line):
+    board = over_ssh()
+    tool("head", rf"printf '{line}\n'")
+    with pytest.raises(BoardLostError, match="kept no output"):
+        board.run(["true"], 60)
