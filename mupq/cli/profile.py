@@ -11,7 +11,7 @@ from mupq.errors import EXIT_FAILED, EXIT_OK, MupqError, UsageError
 from mupq.profile import inlining, recording, tables
 from mupq.profile.cores import MODELS, core_named
 from mupq.profile.mca import find_estimator
-from mupq.report.model import Notes, Section
+from mupq.report.model import WEAK_LEGEND, Notes, Section, is_weak, marked
 from mupq.report.text import show
 from mupq.run import Settings
 from mupq.run.emulator import Emulator
@@ -65,8 +65,9 @@ def run(arguments: argparse.Namespace) -> int:
     failed = len(programs) < len(outcomes) or bool(plan.problems)
     counted = estimated = False
     for built in programs:
-        label = built.implementation.label
-        options.note(f"Profiling {label}")
+        implementation = built.implementation
+        options.note(f"Profiling {implementation.label}")
+        label = marked(implementation.label, implementation.scheme.security.status)
         try:
             profile = recording.record(configuration, emulator, built, rounds, arguments.timeout)
             chains = _chains(configuration, built, profile.words) if arguments.inlined else {}
@@ -80,12 +81,13 @@ def run(arguments: argparse.Namespace) -> int:
                 _show(tables.loops_table(label, profile, chains, estimator))
                 estimated = True
         except MupqError as error:
-            options.note(f"error: {label}: {error}")
+            options.note(f"error: {implementation.label}: {error}")
             failed = True
     if estimator and estimated:
         _show(tables.estimate_notes(estimator))
     if counted:
-        show([_method(arguments, configuration, emulator)])
+        weak = any(is_weak(built.implementation.scheme.security.status) for built in programs)
+        show([_method(arguments, configuration, emulator, weak)])
     return EXIT_FAILED if failed or running.lacks_named_schemes(arguments, plan) else EXIT_OK
 
 
@@ -109,7 +111,7 @@ def _chains(
 
 
 def _method(
-    arguments: argparse.Namespace, configuration: Configuration, emulator: Emulator
+    arguments: argparse.Namespace, configuration: Configuration, emulator: Emulator, weak: bool
 ) -> Notes:
     lines = [
         f"Instructions, not cycles: counted exactly under QEMU {emulator.version}, in the build "
@@ -127,4 +129,6 @@ def _method(
             f"'{tables.INSIDE}f' is the part of the function above it that came from inlining f. "
             "An inlined function's figures hold those inlined into it, so such rows overlap."
         )
+    if weak:
+        lines.append(WEAK_LEGEND)
     return Notes("Method", tuple(lines))

@@ -4,13 +4,12 @@ import shlex
 import textwrap
 from collections.abc import Sequence
 
-from mupq.report.model import WEAK_MARK, is_weak
-from mupq.report.notes import SYMMETRIC, UNITS, warnings
+from mupq.report.model import WEAK_LEGEND, is_weak
+from mupq.report.notes import SYMMETRIC, UNITS, board_of, cpu_of, warnings
 from mupq.report.summary import ENOUGH_SAMPLES
 from mupq.report.view import View
 from mupq.store import Run
 
-WEAK_LEGEND = f"{WEAK_MARK} Published attacks affect this set."
 _LONGEST_WARNING = 260  # a longer one lists many names, and is given in full after the tables
 _MOST_NAMES = 4
 
@@ -42,14 +41,11 @@ def footnotes(seen: Sequence[View], labelled: bool = False) -> tuple[str, ...]:
 
 def _facts(run: Run) -> list[str]:
     machine, toolchain, counter = run.machine, run.toolchain, run.counter
-    emulated = ", emulated" if machine.emulated else ""
-    core = "" if machine.core is None else f", core {machine.core}"
-    core += f" ({machine.core_type})" if machine.core_type not in ("", machine.cpu) else ""
     scope = f", in {counter.scope}" if counter.scope else ""
     linking = "with LTO" if toolchain.lto else "without LTO"
     facts = [
         f"Unit: {UNITS[counter.unit]}.",
-        f"Board: {machine.board} ({machine.connection}{emulated}), {machine.cpu}{core}.",
+        f"Board: {board_of(machine)}, {cpu_of(machine)}.",
         f"Counter: {counter.name}{scope}.",
         f"Compiler: {toolchain.version}, {shlex.join(toolchain.flags)}, {linking}.",
         _symmetric(run),

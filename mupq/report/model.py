@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 WEAK_MARK = "(!)"
+WEAK_LEGEND = f"{WEAK_MARK} Published attacks affect this set."
 NO_FIGURE = "-"
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 

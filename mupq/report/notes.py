@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from mupq.report.core_state import core_remarks, core_warnings
 from mupq.report.model import WEAK_MARK, Notes, is_weak
-from mupq.store import Result, Run
+from mupq.store import Machine, Result, Run
 
 UNITS = {
     "cycles": "cycles",
@@ -41,18 +41,25 @@ def caveats(run: Run) -> list[str]:
     return [*warnings(run), *_failures(run)]
 
 
-def _method(run: Run) -> Iterator[str]:
-    machine, toolchain, counter = run.machine, run.toolchain, run.counter
+def board_of(machine: Machine) -> str:
+    return f"{machine.board} ({machine.connection}{', emulated' if machine.emulated else ''})"
+
+
+def cpu_of(machine: Machine) -> str:
     core = "" if machine.core is None else f", core {machine.core}"
     core += f" ({machine.core_type})" if machine.core_type not in ("", machine.cpu) else ""
-    emulated = ", emulated" if machine.emulated else ""
+    return machine.cpu + core
+
+
+def _method(run: Run) -> Iterator[str]:
+    machine, toolchain, counter = run.machine, run.toolchain, run.counter
     scope = f", counted in {counter.scope}" if counter.scope else ""
     pmu = f" on {counter.pmu}" if counter.pmu else ""
     forced = ", chosen with --counter" if counter.forced else ""
     yield f"Unit: {UNITS[counter.unit]}{scope}. Counter: {counter.name}{pmu}{forced}."
     for rejection in counter.rejected:
         yield f"Not used: {rejection.counter}: {rejection.reason}"
-    yield f"Board: {machine.board} ({machine.connection}{emulated}). CPU: {machine.cpu}{core}."
+    yield f"Board: {board_of(machine)}. CPU: {cpu_of(machine)}."
     yield from core_remarks(run)
     yield f"Compiler: {toolchain.version}."
     linking = "With link-time optimisation" if toolchain.lto else "No link-time optimisation"

@@ -116,6 +116,15 @@ def test_an_error_fails_that_implementation_alone(cli, toy_tree):
     assert "toy/broken" not in outcome.stdout
 
 
+def test_a_broken_scheme_is_marked(cli, toy_tree):
+    write_scheme(toy_tree, "sound")
+    write_scheme(toy_tree, "toy", meta={"security": {"status": "broken"}})
+    outcome = cli("profile", "--schemes-from", toy_tree)
+    assert "## toy/ref (!): sign" in outcome.stdout
+    assert "## sound/ref: sign" in outcome.stdout
+    assert "(!) Published attacks" in outcome.stdout
+
+
 def test_a_qemu_without_plugins_gets_a_remedy(cli, toy, monkeypatch):
     monkeypatch.setattr(
         "mupq.run.emulator.Emulator", lambda program, version, _: Emulator(program, version, False)
