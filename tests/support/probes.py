@@ -1,5 +1,7 @@
 """Links a small program of the tests' own with an implementation, in the harness's place."""
 
+from pathlib import Path
+
 import pytest
 
 from mupq import paths
@@ -28,7 +30,10 @@ def probe_command(implementation, sources, directory, configuration=None, flags=
     archive = steps.library_steps(configuration, "ar", portable, Flavour.PLAIN)[-1].output
     program = directory / "probe"
     command = [*configuration.toolchain.cc, *configuration.cflags, *configuration.ldflags, *flags]
-    command += [f"-I{implementation.directory}", f"-I{paths.common_dir()}", "-o", program]
+    # A variant is compiled from a flat copy, whose headers have its own namespace.
+    copies = sorted({each.parent / "sources" for each in built.objects})
+    directories = [*filter(Path.is_dir, copies), *implementation.include_dirs, paths.common_dir()]
+    command += [*(f"-I{each}" for each in directories), "-o", program]
     output_of([*command, *sources, *built.objects, build_directory(configuration) / archive])
     emulated = target.connection == "qemu"
     return [qemu_program(), "-cpu", target.board.qemu_cpu, program] if emulated else [program]

@@ -1,0 +1,36 @@
+"""The implementations that a test takes: a sample always, and the rest as exhaustive."""
+
+from pathlib import Path
+
+import pytest
+
+from mupq.discover import discover, select
+from tests.support.boards import output_of
+from tests.support.probes import probe_command
+
+IMPLEMENTATIONS = {each.label: each for each in select(discover([]), ["snova"]).implementations}
+# Every round, rank, key format and stream.
+SAMPLE = ("snova-28-17-16-2-esk", "snova-25-8-16-3-ssk", "snova-r2-24-5-16-5-esk", "snova-r3-i-s")
+# Apple's cores have this tier, and their systems reserve x18.
+FAST_SHA3 = {"platform": "armv8.2-a+sha3", "cflags": "-DPQV8_FAST_SHA3 -ffixed-x18"}
+
+
+def each_implementation(*names, sample=SAMPLE):
+    cases = [
+        pytest.param(
+            each, id=label, marks=() if each.scheme.name in sample else pytest.mark.exhaustive
+        )
+        for label, each in IMPLEMENTATIONS.items()
+        if not names or each.name in names
+    ]
+    return pytest.mark.parametrize("implementation", cases)
+
+
+def probe(source, implementation, directory, configuration=None, flags=()):
+    """The command of a probe from this directory, which may use the private headers."""
+    sources = [Path(__file__).with_name(source)]
+    return probe_command(implementation, sources, directory, configuration, ["-pthread", *flags])
+
+
+def rows_of(command):
+    return [line.split() for line in output_of(command).decode().splitlines()]

@@ -1,0 +1,54 @@
+"""The NEON kernels against plain C, and both solvers on systems of known rank."""
+
+import pytest
+
+from mupq import paths
+from mupq.build import Flavour
+from mupq.run import Harness, connect
+from mupq.run.checks import check_known_answers
+from tests.snova.sample import (
+    FAST_SHA3,
+    IMPLEMENTATIONS,
+    SAMPLE,
+    each_implementation,
+    probe,
+    rows_of,
+)
+from tests.support.boards import configuration_for
+from tests.support.probes import built_for
+
+# The plain C compiles faster so. The scheme's objects want a generator, though nothing draws on it.
+FLAGS = ("-O1", paths.common_dir() / "randombytes.c")
+
+
+def failing(command):
+    """The cases with a wrong answer. Each probe ends with one whose answer it has spoilt."""
+    rows = rows_of(command)
+    assert len(rows) >= 9 and all(int(tried) > 0 for _, tried, _ in rows)
+    return [name for name, _, wrong in rows if int(wrong) > 0]
+
+
+@each_implementation("aarch64")
+def test_kernels_agree_with_plain_c(implementation, tmp_path):
+    assert failing(probe("kernels.c", implementation, tmp_path, flags=FLAGS)) == ["planted"]
+
+
+@each_implementation("ref", "aarch64")
+def test_the_solver_fails_on_singular_systems_only(implementation, tmp_path):
+    assert failing(probe("solvers.c", implementation, tmp_path, flags=FLAGS)) == ["planted"]
+
+
+@each_implementation("aarch64", sample=SAMPLE[1:2])
+def test_the_loop_with_eor3_gives_the_known_answers(implementation):
+    configuration = configuration_for(**FAST_SHA3)
+    program = built_for(configuration, implementation).programs[Flavour.PLAIN]
+    harness = Harness(connect(configuration.target), program, "sign")
+    assert check_known_answers(harness, implementation.scheme, 10)
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("scheme", SAMPLE)
+def test_kernels_with_eor3_agree_with_plain_c(scheme, tmp_path):
+    implementation = IMPLEMENTATIONS[f"{scheme}/aarch64"]
+    command = probe("kernels.c", implementation, tmp_path, configuration_for(**FAST_SHA3), FLAGS)
+    assert failing(command) == ["planted"]
