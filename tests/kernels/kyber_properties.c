@@ -203,7 +203,7 @@ static void check_ciphertext(void) {
 
 static void check_matrix(void) {
     static unsigned long_entries;
-    const int transposed = property_round() / 2 % 2;
+    const int transposed = property_round() % 4 >= 2;
     uint8_t *seed = property_buffer(KYBER_SYMBYTES);
     polyvec *a = property_buffer(KYBER_K * sizeof *a);
     uint8_t input[KYBER_SYMBYTES + 2];
@@ -254,7 +254,7 @@ static void check_rejection(void) {
     poly *entry = property_buffer(sizeof *entry);
 
     for (size_t i = 0; i < sizeof script / 3 * 2; i++) {
-        const int in_pattern = (i / 8 + round / 2 * 8) >> i % 8 & 1;
+        const int in_pattern = ((i / 8 + round / 2 * 8) >> i % 8 & 1) != 0;
         const int in_gap = i >= N - 1 && i < N - 1 + round / 2 * 27;
         const int32_t inside = (int32_t)property_below(Q);
         const int32_t good[] = {0, Q - 1, inside, inside};
