@@ -8,6 +8,7 @@
 #include "random.h"
 #include "registers.h"
 #include "scheme.h"
+#include "sweep.h"
 #include "transcript.h"
 
 static const struct kem_api *const api = &harness_scheme.kem;
@@ -15,7 +16,6 @@ static const struct kem_api *const api = &harness_scheme.kem;
 static struct buffer pk = {.name = "public key"}, sk = {.name = "secret key"},
                      ciphertext = {.name = "ciphertext"}, sent = {.name = "shared secret"},
                      received = {.name = "shared secret"};
-static size_t misalignment;
 
 static int keypair(void) {
     return api->keypair(pk.bytes, sk.bytes);
@@ -30,11 +30,11 @@ static int decaps(void) {
 }
 
 static void new_buffers(void) {
-    harness_buffer_reset(&pk, api->public_key_bytes, misalignment);
-    harness_buffer_reset(&sk, api->secret_key_bytes, misalignment);
-    harness_buffer_reset(&ciphertext, api->ciphertext_bytes, misalignment);
-    harness_buffer_reset(&sent, api->shared_secret_bytes, misalignment);
-    harness_buffer_reset(&received, api->shared_secret_bytes, misalignment);
+    harness_buffer_reset(&pk, api->public_key_bytes);
+    harness_buffer_reset(&sk, api->secret_key_bytes);
+    harness_buffer_reset(&ciphertext, api->ciphertext_bytes);
+    harness_buffer_reset(&sent, api->shared_secret_bytes);
+    harness_buffer_reset(&received, api->shared_secret_bytes);
     /* With equal filler, two functions that write nothing would seem to agree. */
     memset(received.bytes, 0xA3, received.size);
 }
@@ -129,7 +129,7 @@ static void round_trip(void) {
 
 /* Has the same transcript as round_trip. */
 static void unaligned_buffers(void) {
-    misalignment = 1;
+    harness_use_layout(UNALIGNED);
     round_trip();
 }
 
@@ -148,6 +148,48 @@ static void randombytes_failure(void) {
     harness_use_failing();
     harness_expect_failure_passed_on("crypto_kem_enc", guarded("crypto_kem_enc", encaps));
     harness_expect_failure_passed_on("crypto_kem_keypair", guarded("crypto_kem_keypair", keypair));
+}
+
+static void guard_pages(void) {
+    harness_use_layout(GUARD_AT_END);
+    exchange();
+    harness_use_layout(GUARD_AT_START);
+    exchange();
+}
+
+static void try_bit(size_t index) {
+    expect_bit_matters(index / 8, index % 8);
+}
+
+static void every_bit(void) {
+    harness_use_layout(GUARD_AT_END);
+    exchange();
+    harness_sweep(8 * ciphertext.size, try_bit);
+}
+
+/* Under a key that nobody made, any status and any secret will do. */
+static void try_fillings(size_t index) {
+    static struct buffer key = {.name = "key"}, other = {.name = "ciphertext"};
+    const enum filling of_key = (enum filling)((index + 1) / FILLINGS);
+    const enum filling of_ciphertext = (enum filling)((index + 1) % FILLINGS);
+    harness_fill(&key, &pk, of_key);
+    harness_buffer_reset(&other, ciphertext.size);
+    (void)api->encaps(other.bytes, received.bytes, key.bytes);
+
+    harness_fill(&key, &sk, of_key);
+    harness_fill(&other, &ciphertext, of_ciphertext);
+    if (api->decaps(received.bytes, other.bytes, key.bytes) == 0 && of_key == GENUINE &&
+        secrets_agree()) {
+        harness_fail("crypto_kem_dec gave the shared secret for a ciphertext of %s bytes",
+                     harness_filling_names[of_ciphertext]);
+    }
+    harness_say("tick");
+}
+
+static void extreme_input(void) {
+    harness_use_layout(GUARD_AT_END);
+    exchange();
+    harness_sweep(FILLINGS * FILLINGS - 1, try_fillings);
 }
 
 static void report_sizes(void) {
@@ -197,6 +239,9 @@ static const struct check checks[] = {
     {"changed-ciphertext", changed_ciphertext},
     {"unaligned-buffers", unaligned_buffers},
     {"randombytes-failure", randombytes_failure},
+    {"guard-pages", guard_pages},
+    {"every-bit", every_bit},
+    {"extreme-input", extreme_input},
     {NULL, NULL},
 };
 

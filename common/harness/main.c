@@ -4,13 +4,16 @@
 #include <string.h>
 #include <time.h>
 
+#include "buffer.h"
 #include "cpu.h"
 #include "kind.h"
 #include "measure.h"
 #include "protocol.h"
 #include "random.h"
+#include "sanitizer.h"
 #include "scheme.h"
 #include "stack.h"
+#include "sweep.h"
 #include "transcript.h"
 #include "watch.h"
 
@@ -84,7 +87,7 @@ static void test_vectors(void) {
     harness_transcript_report();
 }
 
-static void run_check(const char *name) {
+static void run_check(const char *name, double seconds) {
     const struct check *check = harness_scheme.kind->checks;
     while (check->name != NULL && strcmp(check->name, name) != 0) {
         check++;
@@ -93,11 +96,22 @@ static void run_check(const char *name) {
         harness_fail("there is no check named %s", name);
     }
     harness_use_seeded(0, 0, 0);
+    harness_use_layout(ALIGNED);
+    harness_transcript_start();
+    harness_sweep_prepare(name, seconds);
     check->run();
     harness_transcript_report();
 }
 
+/* In one process, since a sanitized program takes a second to start under QEMU. */
+static void run_checks(double seconds, char **names) {
+    for (; *names != NULL; names++) {
+        run_check(*names, seconds);
+    }
+}
+
 static int run_command(void) {
+    harness_transcript_start();
     if (is_command("sizes", 0)) {
         harness_scheme.kind->report_sizes();
     } else if (is_command("kat", 1)) {
@@ -109,7 +123,11 @@ static int run_command(void) {
     } else if (is_command("testvectors", 0)) {
         test_vectors();
     } else if (is_command("check", 1)) {
-        run_check(words[1]);
+        run_check(words[1], 0);
+    } else if (word_count > 2 && strcmp(words[0], "checks") == 0) {
+        run_checks((double)number(words[1], UINT64_MAX) / 1e6, words + 2);
+    } else if (HARNESS_SANITIZED) {
+        harness_fail("a sanitized program only runs tests, and measures nothing");
     } else if (is_command("counter", 1)) {
         harness_watch_start(words[1]);
         harness_watch_for_emulator();
@@ -122,8 +140,9 @@ static int run_command(void) {
     } else {
         harness_fail(
             "usage: sizes | kat RECORDS | rsp TITLE | first FORGERIES | testvectors | check NAME | "
-            "counter COUNTER | speed COUNTER ROUNDS | hashing COUNTER ROUNDS | "
-            "stack ROUNDS, where ROUNDS is SEED MLEN FIRST COUNT WARM LIMIT");
+            "checks MICROSECONDS NAME... | counter COUNTER | speed COUNTER ROUNDS | "
+            "hashing COUNTER ROUNDS | stack ROUNDS, where ROUNDS is SEED MLEN FIRST COUNT WARM "
+            "LIMIT");
     }
     harness_say("ok");
     return EXIT_SUCCESS;
@@ -134,5 +153,9 @@ int main(int argc, char **argv) {
     harness_require_features();
     word_count = argc - 1;
     words = argv + 1;
+#if HARNESS_SANITIZED
+    return harness_call_sanitized(run_command);
+#else
     return harness_call_on_large_stack(run_command);
+#endif
 }

@@ -18,7 +18,7 @@ void randombytes_init(unsigned char *entropy, unsigned char *personalization, in
 void harness_use_generator(int (*generator)(uint8_t *out, size_t size));
 /* About two instructions a byte, so that timings show the scheme and not its generator. */
 void harness_use_seeded(uint64_t seed, uint64_t round, uint64_t step);
-/* SURF, as in mupq's test vectors: one stream, which goes on where it stopped. */
+/* SURF, as in mupq's test vectors: one stream, from its start. */
 void harness_use_surf(void);
 /* NIST's AES-256 CTR_DRBG. The outer one gives the seed and message of each known-answer record,
  * and goes on where it stopped; the other starts afresh from a record's seed. */

@@ -30,9 +30,10 @@ static void surf_block(uint8_t out[BLOCK_BYTES], uint32_t number) {
     }
 }
 
+static uint64_t position;
+
 static int surf_bytes(uint8_t *out, size_t size) {
     static uint8_t block[BLOCK_BYTES];
-    static uint64_t position;
     for (size_t i = 0; i < size; i++, position++) {
         if (position % BLOCK_BYTES == 0) {
             surf_block(block, (uint32_t)(position / BLOCK_BYTES + 1));
@@ -43,5 +44,6 @@ static int surf_bytes(uint8_t *out, size_t size) {
 }
 
 void harness_use_surf(void) {
+    position = 0;
     harness_use_generator(surf_bytes);
 }

@@ -36,15 +36,15 @@ static int verify(void) {
 }
 
 void harness_sign_new_key_buffers(void) {
-    harness_buffer_reset(&state->pk, api->public_key_bytes, state->misalignment);
-    harness_buffer_reset(&state->sk, api->secret_key_bytes, state->misalignment);
+    harness_buffer_reset(&state->pk, api->public_key_bytes);
+    harness_buffer_reset(&state->sk, api->secret_key_bytes);
 }
 
 void harness_sign_new_message(size_t size) {
-    harness_buffer_reset(&state->message, size, state->misalignment);
-    harness_buffer_reset(&state->signed_message, size + api->signature_bytes, state->misalignment);
+    harness_buffer_reset(&state->message, size);
+    harness_buffer_reset(&state->signed_message, size + api->signature_bytes);
     /* By NIST's API, crypto_sign_open may use as much room as the signed message takes. */
-    harness_buffer_reset(&state->opened, size + api->signature_bytes, state->misalignment);
+    harness_buffer_reset(&state->opened, size + api->signature_bytes);
     state->signed_bytes = state->opened_bytes = SIZE_MAX;
     (void)randombytes(state->message.bytes, size);
 }

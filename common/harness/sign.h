@@ -9,7 +9,6 @@ struct sign_state {
     struct buffer pk, sk, message, signed_message, opened;
     size_t signed_bytes, opened_bytes;
     double keypair_seconds; /* of CPU time, for the latest */
-    size_t misalignment;    /* of the buffers that are made from here on */
 };
 
 extern struct sign_state harness_sign_state;
@@ -31,8 +30,18 @@ void harness_sign_expect_message(const uint8_t *bytes, size_t size);
 void harness_sign_make_keys(void);
 void harness_sign_sign(void);
 void harness_sign_open(void);
+/* Signs the message with the detached API, verifies that, and returns the signature's length. */
+size_t harness_sign_detached(struct buffer *signature);
 /* Fails if crypto_sign_open takes the first `size` bytes of the signed message. */
 void harness_sign_expect_rejection(size_t size, const char *what);
 void harness_sign_expect_bit_matters(size_t byte, unsigned bit);
+
+/* The checks of sign_bad_input.c. */
+void harness_sign_guard_pages(void);
+void harness_sign_every_bit(void);
+void harness_sign_every_length(void);
+void harness_sign_withheld_message(void);
+void harness_sign_extreme_input(void);
+void harness_sign_damaged_key(void);
 
 #endif

@@ -1,4 +1,4 @@
-/* Functional and negative tests of a signature scheme. Each runs in a process of its own. */
+/* Functional and negative tests of a signature scheme. */
 #include <string.h>
 
 #include "protocol.h"
@@ -36,7 +36,7 @@ static void round_trip(void) {
 
 /* Has the same transcript as round_trip. */
 static void unaligned_buffers(void) {
-    state->misalignment = 1;
+    harness_use_layout(UNALIGNED);
     round_trip();
 }
 
@@ -111,29 +111,35 @@ static void expect_detached_rejection(const struct buffer *signature, size_t siz
 }
 
 static int sign_detached(struct buffer *signature, size_t *size) {
-    harness_buffer_reset(signature, api->signature_bytes, 0);
+    harness_buffer_reset(signature, api->signature_bytes);
     int status = api->signature(signature->bytes, size, state->message.bytes, state->message.size,
                                 state->sk.bytes);
     harness_buffer_check(signature, "crypto_sign_signature");
     return status;
 }
 
+size_t harness_sign_detached(struct buffer *signature) {
+    size_t size = 0;
+    harness_sign_expect_success("crypto_sign_signature", sign_detached(signature, &size));
+    if (size == 0 || size > signature->size) {
+        harness_fail("crypto_sign_signature gave a length of %zu", size);
+    }
+    harness_sign_expect_success("crypto_sign_verify", verify_detached(signature, size));
+    return size;
+}
+
 static void detached_api(void) {
-    static struct buffer signature = {.name = "signature"};
+    static struct buffer signature = {.name = "signature"}, longer = {.name = "signature"};
     if (api->signature == NULL) {
         harness_fail("the program was built without the detached API");
     }
     harness_sign_make_keys();
     harness_sign_new_message(MESSAGE_BYTES);
-    size_t size = 0;
-    harness_sign_expect_success("crypto_sign_signature", sign_detached(&signature, &size));
-    if (size == 0 || size > signature.size) {
-        harness_fail("crypto_sign_signature gave a length of %zu", size);
-    }
-    harness_sign_expect_success("crypto_sign_verify", verify_detached(&signature, size));
-
+    const size_t size = harness_sign_detached(&signature);
     expect_detached_rejection(&signature, size - 1, "a signature that is too short");
-    expect_detached_rejection(&signature, size + 1, "a signature that is too long");
+    harness_buffer_reset(&longer, size + 1);
+    memcpy(longer.bytes, signature.bytes, size);
+    expect_detached_rejection(&longer, size + 1, "a signature that is too long");
     signature.bytes[size / 2] ^= 1;
     expect_detached_rejection(&signature, size, "a changed signature");
     signature.bytes[size / 2] ^= 1;
@@ -169,5 +175,11 @@ const struct check harness_sign_checks[] = {
     {"unaligned-buffers", unaligned_buffers},
     {"overlapping-buffers", overlapping_buffers},
     {"randombytes-failure", randombytes_failure},
+    {"guard-pages", harness_sign_guard_pages},
+    {"every-bit", harness_sign_every_bit},
+    {"every-length", harness_sign_every_length},
+    {"withheld-message", harness_sign_withheld_message},
+    {"extreme-input", harness_sign_extreme_input},
+    {"damaged-key", harness_sign_damaged_key},
     {NULL, NULL},
 };

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "protocol.h"
+#include "sanitizer.h"
 
 struct sha256 {
     uint32_t state[8];
@@ -22,16 +23,22 @@ static const uint32_t round_constants[64] = {
     0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3,
     0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2,
 };
-static struct sha256 transcript = {
+static const struct sha256 empty = {
     .state = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab,
               0x5be0cd19},
 };
 
-static uint32_t rotr(uint32_t x, unsigned bits) {
+static struct sha256 transcript;
+
+void harness_transcript_start(void) {
+    transcript = empty;
+}
+
+UNSANITIZED static uint32_t rotr(uint32_t x, unsigned bits) {
     return (x >> bits) | (x << (32 - bits));
 }
 
-static void compress(struct sha256 *hash) {
+UNSANITIZED static void compress(struct sha256 *hash) {
     uint32_t w[64];
     for (size_t t = 0; t < 16; t++) {
         const uint8_t *p = hash->block + 4 * t;
@@ -63,7 +70,7 @@ static void compress(struct sha256 *hash) {
     }
 }
 
-static void absorb(struct sha256 *hash, uint8_t byte) {
+UNSANITIZED static void absorb(struct sha256 *hash, uint8_t byte) {
     hash->block[hash->length++ % 64] = byte;
     if (hash->length % 64 == 0) {
         compress(hash);
@@ -83,8 +90,8 @@ void harness_transcript_number(const char *label, size_t value) {
     harness_transcript_text(digits);
 }
 
-void harness_transcript_hex(const char *label, const uint8_t *bytes, size_t size,
-                            const char *digits) {
+UNSANITIZED void harness_transcript_hex(const char *label, const uint8_t *bytes, size_t size,
+                                        const char *digits) {
     harness_transcript_text(label);
     for (size_t i = 0; i < size; i++) {
         absorb(&transcript, (uint8_t)digits[bytes[i] >> 4]);

@@ -9,6 +9,8 @@
 #define UPPER_HEX "0123456789ABCDEF"
 #define LOWER_HEX "0123456789abcdef"
 
+/* Makes the text empty. */
+void harness_transcript_start(void);
 /* Each of these two adds a line: the label, then the value. */
 void harness_transcript_number(const char *label, size_t value);
 void harness_transcript_hex(const char *label, const uint8_t *bytes, size_t size,

@@ -1,6 +1,7 @@
 """The options that several verbs share, and what they amount to."""
 
 import argparse
+import re
 import sys
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
@@ -10,6 +11,7 @@ from pathlib import Path
 from mupq import paths
 from mupq.boards import choose_target, host_board
 from mupq.build import OPTIMISATIONS, Built, Configuration, Flavour, build, configure, obstacle
+from mupq.build.sanitizers import sanitized
 from mupq.build.symmetric import with_pqclean_common
 from mupq.discover import Catalog, Implementation, Problem, find
 from mupq.errors import MupqError
@@ -129,6 +131,10 @@ def chosen(
     return catalog
 
 
+def wants_sanitizers(arguments: argparse.Namespace) -> bool:
+    return bool(getattr(arguments, "sanitize", False))  # only `test` has the option
+
+
 def plan(arguments: argparse.Namespace, default: Sequence[str] = ("all",)) -> Plan:
     return plan_for(arguments, chosen(arguments, default))
 
@@ -141,6 +147,9 @@ def plan_for(
         target = choose_target(arguments.platform, host_board())
         choices = (arguments.opt, arguments.lto, arguments.cc, arguments.cflags)
         configuration = configure(target, *choices)
+    if wants_sanitizers(arguments):
+        own_level = arguments.opt != "speed" or re.search(r"(^|\s)-O", arguments.cflags)
+        configuration = sanitized(configuration, keep_optimisation=bool(own_level))
     if arguments.symmetric == "pqclean":
         configuration = with_pqclean_common(configuration, catalog.implementations, note)
     board = configuration.target.board

@@ -68,6 +68,10 @@ def check_usage(arguments: argparse.Namespace) -> None:
         raise UsageError("--uart must name a port, such as /dev/ttyUSB0")
     if arguments.build_there and not address(arguments):
         raise UsageError("--build-there needs --ssh or --uart")
+    if address(arguments) and options.wants_sanitizers(arguments):
+        raise UsageError(
+            "--sanitize runs on this machine or under QEMU. For a board, run pqv8 on the board."
+        )
     if address(arguments) and getattr(arguments, "platform", None) not in (None, "native"):
         find_board(arguments.platform)  # a misspelt name shows before any waiting
 

@@ -11,6 +11,7 @@ from mupq.cli.site import Site
 from mupq.discover import Implementation
 from mupq.errors import EXIT_FAILED, EXIT_INTERRUPTED, EXIT_OK
 from mupq.run import BoardLostError, Harness, Tested, Verdict, compare_outputs
+from mupq.run.findings import Sanitized
 
 Test = Callable[[Harness, Implementation], Tested]
 
@@ -28,6 +29,9 @@ def run(arguments: argparse.Namespace, test: Test) -> int:
 
 def _test_all(test: Test, arguments: argparse.Namespace, site: Site) -> int:
     plan, outcomes, connection = site.plan, site.build(), site.connect()
+    sanitized = options.wants_sanitizers(arguments)
+    if sanitized:
+        connection = Sanitized(connection)
     finished = {
         built.implementation.label: Tested(
             built.implementation, (Verdict("build", "fail", built.error),)
@@ -59,14 +63,14 @@ def _test_all(test: Test, arguments: argparse.Namespace, site: Site) -> int:
     in_order = [finished[each.label] for each in plan.implementations if each.label in finished]
     all_tested = compare_outputs(in_order)
     with fleet.turn_to_print():
-        _print(plan, all_tested)
+        _print(plan, all_tested, sanitized)
     if stopped:
         return stopped
     failed = plan.problems or any(each.failed for each in all_tested)
     return EXIT_FAILED if failed or running.lacks_named_schemes(arguments, plan) else EXIT_OK
 
 
-def _print(plan: options.Plan, all_tested: list[Tested]) -> None:
+def _print(plan: options.Plan, all_tested: list[Tested], sanitized: bool) -> None:
     tally = {"passed": 0, "failed": len(plan.problems), "not checked": 0}
     for tested in all_tested:
         passed = sum(verdict.outcome == "pass" for verdict in tested.verdicts)
@@ -90,4 +94,5 @@ def _print(plan: options.Plan, all_tested: list[Tested]) -> None:
     tally["interrupted"] = len(plan.implementations) - len(all_tested)
     counts = ", ".join(f"{count} {outcome}" for outcome, count in tally.items() if count)
     target = plan.configuration.target
-    print(f"{counts} on {target.board.name} ({target.connection})")
+    manner = ", with AddressSanitizer and UBSan" if sanitized else ""
+    print(f"{counts} on {target.board.name} ({target.connection}){manner}")

@@ -1,13 +1,15 @@
 """Decides whether an implementation gives the right answers."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Literal
 
 from mupq.discover import Implementation, Scheme
 from mupq.run.errors import HangError, ProgramError
-from mupq.run.harness import FirstRecord, Harness
+from mupq.run.findings import FindingError
+from mupq.run.harness import Checked, FirstRecord, Harness
 
 KNOWN_ANSWER_KEYS = {1: "nistkat-sha256", 10: "nistkat-sha256-10", 100: "nistkat-sha256-100"}
 RESPONSE_FILE_KEY = "nistkat-rsp-sha256"
@@ -22,6 +24,12 @@ _CLAIMED = {
     "sign": ("detached-api", "unaligned-buffers", "overlapping-buffers", "randombytes-failure"),
     "kem": ("unaligned-buffers", "randombytes-failure"),
 }
+# Those that --sanitize adds. Much sound code was never written to pass them.
+BAD_INPUT = {
+    "sign": ("every-bit", "every-length", "withheld-message", "extreme-input", "damaged-key"),
+    "kem": ("every-bit", "extreme-input"),
+}
+GUARD_PAGES = "guard-pages"
 
 
 @dataclass(frozen=True)
@@ -77,10 +85,16 @@ def check_before_measuring(harness: Harness, scheme: Scheme) -> FirstRecord:
 
 
 def run_tests(
-    harness: Harness, implementation: Implementation, records: int, budget: float = SLOW_SECONDS
+    harness: Harness,
+    implementation: Implementation,
+    records: int,
+    budget: float = SLOW_SECONDS,
+    sanitized: bool = False,
 ) -> Tested:
     scheme = implementation.scheme
-    digests: dict[str, str] = {}
+    names = ["round-trip", *_NEGATIVE[scheme.kind], *_CLAIMED[scheme.kind]]
+    names += [GUARD_PAGES, *BAD_INPUT[scheme.kind]] if sanitized else []
+    done: dict[str, Checked] = {}
     first: FirstRecord | None = None
 
     # Each returns why it proved nothing, or nothing if it passed.
@@ -97,23 +111,40 @@ def run_tests(
         key = KNOWN_ANSWER_KEYS[records]
         return "" if key in scheme.digests else f"no {key} is stored"
 
-    def functional(name: str) -> str:
+    def excuse(name: str) -> str | None:
+        """What to say in place of running the check; None if it must run."""
         if name in _CLAIMED[scheme.kind] and name not in implementation.claims:
             return "it is not claimed"
         if first and name in _NEGATIVE[scheme.kind]:
             return ""  # it passed on the first record; on its own it only tells which one failed
-        if first and first.cpu_seconds > budget:
+        if first and first.cpu_seconds > budget and name != GUARD_PAGES:
             return f"one record took {first.cpu_seconds:.1f} s, more than --budget"
-        digests[name] = harness.check(name)
-        if name == "unaligned-buffers" and digests.get("round-trip") not in (None, digests[name]):
+        return None
+
+    @cache
+    def try_together() -> None:
+        """A sanitized program is slow to start. After a failure, each runs alone for the blame."""
+        with suppress(ProgramError):
+            done.update(harness.checks([name for name in names if excuse(name) is None], budget))
+
+    def functional(name: str) -> str:
+        if (words := excuse(name)) is not None:
+            return words
+        if sanitized and first:
+            try_together()
+        if name not in done:
+            done.update(harness.checks([name], budget))
+        checked = done[name]
+        if name == "unaligned-buffers" and done.get("round-trip", checked) != checked:
             raise ProgramError("unaligned buffers give other bytes than aligned ones")
+        if checked.tried < checked.cases:
+            return f"{checked.tried} of {checked.cases} cases fit --budget, and those passed"
         return ""
 
     checks: dict[str, Callable[[], str]] = {"sizes": sizes, "known-answer": known_answer}
-    for name in ("round-trip", *_NEGATIVE[scheme.kind], *_CLAIMED[scheme.kind]):
-        checks[name] = partial(functional, name)
-    verdicts = _judge(checks)
-    outputs = (first.digest, digests.get("round-trip")) if first else ()
+    verdicts = _judge(checks | {name: partial(functional, name) for name in names})
+    round_trip = done["round-trip"].digest if "round-trip" in done else None
+    outputs = (first.digest, round_trip) if first else ()
     return Tested(implementation, verdicts, tuple(filter(None, outputs)))
 
 
@@ -165,13 +196,14 @@ def _expect_stored(scheme: Scheme, key: str, digest: str) -> None:
 
 def _judge(checks: dict[str, Callable[[], str]]) -> tuple[Verdict, ...]:
     verdicts = []
-    hung = ""
+    stopped = ""
     for name, check in checks.items():
         try:
-            # After one hang, every further check would be likely to wait out the timeout too.
-            reason = f"{hung} hung" if hung else check()
+            reason = stopped or check()
             verdicts.append(Verdict(name, "not checked" if reason else "pass", reason))
         except ProgramError as error:
             verdicts.append(Verdict(name, "fail", str(error)))
-            hung = name if isinstance(error, HangError) else ""
+            # Every further check would be likely to wait out the timeout, or to find the same.
+            if isinstance(error, HangError | FindingError):
+                stopped = f"{name} {'hung' if isinstance(error, HangError) else 'met a finding'}"
     return tuple(verdicts)

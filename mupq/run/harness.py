@@ -1,6 +1,7 @@
 """The commands of a harness program, as methods."""
 
-from collections.abc import Collection
+import math
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
@@ -46,6 +47,15 @@ class FirstRecord:
     cpu_seconds: float
     random_bytes: int  # that the scheme drew from the harness
     signature_bytes: int | None
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A functional test that found nothing wrong."""
+
+    digest: str  # of the outputs that it recorded
+    tried: int = 0  # of its cases, if it has so many that time can run out
+    cases: int = 0
 
 
 @dataclass(frozen=True)
@@ -102,6 +112,17 @@ class Harness:
     def check(self, name: str) -> str:
         """Run one functional test, and return the digest of the outputs that it recorded."""
         return self._digests(1, "check", name)[0]
+
+    def checks(self, names: Sequence[str], seconds: float = 0) -> dict[str, Checked]:
+        """Run functional tests in turn. Unless 0, `seconds` limits each that has many cases."""
+        reply = self._ask(["digest", "fact"], "checks", math.ceil(seconds * 1e6), *names)
+        if len(reply["digest"]) != len(names):
+            raise ProgramError(f"the program did not finish {len(names)} checks")
+        facts = {name: int(value) for name, value in reply["fact"]}
+        return {
+            name: Checked(digest, facts.get(f"{name}-tried", 0), facts.get(f"{name}-cases", 0))
+            for name, (digest,) in zip(names, reply["digest"], strict=True)
+        }
 
     def try_counter(self, counter: str, cpu: int | None = None) -> Opened:
         reply = self._count([], "counter", counter, cpu)

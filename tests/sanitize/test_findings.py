@@ -1,0 +1,98 @@
+"""`test --sanitize` finds planted faults, and names the file and the line."""
+
+import re
+
+import pytest
+
+from mupq.boards import choose_target, host_board
+from mupq.build import Flavour, build, configure
+from mupq.build.configuration import build_directory
+from mupq.build.sanitizers import sanitized
+from mupq.discover import discover, select
+from mupq.run import Harness, ProgramError, Rounds, connect
+from mupq.run.findings import FindingError, Sanitized, finding
+from tests.harness.faults import in_sign
+from tests.harness.test_checks import sections
+from tests.support.toys import write_scheme
+
+MARK = "/* planted */"
+# Hidden from the compiler, which would otherwise see or remove the fault.
+LOCAL = "uint8_t local[64] = {0}; uint8_t *volatile at = local; "
+FAULTS = {
+    "vector": (
+        LOCAL + "vst1q_u8(sm, vld1q_u8(at + 49));",
+        r"(stack-buffer-overflow|unknown-crash) \(READ of size 16\)",
+    ),
+    "vectors": (LOCAL + "vst1q_u8(sm, vld4q_u8(at + 1).val[3]);", "stack-buffer-overflow"),
+    "key": (LOCAL + "memcpy(at, sk, 17 + (mlen == 1));", r"use-after-poison \(READ of size 17\)"),
+    "shift": ("volatile int far = 32; sm[0] ^= 1 << far;", "UBSan: shift exponent 32"),
+}
+
+
+def planted(statements):
+    source = "#include <arm_neon.h>\n" + in_sign(statements + MARK)["sign.c"]
+    return {"sign.c": source}, source[: source.index(MARK)].count("\n") + 1
+
+
+@pytest.fixture(scope="module")
+def configuration():
+    target = choose_target(None, host_board())
+    if target.board.architecture != "aarch64":
+        pytest.skip("there is neither an AArch64 CPU nor a cross compiler with QEMU")
+    return sanitized(configure(target))
+
+
+def harness_of(configuration, tree):
+    [built] = build(configuration, select(discover([tree]), ["toy"]).implementations)
+    assert not built.error, built.error
+    return Harness(Sanitized(connect(configuration.target)), built.programs[Flavour.PLAIN], "sign")
+
+
+@pytest.mark.parametrize("name", ["vector", "vectors", "key"])
+def test_a_stray_access_is_found(name, configuration, toy_tree):
+    statements, words = FAULTS[name]
+    files, line = planted(statements)
+    write_scheme(toy_tree, "toy", {"ref": files})
+    with pytest.raises(FindingError, match=rf"^AddressSanitizer: {words}.*sign\.c:{line}\b"):
+        harness_of(configuration, toy_tree).known_answers(1)
+
+
+@pytest.mark.usefixtures("configuration")
+def test_the_command_fails_on_a_finding_alone(cli, toy_tree):
+    statements, words = FAULTS["shift"]
+    files, line = planted(statements)
+    write_scheme(toy_tree, "toy", {"ref": {}, "shift": files})
+    outcome = cli("test", "--sanitize", "toy", "--schemes-from", toy_tree, "--budget", 60)
+    found = sections(outcome.stdout)
+    assert re.search(rf"known-answer: fail: {words}.*sign\.c:{line}:", found["shift"])
+    assert "guard-pages: not checked: known-answer met a finding" in found["shift"]
+    assert found["ref"].startswith("passed  toy/ref  (10 of 16 checks)")
+    assert "1 passed, 1 failed" in outcome.stdout and "AddressSanitizer and UBSan" in outcome.stdout
+    assert outcome.status == 1
+
+
+def test_a_sanitized_program_is_never_measured(configuration, toy_tree):
+    assert build_directory(configuration) != build_directory(configure(configuration.target))
+    write_scheme(toy_tree, "toy")
+    with pytest.raises(ProgramError, match="measures nothing"):
+        harness_of(configuration, toy_tree).speed("clock", Rounds(1, 59, 0, 1))
+
+
+def test_a_compiler_without_the_runtime_is_explained(cli, configuration):
+    if configuration.toolchain.mach_o:
+        pytest.skip("Apple's clang always has its runtime")
+    nowhere = "--cflags=-resource-dir=/nonexistent"
+    outcome = cli("test", "--sanitize", "snova-24-5-16-4-esk", "--cc", "clang", nowhere)
+    assert outcome.status == 1
+    assert "cannot link the sanitizers" in outcome.stderr and "--cc gcc" in outcome.stderr
+
+
+def test_a_board_is_refused_before_it_is_reached(cli, tmp_path):
+    outcome = cli("test", "--sanitize", "--uart", tmp_path / "port")
+    assert outcome.status == 2 and "run pqv8 on the board" in outcome.stderr
+
+
+def test_a_report_without_symbols_is_passed_on_whole():
+    report = "ERROR: AddressSanitizer: SEGV on unknown address\n    #0 0x4ce320  (plain+0x4ce320)"
+    assert finding(f"==7=={report}") == f"AddressSanitizer: SEGV\n{report}"
+    assert finding("a scheme's own chatter") == ""

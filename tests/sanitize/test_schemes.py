@@ -1,0 +1,59 @@
+"""Real schemes under the sanitizers, and SNOVA's optimised build on bad input."""
+
+import pytest
+
+from mupq.boards import choose_target, host_board
+from mupq.build import Flavour, configure
+from mupq.discover import discover, select
+from mupq.run import Harness, connect
+from mupq.run.checks import BAD_INPUT, GUARD_PAGES
+from tests.support.probes import built_for
+
+SNOVA = select(discover([]), ["snova"]).implementations
+NEON = {each.scheme.name: each for each in SNOVA if each.name == "aarch64"}
+SAMPLE = "snova-25-8-16-3-esk"  # its signature has padding, and its key can be damaged
+# Each rank and each form of key. Every bit of all sixty would take most of an hour.
+EVERY_BIT = (
+    *("snova-28-17-16-2-ssk", "snova-24-5-16-4-esk", "snova-r2-25-8-16-3-ssk"),
+    *("snova-r2-24-5-16-5-esk", "snova-r3-i-k-aes", "snova-r3-i-b-aes", "snova-r3-i-s-aes"),
+)
+
+
+def only_sample_in_ci(names):
+    return [SAMPLE, *(pytest.param(n, marks=pytest.mark.exhaustive) for n in names if n != SAMPLE)]
+
+
+def harness_of(scheme):
+    target = choose_target(None, host_board())
+    built = built_for(configure(target), NEON[scheme])
+    return Harness(connect(target), built.programs[Flavour.PLAIN], "sign")
+
+
+def expect_all_cases_pass(scheme, names):
+    checked = harness_of(scheme).checks(names)
+    assert [name for name in names if checked[name].tried == checked[name].cases] == names
+
+
+@pytest.mark.parametrize("scheme", NEON)
+def test_buffers_may_touch_an_inaccessible_page(scheme):
+    expect_all_cases_pass(scheme, [GUARD_PAGES])
+
+
+@pytest.mark.parametrize("scheme", only_sample_in_ci(EVERY_BIT))
+def test_every_bit_of_a_signature_matters(scheme):
+    expect_all_cases_pass(scheme, ["every-bit"])
+
+
+@pytest.mark.parametrize("scheme", only_sample_in_ci(NEON))
+def test_other_bad_input_is_survived(scheme):
+    expect_all_cases_pass(scheme, [name for name in BAD_INPUT["sign"] if name != "every-bit"])
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("scheme", NEON)
+@pytest.mark.parametrize("implementation", ["ref", "aarch64"])
+def test_the_sanitizers_find_nothing_in_snova(cli, scheme, implementation):
+    # ref is the same C everywhere, and QEMU would take minutes over each of its largest sets.
+    platform = ["-p", "native"] if implementation == "ref" else []
+    outcome = cli("test", "--sanitize", scheme, "--impl", implementation, *platform)
+    assert outcome.status == 0 and "1 passed" in outcome.stdout, outcome.stdout + outcome.stderr
