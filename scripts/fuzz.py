@@ -1,0 +1,160 @@
+"""Fuzz verification and signing with libFuzzer, AddressSanitizer and UBSan."""
+
+import argparse
+import os
+import re
+import shlex
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from mupq import paths
+from mupq.boards import choose_target, host_board
+from mupq.build import Built, Configuration, Flavour, build, configure, ninja, obstacle, steps
+from mupq.build.configuration import build_directory, directory_name
+from mupq.build.sanitizers import sanitized
+from mupq.build.toolchain import ask
+from mupq.build.units import prepare
+from mupq.cli import options, running
+from mupq.errors import EXIT_FAILED, EXIT_OK, EXIT_USAGE, MupqError, UsageError
+from mupq.run.emulator import find_emulator
+from mupq.run.findings import finding
+
+TARGETS = ("verify", "sign")
+_SOURCES = paths.data_root() / "tests" / "fuzz"
+_DEFAULT_SCHEMES = ("snova-25-8-16-3-esk",)
+# Tracing the comparisons as well would spend most of the time on loop counters.
+_COVERAGE = ("-fsanitize=fuzzer-no-link", "-fno-sanitize-coverage=trace-cmp,stack-depth")
+_MOST_INPUT_BYTES = 512
+# Inputs at which the targets change lengths, signatures and keys from the first run on.
+_SEEDS = (bytes(64), bytes(range(3, 67)), bytes([4] * 64), bytes([0, 0, *range(4, 66)]))
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(words)
+    try:
+        catalog = options.chosen(arguments, _DEFAULT_SCHEMES)
+        configuration = _configuration(arguments.platform, arguments.runtime)
+        board = configuration.target.board
+        chosen = [
+            each
+            for each in catalog.implementations
+            if each.scheme.kind == "sign" and not obstacle(each, board)
+        ]
+        if not chosen:
+            raise UsageError(f"no chosen signature scheme can run on {board.name}")
+        sound = [
+            _fuzz(configuration, built, target, arguments)
+            for built in build(configuration, chosen)
+            for target in arguments.target or TARGETS
+        ]
+    except MupqError as error:
+        options.note(f"error: {error}")
+        return EXIT_USAGE if isinstance(error, UsageError) else EXIT_FAILED
+    return EXIT_OK if all(sound) and not (catalog.problems or catalog.missing) else EXIT_FAILED
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python3 -m scripts.fuzz", description=__doc__)
+    options.add_selection(parser)
+    count = running.whole_number(1, 2**31 - 1)
+    parser.add_argument("--target", choices=TARGETS, action="append", help="default: both")
+    limit = parser.add_mutually_exclusive_group()
+    limit.add_argument("--seconds", type=count, default=10, help="for each target (default: 10)")
+    limit.add_argument("--runs", type=count, help="a number of inputs in place of a time")
+    parser.add_argument("--seed", type=count, default=1, help="of the mutations (default: 1)")
+    parser.add_argument(
+        "--timeout", type=count, default=300, help="seconds for one input (default: 300)"
+    )
+    parser.add_argument("-p", "--platform", default="native", help="a board runs under QEMU")
+    parser.add_argument(
+        "--runtime", type=Path, metavar="DIR", help="an unpacked libclang-rt for the board's CPU"
+    )
+    return parser
+
+
+def _configuration(platform: str, runtime: Path | None) -> Configuration:
+    flags = shlex.quote(f"-resource-dir={_resources(runtime)}") if runtime else ""
+    plain = configure(choose_target(platform, host_board()), cc="clang", cflags=flags)
+    configuration = sanitized(plain)
+    return replace(configuration, cflags=(*configuration.cflags, *_COVERAGE))
+
+
+def _resources(runtime: Path) -> Path:
+    """A resource directory with clang's own headers and the libraries from `runtime`."""
+    library = next(runtime.resolve().rglob("libclang_rt.fuzzer-*.a"), None)
+    if library is None:
+        raise UsageError(f"--runtime: there is no libclang_rt.fuzzer-*.a below {runtime}")
+    headers = Path(ask(["clang", "-print-resource-dir"]), "include")
+    directory = paths.build_root() / directory_name("clang-resources", (library, headers))
+    directory.mkdir(parents=True, exist_ok=True)
+    for name, place in (("include", headers), ("lib", library.parent.parent)):
+        if not (directory / name).is_symlink():
+            (directory / name).symlink_to(place)
+    return directory
+
+
+def _link(configuration: Configuration, built: Built, target: str) -> Path:
+    c, implementation = configuration, built.implementation
+    directory = build_directory(c)
+    program = built.programs[Flavour.PLAIN].with_name(f"fuzz-{target}")
+    library = steps.library_steps(c, "ar", implementation.portable_symmetric, Flavour.PLAIN)[-1]
+    command = [*c.toolchain.cc, *c.cflags, *c.ldflags, "-fsanitize=fuzzer", "-o", str(program)]
+    if implementation.api_prefix:
+        command.append(f"-DPQV8_NAMESPACE={implementation.api_prefix}")
+    with ninja.locked(directory):
+        command += prepare(c, directory, implementation).flags
+        command += map(str, (_SOURCES / f"{target}.c", *built.objects, directory / library.output))
+        if not c.toolchain.mach_o:  # libFuzzer is C++, but needs no C++ compiler to be installed
+            command += ["-nostdlib++", "-l:libstdc++.so.6"]
+        ask([*command, "-lm"])
+    return program
+
+
+def _fuzz(
+    configuration: Configuration, built: Built, target: str, arguments: argparse.Namespace
+) -> bool:
+    label = f"{built.implementation.label} {target}"
+    if built.error:
+        print(f"FAILED  {label}: it does not build:\n{built.error}")
+        return False
+    program = _link(configuration, built, target)
+    command = [str(program)]
+    if configuration.target.connection == "qemu":
+        command = [*find_emulator().command(configuration.target.board.qemu_cpu), *command]
+
+    seeds = [program.with_name(f"seed-{number}") for number in range(len(_SEEDS))]
+    for file, seed in zip(seeds, _SEEDS, strict=True):
+        file.write_bytes(seed)
+    settings = {"runs": arguments.runs} if arguments.runs else {"max_total_time": arguments.seconds}
+    settings |= {"seed": arguments.seed, "timeout": arguments.timeout, "len_control": 0}
+    settings |= {"max_len": _MOST_INPUT_BYTES, "artifact_prefix": f"{program.name}-"}
+    settings |= {"seed_inputs": ",".join(file.name for file in seeds), "rss_limit_mb": 0}
+    done = subprocess.run(
+        [*command, *(f"-{name}={value}" for name, value in settings.items())],
+        cwd=program.parent,
+        env=os.environ | {"ASAN_OPTIONS": "detect_leaks=0"},
+        capture_output=True,
+        text=True,
+        errors="replace",
+        check=False,
+    )
+    finished = re.search(r"^Done (\d+) runs in (\d+) second", done.stderr, re.MULTILINE)
+    if done.returncode == 0 and finished:
+        print(f"passed  {label}: {finished[1]} inputs in {finished[2]} s", flush=True)
+        return True
+    print(f"FAILED  {label}: {_cause(done.stderr)}", flush=True)
+    if saved := re.search(r"Test unit written to (\S+)", done.stderr):
+        print(f"        to repeat it: {shlex.join([*command, str(program.parent / saved[1])])}")
+    return False
+
+
+def _cause(stderr: str) -> str:
+    fault = re.search(r"^FAULT: (.+)|ERROR: (libFuzzer: .+)", stderr, re.MULTILINE)
+    return finding(stderr) or (fault[1] or fault[2] if fault else stderr[-2000:])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,50 @@
+"""Short seeded runs of the fuzzers, which find what is planted for them."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from scripts import fuzz
+from tests.harness.faults import COMPARISON, changed, in_sign
+from tests.support.toys import write_scheme
+
+pytestmark = [
+    pytest.mark.skipif(not shutil.which("clang"), reason="libFuzzer needs clang"),
+    pytest.mark.skipif(sys.platform == "darwin", reason="Apple's clang has no libFuzzer"),
+]
+
+FAULTS = {
+    "verify": (
+        changed(COMPARISON, COMPARISON.replace("CRYPTO_BYTES", "31")),
+        "a changed signed message was accepted",
+    ),
+    "sign": (
+        in_sign("if (mlen % 64 == 37) sm[0] ^= m[mlen];"),
+        r"AddressSanitizer: heap-buffer-overflow .*sign\.c:\d+",
+    ),
+}
+
+
+def test_snova_survives_a_short_run(capfd):
+    status = fuzz.main(["snova-25-8-16-3-ssk", "--impl", "ref", "--runs", "40"])
+    assert re.findall(r"passed .* (\w+): 40 inputs", capfd.readouterr().out) == ["verify", "sign"]
+    assert status == 0
+
+
+@pytest.mark.parametrize("target", FAULTS)
+def test_a_planted_fault_is_found_and_can_be_repeated(target, toy_tree, capfd):
+    files, words = FAULTS[target]
+    write_scheme(toy_tree, "toy", {"ref": {}, "faulty": files})
+    status = fuzz.main(["--schemes-from", str(toy_tree), "--target", target, "--runs", "20000"])
+    stdout = capfd.readouterr().out
+    assert f"passed  toy/ref {target}: 20000 inputs" in stdout
+    assert re.search(f"FAILED  toy/faulty {target}: {words}", stdout), stdout
+    assert status == 1
+
+    command = shlex.split(re.search("to repeat it: (.+)", stdout)[1])
+    again = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert again.returncode != 0 and re.search("FAULT|heap-buffer-overflow", again.stderr)
