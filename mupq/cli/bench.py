@@ -139,7 +139,7 @@ def _measure_missing(
 ) -> int:
     plan, counter = site.plan, record.counter
     order = {(each.scheme.name, each.name): i for i, each in enumerate(plan.implementations)}
-    measured = {f"{result.scheme}/{result.implementation}" for result in record.results}
+    measured = {result.label for result in record.results}
     missing = [built for built in programs if built.implementation.label not in measured]
 
     def keep(_: Built, outcome: Result | Failure) -> str:
@@ -234,6 +234,6 @@ def _conclude(record: Run, path: Path, ending: str = "") -> None:
             print_tables(record)
     summary = f"{len(record.results)} measured"
     if record.failures:
-        names = ", ".join(f"{f.scheme}/{f.implementation}".rstrip("/") for f in record.failures)
+        names = ", ".join(f.label for f in record.failures)
         summary += f", {len(record.failures)} FAILED ({names})"
     options.note(f"{summary}{ending}. Stored in {path}")

@@ -7,10 +7,10 @@ from pathlib import Path
 from mupq import store
 from mupq.cli import options
 from mupq.compare import Comparison, Side, compare, judge, sections
-from mupq.discover import Catalog
-from mupq.discover.selection import schemes_chosen
 from mupq.errors import EXIT_FAILED, EXIT_OK, MupqError, UsageError, suggest
+from mupq.names import schemes_named
 from mupq.report.text import show
+from mupq.report.view import STORED
 
 EXAMPLE = "pqv8 compare before.json after.json --fail-above 2"
 
@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     a, b = _sides(arguments)
     groups = {each.scheme: each.groups for side in (b, a) for each in side.run.results}
-    chosen = schemes_chosen(Catalog(()), groups, arguments.schemes, ()) if groups else set()
+    chosen = schemes_named(arguments.schemes or ["all"], groups, STORED) if groups else set()
     comparison = compare(a, b, chosen)
     if not comparison.rows:
         causes = "".join(f"\n  {each}" for each in comparison.lost)

@@ -9,7 +9,7 @@ from mupq import report, store
 from mupq.cli import options
 from mupq.errors import EXIT_OK, UsageError
 from mupq.report import plots
-from mupq.report.comma_separated import comma_separated_views
+from mupq.report.comma_separated import comma_separated
 from mupq.report.latex import latex
 from mupq.report.page import page
 from mupq.report.pqm4 import pqm4_csv, pqm4_markdown
@@ -97,7 +97,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _formatted(form: str, seen: Sequence[View]) -> str:
     if form == "csv":
-        return comma_separated_views(seen)
+        return comma_separated(seen)
     sections = report.document(seen)
     if form == "html":
         title = f"pqv8: {'; '.join(view.label for view in seen)}"

@@ -37,7 +37,7 @@ class Row:
 
     @property
     def label(self) -> str:
-        return f"{self.b.scheme}/{self.b.implementation} {self.operation}"
+        return f"{self.b.label} {self.operation}"
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def compare(a: Side, b: Side, schemes: Collection[str]) -> Comparison:
             else:
                 cause = "its samples are all 0" if operation in new.speed else "B has no samples"
                 lost.append(f"{label} {operation}: {cause}")
-    added = (f"{new.scheme}/{new.implementation}" for k, new in after.items() if k not in before)
+    added = (new.label for k, new in after.items() if k not in before)
     return Comparison(a, b, tuple(rows), tuple(lost), tuple(added))
 
 

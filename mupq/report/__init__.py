@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mupq.report.across import tables_across
-from mupq.report.comma_separated import comma_separated
 from mupq.report.core_state import governor_advice
 from mupq.report.model import Section
 from mupq.report.notes import caveats, notes
@@ -16,7 +15,6 @@ from mupq.store import Run
 __all__ = [
     "Choice",
     "caveats",
-    "comma_separated",
     "document",
     "governor_advice",
     "markdown",

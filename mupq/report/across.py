@@ -82,9 +82,7 @@ def _stack(view: View) -> _Block:
 
 def _code_size(view: View) -> _Block:
     return [Column("total", "bytes")], [
-        (each, [whole(code.text + code.data + code.bss)])
-        for each in view.run.results
-        if (code := each.code_size)
+        (each, [whole(code.total)]) for each in view.run.results if (code := each.code_size)
     ]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from mupq.report.cells import keys
 from mupq.report.core_state import has_sagged, lowest_steady_pace
 from mupq.report.summary import hashing_percent, summarise
-from mupq.report.view import View, view_of
+from mupq.report.view import View
 from mupq.store import Result, Run
 
 _FIGURES = ("median", "q1", "q3", "mean")
@@ -17,11 +17,7 @@ _SOURCE = ("kind", "checked_by", "origin", "base", "own_symmetric")
 _CORE = ("core", "core_type", "counter_scope", "governor", "clock_sagged", "median_instructions")
 
 
-def comma_separated(run: Run) -> str:
-    return comma_separated_views([view_of(run)])
-
-
-def comma_separated_views(seen: Sequence[View]) -> str:
+def comma_separated(seen: Sequence[View]) -> str:
     """With several units, each has figure columns of its own, so that no column holds two."""
     sizes = keys(result.sizes for view in seen for result in view.run.results)
     units = list(dict.fromkeys(view.run.counter.unit for view in seen))

@@ -43,7 +43,7 @@ def core_warnings(run: Run) -> Iterator[str]:
     yield from filter(None, map(governor_advice, sorted({state.governor for state in states})))
     steady_pace = lowest_steady_pace(run)
     if sagged := [result for result in run.results if has_sagged(result, steady_pace)]:
-        names = ", ".join(f"{each.scheme}/{each.implementation}" for each in sagged)
+        names = ", ".join(each.label for each in sagged)
         paces = _paces(run)
         yield (
             f"The clock sagged to {min(paces) / max(paces):.0%} of its highest, as it does when a "

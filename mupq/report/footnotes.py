@@ -60,7 +60,7 @@ def _symmetric(run: Run) -> str:
     for each in run.results:
         code = SYMMETRIC.get(each.symmetric, each.symmetric)
         if each.own_symmetric:
-            users.setdefault("partly its own", {})[f"{each.scheme}/{each.implementation}"] = None
+            users.setdefault("partly its own", {})[each.label] = None
         if code:
             users.setdefault(code, {})[each.implementation] = None
     parts = [f"{code} ({_few(list(names))})" for code, names in users.items()]
@@ -79,7 +79,7 @@ def _samples(run: Run) -> str:
 def _scant(seen: Sequence[View]) -> str:
     """Baselines count too, even if they have no row."""
     names = dict.fromkeys(
-        f"{each.scheme}/{each.implementation}"
+        each.label
         for view in seen
         for result in view.run.results
         for each in (result, view.baseline_of(result))
@@ -90,7 +90,7 @@ def _scant(seen: Sequence[View]) -> str:
 
 def _warnings(run: Run) -> list[str]:
     lines = [textwrap.shorten(each, _LONGEST_WARNING, placeholder=" ...") for each in warnings(run)]
-    if failed := [f"{each.scheme}/{each.implementation}".rstrip("/") for each in run.failures]:
+    if failed := [each.label for each in run.failures]:
         lines.append(f"Failed, and so without a row: {_few(failed)}.")
     return lines
 

@@ -26,10 +26,7 @@ def notes(run: Run, whole: Run | None = None) -> list[Notes]:
         "Method": _method(run),
         "Warnings": warnings(whole or run),
         "Security": _security(run),
-        "Not applicable": _grouped(
-            (skipped.reason, f"{skipped.scheme}/{skipped.implementation}")
-            for skipped in run.skipped
-        ),
+        "Not applicable": _grouped((skipped.reason, skipped.label) for skipped in run.skipped),
         "Failed": _failures(run),
     }
     everything = (Notes(title, tuple(lines)) for title, lines in sections.items())
@@ -94,12 +91,12 @@ def warnings(run: Run) -> Iterator[str]:
         yield f"These {run.counter.unit} come from an emulator and say nothing about a real core."
     yield from core_warnings(run)
     yield from _grouped(
-        ("No stored known answer: checked by round trips and negative tests only", _label(each))
+        ("No stored known answer: checked by round trips and negative tests only", each.label)
         for each in run.results
         if each.checked_by != "known answer"
     )
     yield from _grouped(
-        ("Uses a generator of its own, so its samples do not follow from the seed", _label(each))
+        ("Uses a generator of its own, so its samples do not follow from the seed", each.label)
         for each in run.results
         if each.own_generator
     )
@@ -108,7 +105,7 @@ def warnings(run: Run) -> Iterator[str]:
 
 def _failures(run: Run) -> Iterator[str]:
     for failure in run.failures:
-        who = f"{failure.scheme}/{failure.implementation}".removesuffix("/*").removesuffix("/")
+        who = failure.label.removesuffix("/*")
         yield f"{who} failed ({failure.stage}): {_gist(failure.message)}"
 
 
@@ -139,15 +136,11 @@ def _about(run: Run, remark: Callable[[Result], str]) -> Iterator[str]:
     return _grouped(
         (
             remark(each),
-            each.implementation if len(remarks[each.implementation]) == 1 else _label(each),
+            each.implementation if len(remarks[each.implementation]) == 1 else each.label,
         )
         for each in run.results
         if remark(each)
     )
-
-
-def _label(result: Result) -> str:
-    return f"{result.scheme}/{result.implementation}"
 
 
 def _grouped(pairs: Iterable[tuple[str, str]]) -> Iterator[str]:

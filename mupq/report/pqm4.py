@@ -96,7 +96,7 @@ def _figures(section: str, result: Result) -> Sequence[_Figure | None]:
     if section == "Hashing":
         return [hashing_percent(result, operation) for operation in operations]
     code = result.code_size
-    return [code.text, code.data, code.bss, code.text + code.data + code.bss] if code else [None]
+    return [code.text, code.data, code.bss, code.total] if code else [None]
 
 
 def _markdown_cell(figure: _Figure) -> str:

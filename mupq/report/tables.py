@@ -94,7 +94,7 @@ def _stack(run: Run) -> Table:
 
 def _code_size(run: Run) -> Table:
     rows = tuple(
-        (*who(result), *map(whole, (s.text, s.data, s.bss, s.text + s.data + s.bss)))
+        (*who(result), *map(whole, (s.text, s.data, s.bss, s.total)))
         for result in run.results
         if (s := result.code_size)
     )

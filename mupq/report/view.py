@@ -1,15 +1,16 @@
 """A run as one report sees it: the chosen rows, what they are compared with, and its label."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
 from functools import cached_property
 
 from mupq.errors import UsageError, suggest
+from mupq.names import implementations_named, schemes_named
 from mupq.report.summary import baselines, speed_up
 from mupq.store import Result, Run
 
+STORED = " in the stored results"
 _KINDS = {"sign": "signatures", "kem": "KEMs"}
 
 
@@ -69,16 +70,15 @@ def view_of(run: Run) -> View:
 
 
 def views(runs: Sequence[Run], choice: Choice) -> list[View]:
-    """A word that matches nothing in any run is an error, never an empty table."""
+    """A word must match in one of the runs."""
     results = [each for run in runs for each in run.results]
-    groups: dict[str, set[str]] = {"all": set()}
+    groups: dict[str, list[str]] = {}
     for each in results:
-        for group in ("all", *each.groups):
-            groups.setdefault(group, set()).add(each.scheme)
-    schemes = _named("scheme or group", choice.schemes or ["all"], groups["all"], groups)
-    schemes -= _named("scheme or group", choice.excluded, groups["all"], groups)
+        groups.setdefault(each.scheme, []).extend(each.groups)
+    schemes = schemes_named(choice.schemes or ["all"], groups, STORED)
+    schemes -= schemes_named(choice.excluded, groups, STORED)
     available = {each.implementation for each in results}
-    implementations = _named("implementation", choice.implementations, available, {}) or available
+    implementations = implementations_named(choice.implementations, available, STORED) or available
     _check_baseline(choice.baseline, results)
 
     def is_chosen(result: Result) -> bool:
@@ -107,22 +107,9 @@ def by_kind(seen: Sequence[View]) -> list[tuple[str, list[View]]]:
     ]
 
 
-def _named(
-    what: str, words: Iterable[str], names: Collection[str], groups: Mapping[str, set[str]]
-) -> set[str]:
-    named: set[str] = set()
-    for word in words:
-        matches = {word} if word in names else {name for name in names if fnmatchcase(name, word)}
-        if not matches and word not in groups:
-            near = suggest(word, [*sorted(names), *groups])
-            raise UsageError(f"no {what} in the stored results matches '{word}'.{near}")
-        named |= matches or groups[word]
-    return named
-
-
 def _check_baseline(baseline: str, results: Sequence[Result]) -> None:
     known = {each.implementation for each in results}
-    known |= {f"{each.scheme}/{each.implementation}" for each in results}
+    known |= {each.label for each in results}
     if baseline and baseline not in known:
         near = suggest(baseline, sorted(known))
         raise UsageError(f"the baseline '{baseline}' is not in the stored results.{near}")

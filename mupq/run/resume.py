@@ -36,7 +36,7 @@ def latest(directory: Path, board: str) -> tuple[Path, Run] | None:
 
 def continued(path: Path, old: Run, new: Run) -> Run:
     """`new` has no results yet, and gets those of `old`. What failed before is tried again."""
-    measured = {f"{result.scheme}/{result.implementation}" for result in old.results}
+    measured = {result.label for result in old.results}
     relevant = {f"{_SOURCES}{name}" for name in ("common/", *measured)}
     before, now = _identity(old), _identity(new)
     differences = [
@@ -55,7 +55,7 @@ def continued(path: Path, old: Run, new: Run) -> Run:
     unchosen = [
         each
         for each in old.failures
-        if each.stage != "discover" and f"{_SOURCES}{each.scheme}/{each.implementation}" not in now
+        if each.stage != "discover" and f"{_SOURCES}{each.label}" not in now
     ]
     return replace(
         new,
@@ -71,7 +71,7 @@ def continued(path: Path, old: Run, new: Run) -> Run:
 def is_whole(run: Run) -> bool:
     """Whether all that was chosen, at the start or on resuming, has had its turn."""
     outcomes: list[Result | Failure] = [*run.results, *run.failures]
-    done = {"common/", *(f"{each.scheme}/{each.implementation}" for each in outcomes)}
+    done = {"common/", *(each.label for each in outcomes)}
     return {
         key.removeprefix(_SOURCES) for key in run.conditions if key.startswith(_SOURCES)
     } <= done

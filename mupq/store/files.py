@@ -141,7 +141,7 @@ def _members(pairs: list[tuple[str, object]]) -> dict[str, object]:
 def _check_run(run: Run) -> None:
     if run.machine.emulated and run.counter.unit == "cycles":
         raise ShapeError("counter.unit cannot be cycles on an emulated machine")
-    if twice := _repeated(f"{each.scheme}/{each.implementation}" for each in run.results):
+    if twice := _repeated(each.label for each in run.results):
         raise ShapeError(f"results has {twice[0]} twice")
     for index, result in enumerate(run.results):
         _check_result(result, f"results[{index}]")

@@ -59,6 +59,10 @@ class CodeSize:
     data: int
     bss: int
 
+    @property
+    def total(self) -> int:
+        return self.text + self.data + self.bss
+
 
 @dataclass(frozen=True)
 class Hashing:
@@ -80,15 +84,25 @@ class CoreState:
 
 
 @dataclass(frozen=True)
-class Result:
+class _Outcome:
+    """What became of one implementation."""
+
+    scheme: str
+    implementation: str  # empty in a failure of the whole scheme's description
+
+    @property
+    def label(self) -> str:
+        return f"{self.scheme}/{self.implementation}".removesuffix("/")
+
+
+@dataclass(frozen=True)
+class Result(_Outcome):
     """An implementation that passed its check. What was not measured is empty or None.
 
     `speed`, `stack` and `hashing` are keyed by operation, in the order of execution. Sample i has
     the same key, message and randomness in every implementation of a scheme.
     """
 
-    scheme: str
-    implementation: str
     kind: str  # "sign" or "kem"
     checked_by: str  # "known answer", or "round trip" where there is no stored digest
     sizes: dict[str, int]  # bytes of "public-key", "secret-key", "signature", "ciphertext", ...
@@ -113,21 +127,17 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Failure:
+class Failure(_Outcome):
     """An implementation that has no result because something went wrong."""
 
-    scheme: str
-    implementation: str  # empty where the whole scheme's description is at fault
     stage: str  # "build", "check", "speed", "stack", "hashing", "size" or "discover"
     message: str
 
 
 @dataclass(frozen=True)
-class Skipped:
+class Skipped(_Outcome):
     """An implementation that does not apply to this board."""
 
-    scheme: str
-    implementation: str
     reason: str
 
 

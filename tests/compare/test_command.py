@@ -163,7 +163,7 @@ def test_a_folder_stands_for_its_newest_run(cli, tmp_path, monkeypatch):
     [
         (("ref", "fsat"), 2, "Did you mean fast?"),
         (("ref", "ref"), 2, "the same implementation"),
-        (("ref", "fast", "tyo"), 2, "no scheme or group matches"),
+        (("ref", "fast", "tyo"), 2, "in the stored results matches"),
         (("run.json", "."), 2, "the same file"),
         (("run.json", "absent.json"), 1, "absent.json: No such file"),
         (("ref", "fast", "--fail-above", "nan"), 2, "not a percentage"),

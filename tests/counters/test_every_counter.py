@@ -8,6 +8,8 @@ import pytest
 
 from mupq import report, store
 from mupq.errors import MupqError
+from mupq.report.comma_separated import comma_separated
+from mupq.report.view import view_of
 from mupq.run import ProgramError, Rounds, Settings
 from mupq.run.counters import set_up
 from mupq.run.measuring import _speed
@@ -42,7 +44,7 @@ def text_of(run):
 
 
 def row_of(run):
-    return next(csv.DictReader(io.StringIO(report.comma_separated(run))))
+    return next(csv.DictReader(io.StringIO(comma_separated([view_of(run)]))))
 
 
 def test_cycles_and_instructions_are_the_operations_own(machine, counter):

@@ -8,6 +8,8 @@ from dataclasses import replace
 import pytest
 
 from mupq import report, store
+from mupq.report.comma_separated import comma_separated
+from mupq.report.view import view_of
 from mupq.store import CodeSize, Counter, Failure, Hashing, Machine, Result, Run, Skipped, Toolchain
 
 SIZES = {"public-key": 1016, "secret-key": 48, "signature": 248}
@@ -176,12 +178,12 @@ def test_all_that_went_wrong_is_shown():
 def test_names_stay_text():
     run = replace(RUN, results=(replace(REF, scheme="=a|b,<i>\n_c_d"),))
     assert tables_of(run)["Stack"][1][0] == r"=a\|b,\<i> \_c_d"
-    [row, _] = csv.DictReader(io.StringIO(report.comma_separated(run)))
+    [row, _] = csv.DictReader(io.StringIO(comma_separated([view_of(run)])))
     assert row["scheme"] == "'=a|b,<i>\n_c_d"
 
 
 def test_csv_has_a_row_for_each_operation():
-    rows = list(csv.DictReader(io.StringIO(report.comma_separated(RUN))))
+    rows = list(csv.DictReader(io.StringIO(comma_separated([view_of(RUN)]))))
     assert [(row["implementation"], row["operation"], row["median"]) for row in rows] == [
         ("ref", "keypair", "9000"),
         ("ref", "sign", "3000"),
@@ -212,7 +214,7 @@ def test_the_verb_takes_the_newest_run_or_a_named_one(cli, tmp_path):
     assert cli("report", "--results", tmp_path).stdout == expected
     assert cli("report", "--format", "md", tmp_path).stdout == expected
     outcome = cli("report", "--format", "csv", tmp_path / "z.json")
-    assert (outcome.status, outcome.stdout) == (0, report.comma_separated(older))
+    assert (outcome.status, outcome.stdout) == (0, comma_separated([view_of(older)]))
     assert "did not finish" in outcome.stderr
 
 
