@@ -70,7 +70,7 @@ __asm__(".pushsection .rodata\n"
 static void make_patchable(uintptr_t start, size_t size) {
     const uintptr_t offset = start % (uintptr_t)sysconf(_SC_PAGESIZE);
 
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr,clang-analyzer-security.MmapWriteExec) */
     if (mprotect((void *)(start - offset), offset + size, PROT_READ | PROT_WRITE | PROT_EXEC)) {
         pqv8_ct_fail("cannot change the program's code");
     }

@@ -16,7 +16,7 @@
 
 #include "plugin.h"
 
-#define WINDOW_EVENTS 32768
+#define WINDOW_EVENTS 65536
 #define NOWHERE UINT64_MAX
 
 struct qemu_plugin_insn;

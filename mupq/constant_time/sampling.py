@@ -77,4 +77,6 @@ def groups(found: Sequence[Region]) -> list[list[Region]]:
 
 
 def compares_retries(found: Sequence[Region]) -> bool:
-    return any(len(group) > 1 and group[0].attempts > 1 for group in groups(found))
+    """Two extreme secrets are too much alike to show anything by themselves."""
+    retried = (group for group in groups(found) if len(group) > 1 and group[0].attempts > 1)
+    return any(each.secret >= driver.FIRST_RANDOM_SECRET for group in retried for each in group)

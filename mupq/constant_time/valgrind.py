@@ -2,10 +2,10 @@
 
 import os
 import shlex
-import shutil
 import tempfile
 from dataclasses import replace
 from pathlib import Path
+from shutil import which
 from xml.etree import ElementTree
 
 from mupq import paths
@@ -33,7 +33,7 @@ def host_configuration(traced: Configuration, host: Board, cflags: str) -> Confi
     """The build for this machine that is nearest to the one asked for."""
     if host.operating_system != "Linux":
         raise NotCheckedError("Valgrind needs Linux")
-    if not shutil.which("valgrind"):
+    if not which("valgrind"):
         raise NotCheckedError(f"Valgrind is not installed. {_INSTALL_HINT}")
     board = replace(host, cflags=(), tune=(), features=frozenset())
     if host.architecture == "aarch64":

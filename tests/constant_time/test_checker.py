@@ -1,0 +1,197 @@
+"""The checker itself, on a toy scheme with planted faults."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from mupq.constant_time.instructions import suspect
+from tests.support import toys
+
+PLANTED = Path(__file__).with_name("planted.c")
+DECLARED = {"constant-time-check": {"public-random-bytes": {"keypair": 1}}}
+
+KEYPAIR_END = "memcpy(pk, sk, 16);"
+SIGN_START = "memmove(sm + CRYPTO_BYTES, m, mlen);"
+PRELUDE = """\
+static volatile unsigned char sink, table[256];
+static volatile double real = 3;
+int attempt(const unsigned char *sk, int number);
+"""
+ATTEMPT = "int attempt(const unsigned char *sk, int n) { return !(sk[n] & 3) & (n < 4); }"
+
+
+def toy(*, keypair="", sign=""):
+    text = toys.SIGN.replace(KEYPAIR_END, KEYPAIR_END + keypair)
+    return {"sign.c": PRELUDE + text.replace(SIGN_START, SIGN_START + sign), "a.c": ATTEMPT}
+
+
+def retrying(**keys):
+    return {"constant-time-check": {"attempt": "attempt", **keys}}
+
+
+@pytest.fixture
+def check(cli, toy_tree):
+    def run(impls, *words, meta=DECLARED):
+        toys.write_scheme(toy_tree, "toy", impls, meta)
+        return cli("test", "--ct", "--schemes-from", toy_tree, "--secrets", 6, *words)
+
+    return run
+
+
+def line(outcome, implementation, method):
+    [found] = re.findall(rf"^\S.*  toy/{implementation}  {method}  .*$", outcome.stdout, re.M)
+    return found
+
+
+def test_both_methods_catch_a_branch_an_index_and_a_loop_bound(check):
+    faults = {
+        "branch": ("keypair", "if (sk[5] & 1) sink = 1;", "a branch"),
+        "index": ("sign", "sink = table[sk[5]];", "an address"),
+        "loop": ("sign", "for (int i = 0; i < sk[5]; i++) sink = 1;", "a branch"),
+    }
+    impls = {name: toy(**{where: code}) for name, (where, code, _) in faults.items()}
+    outcome = check(impls | {"ref": toy(sign="sink = table[sk[0]];")})
+    assert outcome.status == 1
+    for method in ("trace", "valgrind"):
+        assert line(outcome, "ref", method).startswith("pass"), "its index is a public byte"
+        for name, (where, _, what) in faults.items():
+            function = "crypto_sign_keypair" if where == "keypair" else "crypto_sign"
+            expected = rf"fail .*{what} depends on the secret.* at {function}\+0x\w+ \(0x\w+\): \w+"
+            assert re.match(expected, line(outcome, name, method))
+
+
+def test_the_trace_names_the_instruction_of_each_planted_probe(check):
+    outcome = check({"ref": {}}, "--kernels", PLANTED, "--method", "trace")
+    leaks = re.findall(
+        r"(\w+): an? (.+?) depends on the secret, at (\w+)\S* \S+ (\S+)", outcome.stdout
+    )
+    assert outcome.status == 1
+    assert all(probe == function for probe, _, function, _ in leaks)
+    found = {probe: f"{what} {mnemonic}" for probe, what, _, mnemonic in leaks}
+    for probe in ("branch", "loop_bound"):
+        assert re.fullmatch(r"branch (b\.\w+|[ct]bn?z)", found.pop(probe))
+    accesses = ("ld1", "ld1_lane", "ld1r", "ld4", "ldp", "st1", "st4")
+    assert found == {name: f"address {name.partition('_')[0]}" for name in accesses} | {
+        "table_index": "address ldrb",
+        "late_store": "address strb",
+        "dc": "cache operation dc",
+        "prfm": "prefetch prfm",
+        "prfm_index": "prefetch prfm",
+        "secret_dividend": "division udiv",
+        "secret_divisor": "division sdiv",
+    }
+    assert re.search(r"division at public_division\S* .* udiv .*the same for", outcome.stdout)
+
+
+def test_valgrind_catches_planted_probes(check):
+    outcome = check({"ref": {}}, "--kernels", PLANTED, "--method", "valgrind")
+    assert outcome.status == 1
+    caught = set(re.findall(r"depends on the secret, in (\w+) \(planted.c:\d+\)", outcome.stdout))
+    assert caught >= {"branch", "table_index", "loop_bound", "late_store"}
+    assert "sound" not in caught
+
+
+def test_runs_are_compared_by_attempts_and_retries_are_searched_for(check):
+    loop = "for (int n = 1; attempt(sk, n); n++) { %s }"
+    impls = {
+        "ref": toy(sign=loop % "sink = 1;"),
+        "leaky": toy(sign=loop % "sink = table[sk[9]];"),
+        "unmarked": toy(),
+    }
+    outcome = check(impls, "--method", "trace", meta=retrying(**{"retrying-secrets": [1]}))
+    assert re.match(r"pass .*retries with \d+, \d+", line(outcome, "ref", "trace"))
+    assert re.match("fail .*sign: an address", line(outcome, "leaky", "trace"))
+    assert re.match("not checked .*does not call attempt", line(outcome, "unmarked", "trace"))
+
+
+def test_what_cannot_be_judged_is_no_pass(check):
+    impls = {
+        "floating": toy(sign="real = real / sk[5];"),
+        "fixed": {"sign.c": toys.SIGN.replace("randombytes(sk, 16) != 0", "!memset(sk, 7, 16)")},
+        "undeclared": toy(sign="sink = table[sk[0]];"),
+    }
+    outcome = check(impls, "--method", "trace", meta=None)
+    assert outcome.status == 1
+    assert re.match("not checked .*floating-point division", line(outcome, "floating", "trace"))
+    assert re.match("not checked .*draws no secret", line(outcome, "fixed", "trace"))
+    assert re.match("not checked .*'constant-time-check'", line(outcome, "undeclared", "trace"))
+    assert "an address depends on the secret, at crypto_sign+" in outcome.stdout
+
+
+def test_a_crash_an_error_and_a_failed_build_fail(check):
+    impls = {
+        "crash": toy(sign="if (sk[5] == 255) __builtin_trap();"),
+        "error": toy(keypair="return -1;"),
+        "broken": toy(sign="?"),
+    }
+    outcome = check(impls, "--method", "trace")
+    assert re.match(r"fail .*stopped in sign with secret 1 \(all", line(outcome, "crash", "trace"))
+    assert re.match("fail .*keypair returned an error", line(outcome, "error", "trace"))
+    assert re.match("fail .*does not build", line(outcome, "broken", "trace"))
+
+
+def test_a_probe_without_a_secret_is_not_checked(check, tmp_path):
+    probes = tmp_path / "idle.c"
+    probes.write_text(
+        '#include "pqv8_probe.h"\nstatic void f(void) {}\nPQV8_PROBES(PQV8_PROBE(f));'
+    )
+    outcome = check({"ref": {}}, "--kernels", probes)
+    assert outcome.status == 1
+    for method in ("trace", "valgrind"):
+        assert re.match("not checked .*pqv8_probe_secret in f", line(outcome, "ref", method))
+
+
+def test_without_valgrind_the_trace_decides(check, monkeypatch):
+    monkeypatch.setattr("mupq.constant_time.valgrind.which", lambda name: None)
+    outcome = check({"ref": {}})
+    assert outcome.status == 0
+    assert line(outcome, "ref", "trace").startswith("pass")
+    assert re.match("not checked .*not installed", line(outcome, "ref", "valgrind"))
+
+
+def test_a_misspelt_declaration_is_an_error(check):
+    outcome = check({"ref": {}}, meta={"constant-time-check": {"atempt": "f"}})
+    assert outcome.status == 1
+    assert "Did you mean attempt?" in outcome.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        (("--kernels", PLANTED), "--kernels needs --ct"),
+        (("--ct", "--kernels", "absent.c"), "must name a C file"),
+        (("--ct", "--build-there"), "excludes --build-there"),
+        (("--ct", "--sanitize"), "not allowed with"),
+        (("--ct", "--secrets", 1), "must be from 4"),
+    ],
+)
+def test_wrong_usage(cli, words, complaint):
+    outcome = cli("test", *words)
+    assert outcome.status == 2
+    assert complaint in outcome.stderr
+
+
+@pytest.mark.parametrize(
+    ("word", "kind"),
+    [
+        (0x1E221820, "floating-point division"),  # fdiv s0, s1, s2
+        (0x6E62FC20, "floating-point division"),  # fdiv v0.2d, v1.2d, v2.2d
+        (0x6E423C20, "floating-point division"),  # fdiv v0.8h, v1.8h, v2.8h
+        (0x1E61C020, "square root"),  # fsqrt d0, d1
+        (0x6EA1F820, "square root"),  # fsqrt v0.4s, v1.4s
+        (0x6EF9F820, "square root"),  # fsqrt v0.8h, v1.8h
+        (0xA400A000, "SVE instruction"),  # ld1b z0.b, p0/z, [x0]
+        (0xA0810000, "SME instruction"),  # smopa za0.s, p0/m, p0/m, z0.b, z1.b
+        (0x19010440, "block copy or fill"),  # cpyfp [x0]!, [x1]!, x2!
+        (0xF8801000, "prefetch"),  # prfum pldl1keep, [x0, 1]
+        (0xD50B7E20, "cache operation"),  # dc civac, x0
+        (0x9AC22020, None),  # lsl x0, x1, x2
+        (0x1E620820, None),  # fmul d0, d1, d2
+        (0xB9800020, None),  # ldrsw x0, [x1]
+        (0xCE020C20, None),  # eor3 v0.16b, v1.16b, v2.16b, v3.16b
+    ],
+)
+def test_instructions_are_classified(word, kind):
+    found = suspect(word)
+    assert (found and found.kind) == kind
