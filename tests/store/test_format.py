@@ -13,7 +13,11 @@ from mupq import paths, store
 from mupq.store import model
 
 STORED = sorted(Path(__file__).parent.glob("version-*.json"))
-RECORDS = {name: kind for name, kind in vars(model).items() if dataclasses.is_dataclass(kind)}
+RECORDS = {
+    name: kind
+    for name, kind in vars(model).items()
+    if dataclasses.is_dataclass(kind) and not name.startswith("_")
+}
 
 
 def holds(whole, part):
