@@ -1,5 +1,6 @@
 /* Runs each operation with two secrets and the same public inputs, on a stack of its own, and
  * prints how much of what it leaves there and in the registers depends on the secret. */
+#define _POSIX_C_SOURCE 200809L
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
