@@ -18,6 +18,7 @@ groups: [snova, snova-r1]
 constant-time-check:
   public-random-bytes: {keypair: 16, sign: 16}
   attempt: xof_vinegar
+  retrying-secrets: [10, 16]
 implementations:
   - name: ref
     version: pqv8

@@ -17,6 +17,7 @@ groups: [snova, snova-r2]
 constant-time-check:
   public-random-bytes: {keypair: 16, sign: 16}
   attempt: xof_vinegar
+  retrying-secrets: [1, 4]
 implementations:
   - name: ref
     version: pqv8

@@ -18,6 +18,7 @@ groups: [snova, snova-r3]
 constant-time-check:
   public-random-bytes: {keypair: 16, sign: 16}
   attempt: xof_vinegar
+  retrying-secrets: [13, 22]
 implementations:
   - name: ref
     version: pqv8

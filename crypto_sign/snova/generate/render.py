@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from .implementations import Implementation, implementations_of
-from .table import ParameterSet
+from .table import ParameterSet, read_retrying_secrets
 
 _MARK = "Generated from SNOVA's parameters.tsv by crypto_sign/snova/generate. Do not edit."
 
@@ -87,6 +87,7 @@ def _meta_yml(parameters: ParameterSet) -> str:
         "constant-time-check:",
         "  public-random-bytes: {keypair: 16, sign: 16}",  # the public seed, and the salt
         "  attempt: xof_vinegar",
+        f"  retrying-secrets: [{read_retrying_secrets().get(parameters.name, '')}]",
         "implementations:",
     ) + "".join(map(_meta_entry, implementations_of(parameters)))
 

@@ -1,4 +1,4 @@
-"""Reads parameters.tsv and security.tsv."""
+"""Reads parameters.tsv, security.tsv and retries.tsv."""
 
 import re
 from collections.abc import Callable, Collection
@@ -9,6 +9,7 @@ from typing import TypeVar
 SNOVA_DIRECTORY = Path(__file__).resolve().parent.parent
 PARAMETER_TABLE = SNOVA_DIRECTORY / "parameters.tsv"
 SECURITY_TABLE = SNOVA_DIRECTORY / "security.tsv"
+RETRY_TABLE = SNOVA_DIRECTORY / "retries.tsv"
 
 _STATUSES = ("ok", "weakened", "weak-keys", "below-level", "broken")
 _DIGESTS = (
@@ -119,6 +120,12 @@ class ParameterSet:
 def read_parameter_sets(path: Path = PARAMETER_TABLE) -> list[ParameterSet]:
     assessments = _read_table(SECURITY_TABLE, _security)
     return list(_read_table(path, lambda row: _parameter_set(row, assessments)).values())
+
+
+def read_retrying_secrets() -> dict[str, str]:
+    """By the name of a set. A set need not have any."""
+    pattern, expected = r"[0-9]+(, [0-9]+)*", "numbers like 10, 16"
+    return _read_table(RETRY_TABLE, lambda row: _matching(row, "secrets", pattern, expected))
 
 
 def _packed_bytes(nibbles: int) -> int:
