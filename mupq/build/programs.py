@@ -32,7 +32,9 @@ def build(
         )
         shared = [*harness, *steps.all_library_steps(configuration, ar, units, flavours)]
         plans = [
-            steps.implementation_steps(configuration, unit, survey.replaced, flavours, harness, driver)
+            steps.implementation_steps(
+                configuration, unit, survey.replaced, flavours, harness, driver
+            )
             for unit, survey in zip(units, surveys, strict=True)
         ]
         sound = (plan for plan, survey in zip(plans, surveys, strict=True) if not survey.error)
@@ -90,6 +92,5 @@ def _words(among: Sequence[ninja.Step], errors: Mapping[str, str]) -> str:
 def _remove_programs(directory: Path, plan: steps.ImplementationSteps) -> None:
     """Of every flavour, asked for or not: none of them matches the sources any more."""
     for link in plan.links.values():
-        (directory / link.output).unlink(missing_ok=True)
         for flavour in Flavour:
             (directory / link.output).with_name(flavour.value).unlink(missing_ok=True)

@@ -57,7 +57,7 @@ def host_configuration(traced: Configuration, host: Board, cflags: str) -> Confi
         ask([*built.toolchain.cc, "-include", "valgrind/memcheck.h", "-E", "-x", "c", os.devnull])
     except MupqError as error:
         raise NotCheckedError(f"valgrind/memcheck.h is missing. {_INSTALL_HINT}") from error
-    return built
+    return replace(built, symmetric=traced.symmetric, pqclean_common=traced.pqclean_common)
 
 
 def check(subject: Subject) -> Finding:
