@@ -2,8 +2,7 @@
 
 from mupq.errors import MupqError
 from mupq.report.cells import SCHEME, size, who, whole
-from mupq.report.footnotes import WEAK_LEGEND
-from mupq.report.model import Column, Table
+from mupq.report.model import WEAK_LEGEND, Column, Table
 from mupq.report.text import markdown_table
 from mupq.store import Result
 from scripts.results.others import OPERATIONS, Figures

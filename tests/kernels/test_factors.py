@@ -37,11 +37,11 @@ def test_every_target_is_met(scheme, published, tmp_path):
     names = VARIANT if FAMILY_OF[scheme] == "rainbow" else f"{BASE},{VARIANT}"
     inputs = ["--seed", str(published.seed), "--mlen", str(published.message_bytes), "-i", "1"]
     run = count([scheme, "--impl", names, *inputs, "--nostack", "--nohashing"], tmp_path)
-    results = {
-        r.implementation: r for r in (*published.results, *run.results) if r.scheme == scheme
-    }
+    measured = {each.implementation: each for each in run.results}
+    stored = {each.implementation: each for each in published.results if each.scheme == scheme}
 
-    ours, base = results[VARIANT], results[BASE]
+    ours, base = measured[VARIANT], (stored if names == VARIANT else measured)[BASE]
     assert ours.symmetric == base.symmetric
-    factors = {operation: speed_up(ours, base, operation) for operation in ours.speed}
-    assert {name: each for name, each in factors.items() if each < TARGETS[scheme, name]} == {}
+    least = {operation: target for (name, operation), target in TARGETS.items() if name == scheme}
+    factors = {operation: speed_up(ours, base, operation) for operation in least}
+    assert {name: factor for name, factor in factors.items() if factor < least[name]} == {}
