@@ -16,7 +16,7 @@
 #define WINDOW 8
 
 typedef struct {
-    _Alignas(16) uint8_t registers[32 * 16 + 18 * 8];
+    _Alignas(16) uint8_t registers[32 * 16 + 19 * 8];
     uint8_t stack[STACK_BYTES];
 } leftovers;
 
@@ -37,7 +37,7 @@ int randombytes(uint8_t *out, size_t size) {
 static void call_and_keep_registers(void) {
     operation();
     register uint8_t *at __asm__("x19") = now.registers;
-    __asm__ volatile(".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17\n"
+    __asm__ volatile(".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18\n"
                      "str x\\n, [%0], #8\n"
                      ".endr\n"
                      ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, "

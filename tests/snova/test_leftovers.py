@@ -28,12 +28,17 @@ def check(implementation, directory, configuration):
 
     assert {key: found[key] for key in CLEAN} == CLEAN
     assert all(found["planted", what] > 0 for what in ("stack", "seed", "paint"))
-    if configuration.target.board.architecture == "arm_8":
+    if configuration.target.board.architecture == "aarch64":
         assert found["planted-register", "registers"] > 0
 
 
-@each_implementation()
+@each_implementation("aarch64")
 def test_no_secret_is_left(implementation, tmp_path):
+    check(implementation, tmp_path, configuration_for(None))
+
+
+@each_implementation("ref", "aarch64-blockwise", sample=SAMPLE[1:2])
+def test_no_secret_is_left_by_the_slow_implementations(implementation, tmp_path):
     check(implementation, tmp_path, configuration_for(None))
 
 

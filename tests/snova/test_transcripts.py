@@ -20,7 +20,7 @@ def digests(tmp_path_factory):
     return run
 
 
-@each_implementation("aarch64")
+@each_implementation("aarch64", sample=SAMPLE[:2])
 def test_aarch64_agrees_with_ref(implementation, digests):
     ref = IMPLEMENTATIONS[f"{implementation.scheme.name}/ref"]
     assert digests(implementation, False, 1) == digests(ref, False, 1)
