@@ -6,9 +6,10 @@
 #include <string.h>
 
 #include "neon_field.h"
+#include "neon_gaps.h"
 
 /* Eight values that start at byte `first` of `bytes`, each moved up to bit `place` of its lane. */
-ALWAYS_INLINE uint16x8_t spread(uint8x16_t bytes, uint16_t first, uint16_t d, int16_t place) {
+INLINE uint16x8_t spread(uint8x16_t bytes, uint16_t first, uint16_t d, int16_t place) {
     const uint16x8_t starts = (uint16x8_t){0, 1, 2, 3, 4, 5, 6, 7} * d;
     const uint16x8_t two_bytes = ((starts >> 3) + first) * 0x0101 + 0x0100;
     const int16x8_t shifts = place - (int16x8_t)(starts & 7);
@@ -21,7 +22,7 @@ ALWAYS_INLINE uint16x8_t spread(uint8x16_t bytes, uint16_t first, uint16_t d, in
     return values & (uint16_t)(((1 << d) - 1) << place);
 }
 
-ALWAYS_INLINE uint16x8x2_t unpack(const uint8_t *in, uint16_t d, int16_t place) {
+INLINE uint16x8x2_t unpack(const uint8_t *in, uint16_t d, int16_t place) {
     if (d < 8) {
         const uint8x16_t bytes = vcombine_u8(vld1_u8(in), vld1_u8(in + 2 * d - 8));
         return (uint16x8x2_t){{spread(bytes, 0, d, place), spread(bytes, 16 - d, d, place)}};
@@ -30,17 +31,8 @@ ALWAYS_INLINE uint16x8x2_t unpack(const uint8_t *in, uint16_t d, int16_t place) 
         {spread(vld1q_u8(in), 0, d, place), spread(vld1q_u8(in + 2 * d - 16), 16 - d, d, place)}};
 }
 
-/* Closes the gaps between the four values in each half. What lies above d bits is ignored, and what
- * comes to lie above 4d bits means nothing. */
-ALWAYS_INLINE uint64x2_t gather(uint16x8_t values, unsigned d) {
-    const uint32x4_t ones = (uint32x4_t)values;
-    const uint64x2_t twos =
-        (uint64x2_t)vbslq_u32(vdupq_n_u32((1U << d) - 1), ones, ones >> (16 - d));
-    return vbslq_u64(vdupq_n_u64((1ULL << 2 * d) - 1), twos, twos >> (32 - 2 * d));
-}
-
 /* `head` begins with the first bytes of the d, and `tail` ends with the last. */
-ALWAYS_INLINE void store_bytes(uint8_t *out, uint64_t head, uint64_t tail, unsigned d) {
+INLINE void store_bytes(uint8_t *out, uint64_t head, uint64_t tail, unsigned d) {
     if (d > 8) {
         memcpy(out + d - 8, &tail, 8);
     }
@@ -48,9 +40,9 @@ ALWAYS_INLINE void store_bytes(uint8_t *out, uint64_t head, uint64_t tail, unsig
 }
 
 /* Takes each value modulo 2^d. */
-ALWAYS_INLINE void pack(uint8_t *out, uint16x8_t first, uint16x8_t second, unsigned d) {
-    const uint64x2_t a = gather(first, d);
-    const uint64x2_t b = gather(second, d);
+INLINE void pack(uint8_t *out, uint16x8_t first, uint16x8_t second, unsigned d) {
+    const uint64x2_t a = close_gaps(first, d);
+    const uint64x2_t b = close_gaps(second, d);
     const uint64x2_t low = vzip1q_u64(a, b);
     const uint64x2_t high = vzip2q_u64(a, b);
     const uint64x2_t heads = vbslq_u64(vdupq_n_u64((1ULL << 4 * d) - 1), low, high << 4 * d);

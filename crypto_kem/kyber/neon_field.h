@@ -7,12 +7,9 @@
 #include <stdint.h>
 
 #include "params.h"
+#include "unrolling.h"
 
 #define LANES 8
-
-/* For loops with a few turns, whose vectors stay in registers only if they are written out. */
-#define UNROLLED _Pragma("GCC unroll 16")
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 #define MONTGOMERY_R (65536 % KYBER_Q)
 #define MINUS_Q_INVERSE 3327
@@ -30,27 +27,27 @@ typedef struct {
 #define CONSTANT_FACTOR(value) ((factor){vdupq_n_s16(value), vdupq_n_s16(QUOTIENT(value))})
 
 /* Hidden from the compiler, which would make shifts and additions of a product with it. */
-ALWAYS_INLINE int16x8_t opaque(int16x8_t constant) {
+INLINE int16x8_t opaque(int16x8_t constant) {
     __asm__("" : "+w"(constant));
     return constant;
 }
 
-ALWAYS_INLINE int16x8_t modulus(void) {
+INLINE int16x8_t modulus(void) {
     return opaque(vdupq_n_s16(KYBER_Q));
 }
 
 /* Vector operators on signed lanes must not overflow, and gcc's vmulq_s16 is such an operator. */
-ALWAYS_INLINE int16x8_t wrapping_product(int16x8_t a, int16x8_t b) {
+INLINE int16x8_t wrapping_product(int16x8_t a, int16x8_t b) {
     return (int16x8_t)((uint16x8_t)a * (uint16x8_t)b);
 }
 
 /* Barrett multiplication, for any a. The result is at most q * (1/2 + |a| / 2^16) in size. */
-ALWAYS_INLINE int16x8_t multiply(int16x8_t a, factor by) {
+INLINE int16x8_t multiply(int16x8_t a, factor by) {
     return vmlsq_s16(wrapping_product(a, by.value), vqrdmulhq_s16(a, by.quotient), modulus());
 }
 
 /* Barrett reduction, for any a. The result is at most 2200 in size. */
-ALWAYS_INLINE int16x8_t reduce(int16x8_t a) {
+INLINE int16x8_t reduce(int16x8_t a) {
     return vmlsq_s16(a, vqrdmulhq_s16(a, vdupq_n_s16(QUOTIENT(1))), modulus());
 }
 

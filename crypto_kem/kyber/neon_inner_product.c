@@ -17,17 +17,17 @@ typedef struct {
     int32x4_t high;
 } wide;
 
-ALWAYS_INLINE wide product(int16x8_t a, int16x8_t b) {
+INLINE wide product(int16x8_t a, int16x8_t b) {
     return (wide){vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b)};
 }
 
-ALWAYS_INLINE wide add_product(wide sum, int16x8_t a, int16x8_t b) {
+INLINE wide add_product(wide sum, int16x8_t a, int16x8_t b) {
     return (wide){vmlal_s16(sum.low, vget_low_s16(a), vget_low_s16(b)),
                   vmlal_high_s16(sum.high, a, b)};
 }
 
 /* sum / 2^16 modulo q, at most |sum| / 2^16 + q/2 in size. */
-ALWAYS_INLINE int16x8_t montgomery_reduce(wide sum) {
+INLINE int16x8_t montgomery_reduce(wide sum) {
     const int16x8_t bottoms = vuzp1q_s16((int16x8_t)sum.low, (int16x8_t)sum.high);
     const int16x8_t multiple = wrapping_product(bottoms, opaque(vdupq_n_s16(MINUS_Q_INVERSE)));
     sum = add_product(sum, multiple, modulus());

@@ -4,7 +4,7 @@
 #include "poly.h"
 
 /* From (-q, q) to [0, q): read as unsigned, a negative x is larger than x + q. */
-ALWAYS_INLINE uint16x8_t canonical(int16x8_t x) {
+INLINE uint16x8_t canonical(int16x8_t x) {
     return vminq_u16((uint16x8_t)x, (uint16x8_t)x + KYBER_Q);
 }
 

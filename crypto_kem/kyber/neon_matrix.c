@@ -1,5 +1,4 @@
-/* The public matrix, by rejection sampling. Nothing here is secret, so addresses follow the data.
- */
+/* The public matrix, by rejection sampling. Nothing is secret, so addresses follow the data. */
 #include <string.h>
 
 #include "clean_names.h"
@@ -25,7 +24,7 @@ __extension__ typedef unsigned __int128 row;
 static const row to_front[256] = {ROWS_64(0), ROWS_64(64), ROWS_64(128), ROWS_64(192)};
 
 /* Writes eight lanes, those below q first, and returns the end of those. */
-ALWAYS_INLINE uint8_t *accept_eight(uint8_t *out, uint16x8_t candidates) {
+INLINE uint8_t *accept_eight(uint8_t *out, uint16x8_t candidates) {
     /* Their sum has the row in its low byte, and the number of bytes to keep in its high one. */
     const uint16x8_t weights = {0x201, 0x202, 0x204, 0x208, 0x210, 0x220, 0x240, 0x280};
     const uint64_t sum = vaddlvq_u16(vcltq_u16(candidates, vdupq_n_u16(KYBER_Q)) & weights);

@@ -15,18 +15,18 @@ void CLEAN(poly_frommsg)(poly *r, const uint8_t msg[KYBER_INDCPA_MSGBYTES]) {
 }
 
 /* All ones where x, in (-q, q), is nearer to q/2 than to 0: where |x| is from 833 to 2496. */
-ALWAYS_INLINE uint8x16_t near_half(const int16_t *x) {
+INLINE uint8x16_t near_half(const int16_t *x) {
     const uint16x8_t above = (uint16x8_t)vabsq_s16(vld1q_s16(x)) - (KYBER_Q + 3) / 4;
     return (uint8x16_t)vcltq_u16(above, vdupq_n_u16(KYBER_Q / 2));
 }
 
 /* Each of sixteen coefficients as its bit, in that bit's place in a byte. */
-ALWAYS_INLINE uint8x16_t placed_bits(const int16_t *x) {
+INLINE uint8x16_t placed_bits(const int16_t *x) {
     const uint8x16_t bits = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
     return vuzp1q_u8(near_half(x), near_half(x + LANES)) & bits;
 }
 
-ALWAYS_INLINE uint8x16_t nibbles(const int16_t *x) {
+INLINE uint8x16_t nibbles(const int16_t *x) {
     return vpaddq_u8(vpaddq_u8(placed_bits(x), placed_bits(x + 16)),
                      vpaddq_u8(placed_bits(x + 32), placed_bits(x + 48)));
 }

@@ -6,11 +6,11 @@
 
 _Static_assert(KYBER_ETA2 == 2 && (KYBER_ETA1 == 2 || KYBER_ETA1 == 3), "eta is 2 or 3");
 
-ALWAYS_INLINE int16x8_t centre_low(uint8x16_t ones, uint8_t eta) {
+INLINE int16x8_t centre_low(uint8x16_t ones, uint8_t eta) {
     return (int16x8_t)vsubl_u8(vget_low_u8(ones), vdup_n_u8(eta));
 }
 
-ALWAYS_INLINE int16x8_t centre_high(uint8x16_t ones, uint8_t eta) {
+INLINE int16x8_t centre_high(uint8x16_t ones, uint8_t eta) {
     return (int16x8_t)vsubl_high_u8(ones, vdupq_n_u8(eta));
 }
 
@@ -38,7 +38,7 @@ void CLEAN(poly_cbd_eta1)(poly *r, const uint8_t buf[KYBER_ETA1 * KYBER_N / 4]) 
 #else
 
 /* The top two bits of each byte are ignored. */
-ALWAYS_INLINE uint8x16_t count_six(uint8x16_t bits) {
+INLINE uint8x16_t count_six(uint8x16_t bits) {
     return vcntq_u8((bits ^ 0x38) & 0x3f);
 }
 

@@ -68,21 +68,21 @@ static const block_roots backward_inner[BLOCKS] = INNER_ROOTS(BACKWARD, SCALE);
     ((factor){vdupq_laneq_s16((roots).value, k), vdupq_laneq_s16((roots).quotient, k)})
 
 /* Cooley-Tukey. Both results grow by the size of one product. */
-ALWAYS_INLINE void split(int16x8_t *a, int16x8_t *b, factor root) {
+INLINE void split(int16x8_t *a, int16x8_t *b, factor root) {
     const int16x8_t product = multiply(*b, root);
     *b = vsubq_s16(*a, product);
     *a = vaddq_s16(*a, product);
 }
 
 /* Gentleman-Sande. The size of a doubles, and b is a product. */
-ALWAYS_INLINE void join(int16x8_t *a, int16x8_t *b, factor root) {
+INLINE void join(int16x8_t *a, int16x8_t *b, factor root) {
     const int16x8_t difference = vsubq_s16(*b, *a);
     *a = vaddq_s16(*a, *b);
     *b = multiply(difference, root);
 }
 
 /* Transposes four rows of four pairs, so that the last two layers also work across vectors. */
-ALWAYS_INLINE int32x4x4_t transposed(int32x4_t a, int32x4_t b, int32x4_t c, int32x4_t d) {
+INLINE int32x4x4_t transposed(int32x4_t a, int32x4_t b, int32x4_t c, int32x4_t d) {
     const int64x2_t even_ab = (int64x2_t)vtrn1q_s32(a, b);
     const int64x2_t odd_ab = (int64x2_t)vtrn2q_s32(a, b);
     const int64x2_t even_cd = (int64x2_t)vtrn1q_s32(c, d);
@@ -92,24 +92,24 @@ ALWAYS_INLINE int32x4x4_t transposed(int32x4_t a, int32x4_t b, int32x4_t c, int3
          (int32x4_t)vtrn2q_s64(even_ab, even_cd), (int32x4_t)vtrn2q_s64(odd_ab, odd_cd)}};
 }
 
-ALWAYS_INLINE void from_pairs(int16x8_t v[4], int32x4x4_t pairs) {
+INLINE void from_pairs(int16x8_t v[4], int32x4x4_t pairs) {
     v[0] = (int16x8_t)pairs.val[0];
     v[1] = (int16x8_t)pairs.val[1];
     v[2] = (int16x8_t)pairs.val[2];
     v[3] = (int16x8_t)pairs.val[3];
 }
 
-ALWAYS_INLINE void transpose(int16x8_t v[4]) {
+INLINE void transpose(int16x8_t v[4]) {
     from_pairs(v, transposed((int32x4_t)v[0], (int32x4_t)v[1], (int32x4_t)v[2], (int32x4_t)v[3]));
 }
 
-ALWAYS_INLINE void load(int16x8_t *v, const int16_t *from, size_t count, size_t step) {
+INLINE void load(int16x8_t *v, const int16_t *from, size_t count, size_t step) {
     UNROLLED for (size_t i = 0; i < count; i++) {
         v[i] = vld1q_s16(from + i * step);
     }
 }
 
-ALWAYS_INLINE void store(int16_t *to, const int16x8_t *v, size_t count, size_t step) {
+INLINE void store(int16_t *to, const int16x8_t *v, size_t count, size_t step) {
     UNROLLED for (size_t i = 0; i < count; i++) {
         vst1q_s16(to + i * step, v[i]);
     }

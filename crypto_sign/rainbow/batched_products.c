@@ -83,18 +83,18 @@ INLINE void add_row_times_tile(uint8_t *out, size_t column_step, size_t columns,
                                const uint8_t *entries, row_walk walk, const tile_row *tile) {
     split_sum sums[TILE_TABLES];
 
-    UNROLL for (size_t t = 0; t < TILE_TABLES; t++) {
+    UNROLLED for (size_t t = 0; t < TILE_TABLES; t++) {
         sums[t] = empty_sum();
     }
     for (size_t k = walk.first; k < walk.first + walk.count; k++) {
         const uint8x16_t entry = vld1q_u8(entries + walk.offset);
-        UNROLL for (size_t t = 0; t < TILE_TABLES; t++) {
+        UNROLLED for (size_t t = 0; t < TILE_TABLES; t++) {
             sums[t] = plus_product(sums[t], entry, tile[k].tables[t]);
         }
         walk.offset += walk.step;
         walk.step -= walk.shrink;
     }
-    UNROLL for (size_t j = 0; j < TILE_COLUMNS; j++) {
+    UNROLLED for (size_t j = 0; j < TILE_COLUMNS; j++) {
         if (j < columns) {
             uint8_t *to = out + j * column_step;
             vst1q_u8(to, vld1q_u8(to) ^ (sum_of_column(sums, j) & wanted));

@@ -30,17 +30,17 @@ INLINE void combine_strip(uint8_t *out, const uint8_t *vectors, size_t size,
     const size_t last = (end < size ? end : size) - VECTOR_BYTES;
     split_sum sums[MAX_WIDTH];
 
-    UNROLL for (size_t w = 0; w < width; w++) {
+    UNROLLED for (size_t w = 0; w < width; w++) {
         sums[w] = empty_sum();
     }
     for (size_t k = 0; k < count; k++, vectors += size) {
         const uint8_t *strip = vectors + start;
-        UNROLL for (size_t w = 0; w < width; w++) {
+        UNROLLED for (size_t w = 0; w < width; w++) {
             const uint8_t *from = w + 1 < width ? strip + w * VECTOR_BYTES : vectors + last;
             sums[w] = plus_product(sums[w], vld1q_u8(from), tables[k]);
         }
     }
-    UNROLL for (size_t w = 0; w < width; w++) {
+    UNROLLED for (size_t w = 0; w < width; w++) {
         vst1q_u8(out + (w + 1 < width ? start + w * VECTOR_BYTES : last), joined(sums[w]));
     }
 }

@@ -26,19 +26,19 @@ INLINE unsigned int clear_column(augmented_row *rows, size_t count, size_t colum
                                  const size_t width) {
     uint8x16_t pivot_row[MAX_WIDTH];
 
-    UNROLL for (size_t w = 0; w < width; w++) {
+    UNROLLED for (size_t w = 0; w < width; w++) {
         pivot_row[w] = rows[column].vectors[first + w];
     }
     /* In place of a search and a swap, each lower row is added while the pivot is 0. */
     for (size_t i = column + 1; i < count; i++) {
         const uint8x16_t lacking = vceqzq_u8(element_in_column(pivot_row[0], column));
-        UNROLL for (size_t w = 0; w < width; w++) {
+        UNROLLED for (size_t w = 0; w < width; w++) {
             pivot_row[w] ^= rows[i].vectors[first + w] & lacking;
         }
     }
     const uint8x16_t pivot = element_in_column(pivot_row[0], column);
     const uint8x16_t divisor = product_table(reciprocal(pivot));
-    UNROLL for (size_t w = 0; w < width; w++) {
+    UNROLLED for (size_t w = 0; w < width; w++) {
         pivot_row[w] = scaled(pivot_row[w], divisor);
     }
 
@@ -46,11 +46,11 @@ INLINE unsigned int clear_column(augmented_row *rows, size_t count, size_t colum
     for (size_t i = 0; i < count; i++) {
         uint8x16_t *row = &rows[i].vectors[first];
         const uint8x16_t factor = product_table(element_in_column(row[0], column));
-        UNROLL for (size_t w = 0; w < width; w++) {
+        UNROLLED for (size_t w = 0; w < width; w++) {
             row[w] ^= scaled(pivot_row[w], factor);
         }
     }
-    UNROLL for (size_t w = 0; w < width; w++) {
+    UNROLLED for (size_t w = 0; w < width; w++) {
         rows[column].vectors[first + w] = pivot_row[w];
     }
     return vgetq_lane_u8(vtstq_u8(pivot, pivot), 0) & 1U;

@@ -13,13 +13,7 @@
 #include <stdint.h>
 
 #include "rainbow_config.h"
-
-#define INLINE static inline __attribute__((always_inline, unused))
-#ifdef __clang__
-#define UNROLL _Pragma("clang loop unroll(full)")
-#else
-#define UNROLL _Pragma("GCC unroll 16")
-#endif
+#include "unrolling.h"
 
 #define VECTOR_BYTES ((size_t)16)
 #define VECTORS_FOR(bytes) (((bytes) + VECTOR_BYTES - 1) / VECTOR_BYTES)

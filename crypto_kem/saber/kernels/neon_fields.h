@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "SABER_params.h"
+#include "neon_gaps.h"
 #include "neon_vector.h"
 
 #define GROUPS (SABER_N / LANES)
@@ -50,12 +51,7 @@ INLINE void read_fields(uint16_t out[SABER_N], const uint8_t *in, unsigned width
 
 /* The low `width` bits of each lane, in the first `width` bytes. */
 INLINE uint8x16_t gather_fields(vector fields, unsigned width) {
-    const uint32x4_t ones = (uint32x4_t)fields;
-    const uint64x2_t twos =
-        (uint64x2_t)vbslq_u32(vdupq_n_u32((1U << width) - 1), ones, ones >> (16 - width));
-    const uint64x2_t fours =
-        vbslq_u64(vdupq_n_u64((1U << 2 * width) - 1), twos, twos >> (32 - 2 * width));
-
+    const uint64x2_t fours = close_gaps(fields, width);
     const uint8x16_t byte = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const uint8_t half = (uint8_t)(width / 2);
     const uint8x16_t in_upper = (uint8x16_t)(byte >= half);

@@ -1,5 +1,5 @@
 extends: clean
-sources: [../../rainbow]
+sources: [../../rainbow, ../../../common/kernels]
 supported_platforms:
   - architecture: arm_8
     required_flags: [asimd]
