@@ -1,17 +1,10 @@
 """Each kernel agrees with plain C, at the ends of its input range too."""
 
-import subprocess
-
 import pytest
 
 from mupq import paths
-from mupq.boards import qemu_program
-from mupq.build import Flavour, build, steps
-from mupq.build.configuration import build_directory
 from mupq.build.symbols import read_symbols
-from mupq.build.units import prepare
 from tests.kernels.families import (
-    HERE,
     PLATFORM,
     VARIANT,
     implementation_of,
@@ -19,6 +12,7 @@ from tests.kernels.families import (
     properties_of,
     schemes,
 )
+from tests.kernels.running import built_with, run_properties
 from tests.support.boards import configuration_for, output_of
 
 pytestmark = pytest.mark.system
@@ -39,29 +33,6 @@ void CLEAN(BS2POLmsg)(poly *data, const uint8_t bytes[SABER_KEYBYTES]) {
     data->coeffs[0] ^= all;
 }
 """
-
-
-def built_with(configuration, implementation):
-    """The very objects that bench measures, and the command that compiles a file for them."""
-    [built] = build(configuration, [implementation])
-    assert not built.error, built.error
-    flags = prepare(configuration, build_directory(configuration), implementation).flags
-    return built.objects, [*configuration.toolchain.cc, *configuration.cflags, *flags]
-
-
-def run_properties(implementation, directory, **options):
-    configuration = configuration_for(PLATFORM, **options)
-    objects, compiler = built_with(configuration, implementation)
-    library = steps.library_steps(configuration, "ar", False, Flavour.PLAIN)[-1].output
-    inputs = [HERE / "property.c", properties_of(implementation.scheme.name), *objects]
-    inputs.append(build_directory(configuration) / library)
-    program = directory / "properties"
-    output_of([*compiler, "-O1", *configuration.ldflags, "-o", program, *inputs])
-
-    target = configuration.target
-    emulator = [qemu_program(), "-cpu", target.board.qemu_cpu]
-    command = [*(emulator if target.connection == "qemu" else ()), program]
-    return subprocess.run(command, capture_output=True, text=True, timeout=1800, check=False)
 
 
 @pytest.mark.parametrize("cc", ["gcc", pytest.param("clang", marks=pytest.mark.exhaustive)])

@@ -1,0 +1,35 @@
+"""Links a scheme's objects with property.c, and runs the program."""
+
+import subprocess
+
+from mupq.boards import qemu_program
+from mupq.build import Flavour, build, steps
+from mupq.build.configuration import build_directory
+from mupq.build.units import prepare
+from tests.kernels.families import HERE, PLATFORM, properties_of
+from tests.support.boards import configuration_for, output_of
+
+
+def built_with(configuration, implementation):
+    """The very objects that bench measures, and the command that compiles a file for them."""
+    [built] = build(configuration, [implementation])
+    assert not built.error, built.error
+    flags = prepare(configuration, build_directory(configuration), implementation).flags
+    return built.objects, [*configuration.toolchain.cc, *configuration.cflags, *flags]
+
+
+def run_properties(implementation, directory, words=(), **options):
+    """`words` name a source and its flags, in place of the family's properties."""
+    configuration = configuration_for(PLATFORM, **options)
+    objects, compiler = built_with(configuration, implementation)
+    library = steps.library_steps(configuration, "ar", False, Flavour.PLAIN)[-1].output
+    words = words or [properties_of(implementation.scheme.name)]
+    inputs = [HERE / "property.c", *words, *objects]
+    inputs.append(build_directory(configuration) / library)
+    program = directory / "properties"
+    output_of([*compiler, "-O1", *configuration.ldflags, "-o", program, *inputs])
+
+    target = configuration.target
+    emulator = [qemu_program(), "-cpu", target.board.qemu_cpu]
+    command = [*(emulator if target.connection == "qemu" else ()), program]
+    return subprocess.run(command, capture_output=True, text=True, timeout=1800, check=False)
