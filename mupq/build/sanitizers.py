@@ -1,7 +1,6 @@
 """Turns a configuration into one with AddressSanitizer and UBSan."""
 
 import itertools
-import os
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
@@ -60,10 +59,11 @@ def _linking(configuration: Configuration) -> tuple[str, ...]:
     # A random address can fall where an older runtime wants its heap.
     flags += ["-no-pie", "-pthread"]
     if configuration.target.connection == "qemu":
-        loader = Path(os.path.normpath(ask([*toolchain.cc, f"-print-file-name={_LOADER}"])))
+        loader = Path(ask([*toolchain.cc, f"-print-file-name={_LOADER}"]))
         if loader.is_absolute():
-            flags += [f"-Wl,--dynamic-linker={loader}"]
-            flags += [f"-Wl,--disable-new-dtags,-rpath,{loader.parent}"]
+            libraries = loader.parent.resolve()
+            flags += [f"-Wl,--dynamic-linker={libraries / _LOADER}"]
+            flags += [f"-Wl,--disable-new-dtags,-rpath,{libraries}"]
     if toolchain.family == "gcc":
         flags += ["-static-libasan", "-static-libubsan"]
     return tuple(flags)
@@ -80,9 +80,10 @@ def _require_runtime(configuration: Configuration) -> None:
             remedy = "Install its libasan and libubsan."
             if c.toolchain.family == "clang":
                 remedy = "Use --cc gcc, or install clang's runtime (libclang-rt-dev) for that CPU."
+            _, _, words = str(error).partition("\n")
             raise MupqError(
                 f"{c.toolchain.cc[0]} cannot link the sanitizers for {c.toolchain.machine}. "
-                f"{remedy}\n{str(error).partition(os.linesep)[2]}"
+                f"{remedy}\n{words}"
             ) from error
 
 

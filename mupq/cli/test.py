@@ -24,7 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=running.seconds,
         default=SLOW_SECONDS,
         metavar="SECONDS",
-        help="if one record takes longer, run only the checks that reuse it (default: %(default)g)",
+        help="if one record takes longer, run only the checks that reuse it; with --sanitize, "
+        "also the time for each check that has many cases (default: %(default)g)",
     )
     modes = parser.add_mutually_exclusive_group()
     modes.add_argument(

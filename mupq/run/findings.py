@@ -14,8 +14,8 @@ _UNDEFINED = re.compile(r"^(.+): runtime error: (.+)$", re.MULTILINE)
 _ADDRESS = re.compile(r"ERROR: AddressSanitizer: (?:attempting )?([\w-]+)")
 _ACCESS = re.compile(r"(READ|WRITE) of size \d+|(READ|WRITE) memory access")
 _FRAME = re.compile(r"^ +#\d+ 0x\w+ +in (\S+) (.+)$", re.MULTILINE)
-# The runtime, the C library and the intrinsics only do what their caller asked.
-_INNOCENT = re.compile(r"libsanitizer/|compiler-rt/|sysdeps/|arm_neon\.h|^\(")
+# Runtimes, the C library and the intrinsics only do what their caller asked.
+_INNOCENT = re.compile(r"libsanitizer/|compiler-rt/|sysdeps/|arm_neon\.h|\+0x\w+\)")
 _MOST_CALLERS = 4
 
 

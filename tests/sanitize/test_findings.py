@@ -96,3 +96,18 @@ def test_a_report_without_symbols_is_passed_on_whole():
     report = "ERROR: AddressSanitizer: SEGV on unknown address\n    #0 0x4ce320  (plain+0x4ce320)"
     assert finding(f"==7=={report}") == f"AddressSanitizer: SEGV\n{report}"
     assert finding("a scheme's own chatter") == ""
+
+
+def test_the_blame_goes_to_the_first_frame_outside_the_runtime():
+    report = (
+        "==7==ERROR: AddressSanitizer: use-after-poison on address 0x60\n"
+        "WRITE of size 9 at 0x60 thread T1\n"
+        "    #0 0x4a in __asan_memcpy (plain+0x4a) (BuildId: 3c)\n"
+        "    #1 0x4b in pack /my schemes/pack.c:12:5\n"
+        "    #2 0x4c in crypto_sign /my schemes/sign.c:40:9\n"
+        "    #3 0x4d in fuzzer::Fuzzer::RunOne(unsigned long) (plain+0x4d)\n"
+    )
+    assert finding(report).splitlines() == [
+        "AddressSanitizer: use-after-poison (WRITE of size 9) at /my schemes/pack.c:12:5 in pack",
+        "  called from /my schemes/sign.c:40:9 in crypto_sign",
+    ]
