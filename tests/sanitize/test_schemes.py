@@ -12,7 +12,7 @@ from tests.support.probes import built_for
 SNOVA = select(discover([]), ["snova"]).implementations
 NEON = {each.scheme.name: each for each in SNOVA if each.name == "aarch64"}
 SAMPLE = "snova-25-8-16-3-esk"  # its signature has padding, and its key can be damaged
-# Each rank and each form of key. Every bit of all sixty would take most of an hour.
+# Each rank and each form of key. Every bit of all sixty would take too long.
 EVERY_BIT = (
     *("snova-28-17-16-2-ssk", "snova-24-5-16-4-esk", "snova-r2-25-8-16-3-ssk"),
     *("snova-r2-24-5-16-5-esk", "snova-r3-i-k-aes", "snova-r3-i-b-aes", "snova-r3-i-s-aes"),
