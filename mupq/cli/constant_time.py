@@ -68,14 +68,15 @@ def run(arguments: argparse.Namespace) -> int:
     jobs = [(label, method) for label in labels for method in checks]
     options.note(f"Checking {running.counted(len(labels), 'implementation')}")
     tally = Counter({"pass": 0, "fail": len(plan.problems), "not checked": 0})
-    unproven = set(labels)
+    # Valgrind may see another architecture's code, so it cannot make up for a missing trace.
+    deciding, unproven = next(iter(checks)), False
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         try:
             findings = pool.map(lambda job: checks[job[1]][job[0]](), jobs)
             for (label, method), finding in zip(jobs, findings, strict=True):
                 _print(label, method, finding)
                 tally[finding.outcome] += 1
-                unproven -= {label} if finding.outcome == "pass" else set()
+                unproven |= method == deciding and finding.outcome != "pass"
         except BaseException:
             request.cancelled.set()
             pool.shutdown(cancel_futures=True)

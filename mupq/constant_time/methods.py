@@ -24,6 +24,9 @@ METHODS = ("trace", "valgrind")
 
 Check = Callable[[], Finding]
 
+# Both give fixed addresses, by which instructions are named.
+_TRACE_LINK = ("-static", "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset")
+_VALGRIND_LINK = ("-no-pie",)
 _UNDECLARED = (
     "its META.yml has no 'constant-time-check' to say what is public, and with every random byte "
     "secret there is a dependence. Add that key, or check kernels with --kernels"
@@ -62,11 +65,11 @@ def prepare(
 def _traces(request: Request, implementations: Sequence[Implementation]) -> dict[str, Check]:
     configuration = request.configuration
     tracer = _tracer(configuration)
-    subjects, checks = _build(request, configuration, implementations, "-static")
+    subjects, checks = _build(request, configuration, implementations, _TRACE_LINK)
     twins = subjects
     if configuration.lto:
         marked = [each.implementation for each in subjects.values() if each.secrecy.attempt]
-        twins, failures = _build(request, without_lto(configuration), marked, "-static")
+        twins, failures = _build(request, without_lto(configuration), marked, _TRACE_LINK)
         checks |= failures
     for label, subject in subjects.items():
         sampler = Sampler(tracer, subject, twins.get(label, subject))
@@ -99,7 +102,7 @@ def _memchecks(request: Request, implementations: Sequence[Implementation]) -> d
             why = f"it {reason}, and Valgrind runs it on this {board.architecture} machine"
             checks[each.label] = partial(Finding, "not checked", why)
     runnable = [each for each in implementations if each.label not in checks]
-    subjects, failures = _build(request, configuration, runnable, "-no-pie")
+    subjects, failures = _build(request, configuration, runnable, _VALGRIND_LINK)
     if board.architecture != request.configuration.target.board.architecture:
         # Code for Arm need not say that it is.
         failures = {label: partial(_excused, failure) for label, failure in failures.items()}
@@ -117,12 +120,12 @@ def _build(
     request: Request,
     configuration: Configuration,
     implementations: Sequence[Implementation],
-    fixed_addresses: str,
+    ldflags: tuple[str, ...],
 ) -> tuple[dict[str, Subject], dict[str, Check]]:
     """The subjects, and the failures of those that do not build."""
     subjects: dict[str, Subject] = {}
     failures: dict[str, Check] = {}
-    driver = Driver((fixed_addresses,), request.probes)
+    driver = Driver(ldflags, request.probes)
     for built in build(configuration, implementations, driver=driver) if implementations else ():
         label = built.implementation.label
         if built.error:

@@ -35,13 +35,12 @@ class Sampler:
         if not all(each.attempts for each in found if each.name == "sign"):
             raise NotCheckedError(f"sign does not call {secrecy.attempt}, which marks an attempt")
 
-        candidates = dict.fromkeys((*secrecy.retrying_secrets, *range(_LONGEST_SEARCH)))
-        traced = {each.secret for each in found}
-        untried = [secret for secret in candidates if secret not in traced]
-        batch = len(set(secrecy.retrying_secrets) - traced) or _SEARCH_BATCH
+        traced, declared = {each.secret for each in found}, set(secrecy.retrying_secrets)
+        found += self._trace(sorted(declared - traced), mark)
+        untried = sorted(set(range(_LONGEST_SEARCH)) - traced - declared)
         while untried and not compares_retries(found):
-            found += self._trace(untried[:batch], mark)
-            untried, batch = untried[batch:], _SEARCH_BATCH
+            found += self._trace(untried[:_SEARCH_BATCH], mark)
+            del untried[:_SEARCH_BATCH]
         return found
 
     def _trace(self, secrets: Sequence[int], mark: int | None) -> list[Region]:
@@ -76,7 +75,14 @@ def groups(found: Sequence[Region]) -> list[list[Region]]:
     return [alike[key] for key in sorted(alike)]
 
 
+def retried(found: Sequence[Region]) -> list[Region]:
+    """The runs with more attempts than the fewest, since one attempt may call its mark twice."""
+    signed = [region for region in found if region.name == "sign"]
+    fewest = min((region.attempts for region in signed), default=0)
+    return [region for region in signed if region.attempts > fewest]
+
+
 def compares_retries(found: Sequence[Region]) -> bool:
     """Two extreme secrets are too much alike to show anything by themselves."""
-    retried = (group for group in groups(found) if len(group) > 1 and group[0].attempts > 1)
-    return any(each.secret >= driver.FIRST_RANDOM_SECRET for group in retried for each in group)
+    compared = (group for group in groups(retried(found)) if len(group) > 1)
+    return any(each.secret >= driver.FIRST_RANDOM_SECRET for group in compared for each in group)

@@ -1,12 +1,13 @@
 """The method `trace`: the AArch64 program must run the same way whatever its secret."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from mupq.constant_time.driver import Region, secret_name
 from mupq.constant_time.instructions import Suspect, suspect
 from mupq.constant_time.model import Finding, Subject
 from mupq.constant_time.places import describe
-from mupq.constant_time.sampling import Sampler, compares_retries, groups
+from mupq.constant_time.sampling import Sampler, compares_retries, groups, retried
 from mupq.constant_time.tracer import Tracer
 from mupq.profile.program import read_words
 
@@ -70,13 +71,7 @@ def _suspects(subject: Subject, found: Sequence[Region]) -> dict[int, Suspect]:
     blocks = {block for region in found for block in region.code}
     addresses = {start + 4 * index for start, length in blocks for index in range(length)}
     words = sorted(read_words(subject.program, addresses).items())
-    suspects = {address: each for address, word in words if (each := suspect(word))}
-    # The C library's memset clears lines between two ends that it stores to in plain sight.
-    return {
-        address: each
-        for address, each in suspects.items()
-        if each.kind != "cache operation" or not describe(subject, address).startswith("__memset")
-    }
+    return {address: each for address, word in words if (each := suspect(word))}
 
 
 def _varying_operands(
@@ -101,6 +96,9 @@ def _gap(subject: Subject, found: Sequence[Region], suspects: Mapping[int, Suspe
     compared = {group[0].index for group in groups(found) if len(group) > 1}
     if lone := [region.name for region in found if region.index not in compared]:
         return f"no two runs of {lone[0]} took the same number of attempts"
+    # Every correct implementation retries with the same secrets.
+    if wrong := set(subject.secrecy.retrying_secrets) - {each.secret for each in retried(found)}:
+        return f"it does not retry with secret {min(wrong)}, though 'retrying-secrets' says so"
     if subject.secrecy.attempt and not compares_retries(found):
         return "no two secrets were found that need the same number of retries"
     if unexamined := sorted({each.kind for each in suspects.values() if not each.registers}):
@@ -112,9 +110,12 @@ def _coverage(subject: Subject, alike: Groups) -> str:
     """Only what was compared with something counts."""
     compared = [group for group in alike if len(group) > 1]
     names = list(dict.fromkeys(group[0].name for group in compared))
-    secrets = {region.secret for group in compared for region in group}
-    words = f"{', '.join(names)}; {len(secrets)} secrets"
+    secrets = Counter(region.index for group in compared for region in group)
+    words = f"{', '.join(names)}; {min(secrets.values())} secrets"
     if subject.secrecy.attempt:
-        retrying = sorted(each.secret for group in compared for each in group if each.attempts > 1)
+        found = [region for group in alike for region in group]
+        retrying = sorted(
+            each.secret for group in groups(retried(found)) if len(group) > 1 for each in group
+        )
         words += f"; retries with {', '.join(map(str, retrying))}"
     return words

@@ -84,7 +84,7 @@ def check(subject: Subject) -> Finding:
     found = driver.regions(output, secrets)
     driver.require_secrets(subject, found)
     names = ", ".join(region.name for region in found)
-    return Finding("pass", f"{names}; built for {subject.toolchain.machine}")
+    return Finding("pass", f"{names}; secret {secrets[0]}; built for {subject.toolchain.machine}")
 
 
 def _words(subject: Subject, error: ElementTree.Element) -> str:

@@ -98,11 +98,26 @@ def test_runs_are_compared_by_attempts_and_retries_are_searched_for(check):
         "ref": toy(sign=loop % "sink = 1;"),
         "leaky": toy(sign=loop % "sink = table[sk[9]];"),
         "unmarked": toy(),
+        "twice": toy(sign="sink = attempt(sk, 1) + attempt(sk, 2);"),
     }
-    outcome = check(impls, "--method", "trace", meta=retrying(**{"retrying-secrets": [1]}))
+    outcome = check(impls, "--method", "trace", meta=retrying())
     assert re.match(r"pass .*retries with \d+, \d+", line(outcome, "ref", "trace"))
     assert re.match("fail .*sign: an address", line(outcome, "leaky", "trace"))
+    assert re.match("not checked .*no two secrets", line(outcome, "twice", "trace"))
     assert re.match("not checked .*does not call attempt", line(outcome, "unmarked", "trace"))
+
+
+def test_a_declared_secret_that_does_not_retry_is_no_pass(check):
+    impls = {"ref": toy(sign="for (int n = 1; attempt(sk, n); n++) sink = 1;")}
+    outcome = check(impls, "--method", "trace", meta=retrying(**{"retrying-secrets": [1]}))
+    assert re.match("not checked .*does not retry with secret 1", line(outcome, "ref", "trace"))
+
+
+def test_valgrind_does_not_make_up_for_the_trace(check):
+    outcome = check({"ref": toy(sign="sink = 7; sink = sk[5] / sink;")}, meta=None)
+    assert line(outcome, "ref", "valgrind").startswith("pass")
+    assert "a division depends on the secret" in outcome.stdout
+    assert outcome.status == 1
 
 
 def test_what_cannot_be_judged_is_no_pass(check):

@@ -46,27 +46,39 @@ def test_the_solver_on_singular_and_sparse_systems(cli):
     check_scheme(cli, SMALL, "--kernels", SOLVER, "--secrets", 8)
 
 
-def test_the_secrets_reach_zero_pivots(cli, toy_tree):
-    """A solver that does extra work on a zero pivot, and only then, must be caught."""
-    variant = toy_tree / SMALL / "shortcut"
+def trace_planted_solver(cli, tree, place, leak, *words):
+    variant = tree / SMALL / "shortcut"
     variant.mkdir(parents=True)
     (variant / "IMPL.yml").write_text("extends: ref\n")
     solver = Path(shutil.copy(paths.data_root() / "crypto_sign/snova/ref/solve.c", variant))
-    place = "gf16 *pivot_row = &matrix[p * columns];"
     assert place in solver.read_text()
-    leak = 'if (pivot_row[p] == 0) { __asm__ volatile("nop"); }'
     solver.write_text(solver.read_text().replace(place, place + leak))
 
-    choice = ("--schemes-from", toy_tree, "--impl", "shortcut")
-    outcome = cli("test", "--ct", SMALL, *choice, "--method", "trace", "--secrets", 4)
+    choice = ("--schemes-from", tree, "--impl", "shortcut", "--method", "trace")
+    outcome = cli("test", "--ct", SMALL, *choice, "--secrets", 4, *words)
     assert outcome.status == 1
-    assert "sign: a branch depends on the secret, at eliminate+" in outcome.stdout
+    return outcome.stdout
+
+
+def test_the_secrets_reach_zero_pivots(cli, toy_tree):
+    place = "gf16 *pivot_row = &matrix[p * columns];"
+    leak = 'if (pivot_row[p] == 0) { __asm__ volatile("nop"); }'
+    said = trace_planted_solver(cli, toy_tree, place, leak)
+    assert "sign: a branch depends on the secret, at eliminate+" in said
+
+
+def test_the_probe_catches_a_solver_that_gives_up_early(cli, toy_tree):
+    place = "singular |= gf16_zero_mask(pivot_row[p]);"
+    leak = "if (singular) { return singular; }"
+    said = trace_planted_solver(cli, toy_tree, place, leak, "--kernels", SOLVER)
+    assert "solve: a branch depends on the secret, at eliminate+" in said
 
 
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("scheme", [each.name for each in read_parameter_sets()])
 def test_every_scheme(cli, scheme):
     check_scheme(cli, scheme)
+    check_scheme(cli, scheme, "--kernels", SOLVER, "--secrets", 4)
 
 
 @pytest.mark.exhaustive
@@ -77,9 +89,11 @@ def test_every_scheme(cli, scheme):
 def test_compilers_levels_and_tiers(cli, implementation, compiler, level, tier):
     flags = {"-O2": ("--cflags=-O2",), "-O3": (), "-Os": ("-o", "size")}[level]
     words = ("--impl", implementation, "--cc", compiler, "-p", tier, *flags)
-    outcome = cli("test", "--ct", *ROUNDS_AND_RANKS, *words, "--method", "trace", "--secrets", 4)
-    assert outcome.status == 0, outcome.stdout + outcome.stderr
-    assert outcome.stdout.count("pass  ") == len(ROUNDS_AND_RANKS)
+    words += ("--method", "trace", "--secrets", 4)
+    for subject in ((), ("--kernels", SOLVER)):
+        outcome = cli("test", "--ct", *ROUNDS_AND_RANKS, *words, *subject)
+        assert outcome.status == 0, outcome.stdout + outcome.stderr
+        assert outcome.stdout.count("pass  ") == len(ROUNDS_AND_RANKS)
 
 
 @pytest.mark.exhaustive
