@@ -12,12 +12,21 @@ from pathlib import Path
 
 from mupq import paths
 from mupq.boards import choose_target, host_board
-from mupq.build import Built, Configuration, Flavour, build, configure, ninja, obstacle, steps
+from mupq.build import (
+    Built,
+    Configuration,
+    Flavour,
+    build,
+    configure,
+    ninja,
+    obstacle,
+    shared,
+)
 from mupq.build.configuration import build_directory, directory_name
 from mupq.build.sanitizers import sanitized
 from mupq.build.toolchain import ask
 from mupq.build.units import prepare
-from mupq.cli import options, running
+from mupq.cli import messages, options, planning, running
 from mupq.errors import EXIT_FAILED, EXIT_OK, EXIT_USAGE, MupqError, UsageError
 from mupq.run.emulator import find_emulator
 from mupq.run.findings import finding
@@ -35,7 +44,7 @@ _SEEDS = (bytes(64), bytes(range(3, 67)), bytes([4] * 64), bytes([0, 0, *range(4
 def main(words: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(words)
     try:
-        catalog = options.chosen(arguments, _DEFAULT_SCHEMES)
+        catalog = planning.chosen(arguments, _DEFAULT_SCHEMES)
         configuration = _configuration(arguments.platform, arguments.runtime)
         board = configuration.target.board
         chosen = [
@@ -51,7 +60,7 @@ def main(words: Sequence[str] | None = None) -> int:
             for target in arguments.target or TARGETS
         ]
     except MupqError as error:
-        options.note(f"error: {error}")
+        messages.note(f"error: {error}")
         return EXIT_USAGE if isinstance(error, UsageError) else EXIT_FAILED
     return EXIT_OK if all(sound) and not (catalog.problems or catalog.missing) else EXIT_FAILED
 
@@ -100,7 +109,7 @@ def _link(configuration: Configuration, built: Built, target: str) -> Path:
     c, implementation = configuration, built.implementation
     directory = build_directory(c)
     program = built.programs[Flavour.PLAIN].with_name(f"fuzz-{target}")
-    library = steps.library_steps(c, "ar", implementation.portable_symmetric, Flavour.PLAIN)[-1]
+    library = shared.library_steps(c, "ar", implementation.portable_symmetric, Flavour.PLAIN)[-1]
     command = [*c.toolchain.cc, *c.cflags, *c.ldflags, "-fsanitize=fuzzer", "-o", str(program)]
     if implementation.api_prefix:
         command.append(f"-DPQV8_NAMESPACE={implementation.api_prefix}")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from mupq import paths
 from mupq.boards import host_board
-from mupq.build import ninja, steps
+from mupq.build import commands, ninja
 from mupq.build.configuration import directory_name
 from mupq.build.toolchain import find_toolchain
 from mupq.errors import MupqError
@@ -33,7 +33,7 @@ def _build(name: str, output: str, *flags: str) -> Path:
     directory = paths.build_root() / directory_name("qemu", (paths.data_root(), toolchain))
     source = paths.common_dir() / "qemu" / name
     command = (*toolchain.cc, "-std=c11", "-O2", *flags, str(source), "-o", ninja.draft(output))
-    fingerprint = steps.fingerprint(sorted(source.parent.glob("*.[ch]")))
+    fingerprint = commands.fingerprint(sorted(source.parent.glob("*.[ch]")))
     with ninja.locked(directory):
         errors = ninja.run(directory, [ninja.Step(output, command, (), fingerprint)])
     if errors:

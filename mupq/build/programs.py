@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from mupq.build import ninja, steps, variants
+from mupq.build import ninja, shared, steps, variants
 from mupq.build.configuration import build_directory
 from mupq.build.model import Built, Configuration, Driver, Flavour
 from mupq.build.toolchain import archiver
@@ -26,11 +26,11 @@ def build(
         units = [prepare(configuration, directory, each) for each in implementations]
         surveys = variants.survey(configuration, directory, units, progress)
         harness = (
-            steps.driver_steps(configuration, driver)
+            shared.driver_steps(configuration, driver)
             if driver
-            else steps.harness_steps(configuration)
+            else shared.harness_steps(configuration)
         )
-        shared = [*harness, *steps.all_library_steps(configuration, ar, units, flavours)]
+        for_all = [*harness, *shared.all_library_steps(configuration, ar, units, flavours)]
         plans = [
             steps.implementation_steps(
                 configuration, unit, survey.replaced, flavours, harness, driver
@@ -39,9 +39,9 @@ def build(
         ]
         sound = (plan for plan, survey in zip(plans, surveys, strict=True) if not survey.error)
         own = [step for plan in sound for step in plan.all]
-        errors = ninja.run(directory, [*shared, *own], progress)
+        errors = ninja.run(directory, [*for_all, *own], progress)
 
-        shared_error = _words(shared, errors)
+        shared_error = _words(for_all, errors)
         outcomes = []
         for unit, survey, plan in zip(units, surveys, plans, strict=True):
             error = shared_error or survey.error or _words(plan.all, errors)

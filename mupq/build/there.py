@@ -14,7 +14,7 @@ from typing import Protocol
 
 from mupq import paths
 from mupq.boards import Target
-from mupq.build import ninja, steps
+from mupq.build import ninja, shared, steps
 from mupq.build.configuration import build_directory, configure_with
 from mupq.build.model import Built, Configuration, Flavour, Toolchain
 from mupq.build.toolchain import split_words
@@ -70,10 +70,10 @@ def build(
     directory = build_directory(configuration) / "there"
     with ninja.locked(directory):
         units = [prepare(configuration, directory, each) for each in implementations]
-        harness = steps.harness_steps(configuration)
-        shared = [*harness, *_libraries(configuration, units, flavours)]
+        harness = shared.harness_steps(configuration)
+        for_all = [*harness, *_libraries(configuration, units, flavours)]
         plans = [steps.implementation_steps(configuration, u, {}, flavours, harness) for u in units]
-        every = {step.output: step for step in (*shared, *(s for p in plans for s in p.all))}
+        every = {step.output: step for step in (*for_all, *(s for p in plans for s in p.all))}
         wanted = [step.output for plan in plans for step in (*plan.objects, *plan.links.values())]
         made = _run(workshop, list(every.values()), units, wanted)
 
@@ -83,7 +83,7 @@ def build(
             first = next(said, None)
             return "" if first is None else first.decode(errors="replace").strip() or "no message"
 
-        if error := errors(shared):
+        if error := errors(for_all):
             raise MupqError(f"common/ does not build:\n{error}")
         for name in made.keys() & set(wanted):
             draft = directory / ninja.draft(name)
@@ -120,7 +120,7 @@ def _libraries(
     toolchain, ar = configuration.toolchain, "ar"
     if configuration.lto and not toolchain.mach_o:
         ar = "llvm-ar" if toolchain.family == "clang" else "gcc-ar"
-    return steps.all_library_steps(configuration, ar, units, flavours)
+    return shared.all_library_steps(configuration, ar, units, flavours)
 
 
 def _run(

@@ -10,7 +10,7 @@ from pathlib import Path
 from mupq import store
 from mupq.build import Built, Configuration, Flavour, code_size
 from mupq.build.toolchain import binutil
-from mupq.cli import fleet, options, recording, running
+from mupq.cli import fleet, messages, options, recording, running
 from mupq.cli.fleet_file import MOST_CPU
 from mupq.cli.site import Site
 from mupq.errors import EXIT_FAILED, EXIT_INTERRUPTED, EXIT_OK, MupqError, UsageError
@@ -88,7 +88,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     status = fleet.run(arguments, partial(_bench, _settings(arguments)), DEFAULT_SELECTION)
     if status == EXIT_OK and not arguments.schemes and not arguments.schemes_from:
-        options.note("This is a selection. For every scheme: python3 benchmarks.py all")
+        messages.note("This is a selection. For every scheme: python3 benchmarks.py all")
     return status
 
 
@@ -102,10 +102,10 @@ def _bench(settings: Settings, arguments: argparse.Namespace, site: Site) -> int
     connection = site.connect()
     harness = _any_harness(connection, programs)
     counter, machine = counters.set_up(harness, arguments.counter, arguments.cpu)
-    options.note(counters.describe(counter))
+    messages.note(counters.describe(counter))
     exact = counters.is_exact(counter)
     if exact and isinstance(connection, Qemu) and connection.emulator.warning:
-        options.note(connection.emulator.warning)
+        messages.note(connection.emulator.warning)
         settings = replace(settings, budget=settings.budget / connection.emulator.slowdown)
 
     record = recording.empty_run(arguments, site, outcomes, counter, machine)
@@ -164,8 +164,8 @@ def _measure_missing(
         lost = isinstance(stop, BoardLostError)
         _conclude(record, path, ", then the board was lost" if lost else ", then interrupted")
         if lost:
-            options.note(f"error: {stop}")
-        options.note("To measure the rest, repeat the command with --resume.")
+            messages.note(f"error: {stop}")
+        messages.note("To measure the rest, repeat the command with --resume.")
         return EXIT_FAILED if lost else EXIT_INTERRUPTED
     _conclude(replace(record, complete=is_whole(record)), path)
     return EXIT_FAILED if record.failures else EXIT_OK
@@ -236,4 +236,4 @@ def _conclude(record: Run, path: Path, ending: str = "") -> None:
     if record.failures:
         names = ", ".join(f.label for f in record.failures)
         summary += f", {len(record.failures)} FAILED ({names})"
-    options.note(f"{summary}{ending}. Stored in {path}")
+    messages.note(f"{summary}{ending}. Stored in {path}")

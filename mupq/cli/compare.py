@@ -5,7 +5,7 @@ import math
 from pathlib import Path
 
 from mupq import store
-from mupq.cli import options
+from mupq.cli import messages, options
 from mupq.compare import Comparison, Side, compare, judge, sections
 from mupq.errors import EXIT_FAILED, EXIT_OK, MupqError, UsageError, suggest
 from mupq.names import schemes_named
@@ -56,10 +56,10 @@ def run(arguments: argparse.Namespace) -> int:
 def _gate(comparison: Comparison, percent: float) -> int:
     judgement = judge(comparison, percent)
     for line in judgement.undecided:
-        options.note(f"undecided: {line}")
+        messages.note(f"undecided: {line}")
     for line in judgement.tripped:
-        options.note(f"FAILED: {line}")
-    options.note(
+        messages.note(f"FAILED: {line}")
+    messages.note(
         f"--fail-above {percent:g}: {len(comparison.rows)} compared, "
         f"{len(judgement.tripped)} failed, {len(judgement.undecided)} undecided"
     )

@@ -8,7 +8,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from mupq.cli import options, running
+from mupq.cli import messages, planning, running
 from mupq.constant_time.methods import METHODS, Request, prepare
 from mupq.constant_time.model import Finding
 from mupq.constant_time.sampling import FEWEST_SECRETS, USUAL_SECRETS
@@ -50,7 +50,7 @@ def check_usage(arguments: argparse.Namespace) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    plan = options.plan(arguments, default=("snova",))
+    plan = planning.plan(arguments, default=("snova",))
     request = Request(
         plan.configuration,
         arguments.cflags,
@@ -61,12 +61,12 @@ def run(arguments: argparse.Namespace) -> int:
     )
     checks = {}
     for method in [arguments.method] if arguments.method else METHODS:
-        options.note(f"Building for {method}")
+        messages.note(f"Building for {method}")
         checks[method] = prepare(method, request, plan.implementations)
 
     labels = [each.label for each in plan.implementations]
     jobs = [(label, method) for label in labels for method in checks]
-    options.note(f"Checking {running.counted(len(labels), 'implementation')}")
+    messages.note(f"Checking {running.counted(len(labels), 'implementation')}")
     tally = Counter({"pass": 0, "fail": len(plan.problems), "not checked": 0})
     # Valgrind may see another architecture's code, so it cannot make up for a missing trace.
     deciding, unproven = next(iter(checks)), False

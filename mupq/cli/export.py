@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from mupq import export
-from mupq.cli import options
+from mupq.cli import messages, options
 from mupq.discover import Implementation, find
 from mupq.discover.model import SOURCE_SUFFIXES
 from mupq.errors import EXIT_OK, MupqError, UsageError
@@ -41,21 +41,21 @@ def run(arguments: argparse.Namespace) -> int:
 
     if for_pqclean:
         if directory.resolve().name != implementation.scheme.name:
-            options.note(
+            messages.note(
                 f"In a PQClean tree, {directory} must be named {implementation.scheme.name}"
             )
         directory /= implementation.name
     export.write(files, directory, arguments.force)
     if meta:
         export.write({meta_path.name: meta}, meta_path.parent, overwrite=True)
-    options.note(f"Exported {implementation.label} to {directory}: {len(files)} files")
+    messages.note(f"Exported {implementation.label} to {directory}: {len(files)} files")
     others = [
         file.name
         for file in sorted(directory.iterdir())
         if file.suffix in SOURCE_SUFFIXES and file.name not in files
     ]
     if others:
-        options.note(f"Also there, and not part of this export: {', '.join(others)}")
+        messages.note(f"Also there, and not part of this export: {', '.join(others)}")
     return EXIT_OK
 
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-from mupq.cli import options, site
+from mupq.cli import messages, planning, site
 from mupq.cli.fleet_file import read_fleet
 from mupq.errors import EXIT_FAILED, EXIT_INTERRUPTED, EXIT_OK, MupqError, UsageError
 
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def turn_to_print() -> Iterator[None]:
     """Keeps one board's tables in one piece, under its name."""
     with _PRINTING:
-        if name := options.SUBJECT.get():
+        if name := messages.SUBJECT.get():
             print(f"# {name}\n")
         yield
         print(end="\n" if name else "", flush=True)
@@ -36,23 +36,23 @@ def turn_to_print() -> Iterator[None]:
 def run(arguments: argparse.Namespace, job: Job, default: Sequence[str] = ("all",)) -> int:
     if not arguments.boards:
         site.check_usage(arguments)
-        with site.open_site(arguments, options.chosen(arguments, default)) as here:
+        with site.open_site(arguments, planning.chosen(arguments, default)) as here:
             return job(arguments, here)
     if arguments.ssh is not None or arguments.uart is not None or arguments.platform:
         raise UsageError("with --boards, it is the file that gives -p, --ssh and --uart")
     boards = [argparse.Namespace(**vars(arguments) | own) for own in read_fleet(arguments.boards)]
-    catalog = options.chosen(arguments, default)
+    catalog = planning.chosen(arguments, default)
     cancelled = {board.name: threading.Event() for board in boards}
 
     def attend(board: argparse.Namespace) -> int:
-        options.SUBJECT.set(board.name)
+        messages.SUBJECT.set(board.name)
         try:
             if cancelled[board.name].is_set():
                 return EXIT_INTERRUPTED
             with site.open_site(board, catalog, cancelled[board.name]) as here:
                 return job(board, here)
         except (MupqError, OSError) as error:
-            options.note(f"error: {error}")
+            messages.note(f"error: {error}")
             return EXIT_FAILED
         except KeyboardInterrupt:
             return EXIT_INTERRUPTED
@@ -70,5 +70,5 @@ def run(arguments: argparse.Namespace, job: Job, default: Sequence[str] = ("all"
                 event.set()
             raise
     words = {EXIT_OK: "done", EXIT_INTERRUPTED: "interrupted"}
-    options.note(", ".join(f"{b.name}: {words.get(statuses[b.name], 'FAILED')}" for b in boards))
+    messages.note(", ".join(f"{b.name}: {words.get(statuses[b.name], 'FAILED')}" for b in boards))
     return max(statuses.values())

@@ -4,7 +4,7 @@ import argparse
 from itertools import groupby
 
 from mupq.boards import bundled_boards, host_board
-from mupq.cli import options
+from mupq.cli import options, planning
 from mupq.discover import Catalog, groups_of
 from mupq.errors import EXIT_FAILED, EXIT_OK
 from mupq.report.model import NO_FIGURE, WEAK_MARK, Column, Notes, Section, Table, is_weak, marked
@@ -24,7 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.platforms:
         show([_platforms()])
         return EXIT_OK
-    catalog = options.chosen(arguments, fetch=bool(arguments.schemes))
+    catalog = planning.chosen(arguments, fetch=bool(arguments.schemes))
     if arguments.names:
         for name in dict.fromkeys(each.scheme.name for each in catalog.implementations):
             print(name)

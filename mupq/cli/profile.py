@@ -6,7 +6,7 @@ import sys
 from collections.abc import Mapping
 
 from mupq.build import Built, Configuration, Flavour, build, configure
-from mupq.cli import options, running
+from mupq.cli import building, messages, options, planning, running
 from mupq.errors import EXIT_FAILED, EXIT_OK, MupqError, UsageError
 from mupq.profile import inlining, recording, tables
 from mupq.profile.cores import MODELS, core_named
@@ -56,9 +56,9 @@ def run(arguments: argparse.Namespace) -> int:
     target = recording.emulated_target(arguments.platform)
     emulator = recording.profiling_emulator()
     configuration = configure(target, arguments.opt, arguments.lto, arguments.cc, arguments.cflags)
-    plan = options.plan_for(arguments, options.chosen(arguments), configuration)
+    plan = planning.plan_for(arguments, planning.chosen(arguments), configuration)
     configuration = plan.configuration
-    outcomes = options.build_with_progress(configuration, plan.implementations)
+    outcomes = building.build_with_progress(configuration, plan.implementations)
     programs = [built for built in outcomes if not built.error]
     rounds = Settings(arguments.seed, arguments.mlen).rounds(first=0, count=1)
 
@@ -66,7 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
     counted = estimated = False
     for built in programs:
         implementation = built.implementation
-        options.note(f"Profiling {implementation.label}")
+        messages.note(f"Profiling {implementation.label}")
         label = marked(implementation.label, implementation.scheme.security.status)
         try:
             profile = recording.record(configuration, emulator, built, rounds, arguments.timeout)
@@ -81,7 +81,7 @@ def run(arguments: argparse.Namespace) -> int:
                 _show(tables.loops_table(label, profile, chains, estimator))
                 estimated = True
         except MupqError as error:
-            options.note(f"error: {implementation.label}: {error}")
+            messages.note(f"error: {implementation.label}: {error}")
             failed = True
     if estimator and estimated:
         _show(tables.estimate_notes(estimator))
@@ -102,7 +102,7 @@ def _chains(
     configuration: Configuration, built: Built, words: Mapping[int, int]
 ) -> dict[int, inlining.Chain]:
     implementation = built.implementation
-    options.note("Building it again with -g, for the names of inlined functions")
+    messages.note("Building it again with -g, for the names of inlined functions")
     [twin] = build(inlining.with_debug_information(configuration), [implementation])
     if twin.error:
         raise MupqError(f"it does not build with -g:\n{twin.error}")

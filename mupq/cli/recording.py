@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mupq import store
 from mupq.build import Built
-from mupq.cli import options
+from mupq.cli import messages
 from mupq.cli.site import Site
 from mupq.run import provenance, resume
 from mupq.store import Counter, Failure, Machine, Run
@@ -68,8 +68,8 @@ def begin(arguments: argparse.Namespace, record: Run) -> tuple[Path, Run]:
         board = record.conditions[resume.BOARD]
         if found := resume.latest(arguments.results, board):
             path, record = found[0], resume.continued(*found, record)
-            options.note(f"Resuming {path}: {len(record.results)} measured already")
+            messages.note(f"Resuming {path}: {len(record.results)} measured already")
         else:
-            options.note(f"{arguments.results} has no run of {board} to resume; starting one")
+            messages.note(f"{arguments.results} has no run of {board} to resume; starting one")
     store.save(record, path)
     return path, record

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mupq import report, store
-from mupq.cli import options
+from mupq.cli import messages, options
 from mupq.errors import EXIT_OK, UsageError
 from mupq.report import plots
 from mupq.report.comma_separated import comma_separated
@@ -79,7 +79,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     if arguments.plots:
         written = plots.write(plots.of(seen), arguments.plots)
-        options.note(f"Wrote {len(written)} plot files to {arguments.plots}")
+        messages.note(f"Wrote {len(written)} plot files to {arguments.plots}")
     if not layout and not form:
         show(report.document(seen))
         return EXIT_OK
@@ -91,7 +91,7 @@ def run(arguments: argparse.Namespace) -> int:
     if (layout or form) == "csv":
         for view in seen:
             for line in report.caveats(view.whole):
-                options.note(f"warning: {view.label}: {line}")
+                messages.note(f"warning: {view.label}: {line}")
     return EXIT_OK
 
 
@@ -121,5 +121,5 @@ def _run_file(path: Path) -> Path:
 
 def _newest(directory: Path) -> Path:
     newest = store.newest(directory)
-    options.note(f"Reporting {newest}")
+    messages.note(f"Reporting {newest}")
     return newest

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from mupq.build import Built
-from mupq.cli import options
+from mupq.cli import messages, planning
 from mupq.run import Connection, Settings
 from mupq.run.connections import DEFAULT_PATIENCE
 
@@ -75,8 +75,8 @@ def work_through(
     """
     columns = (title, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     console = Console(stderr=True)
-    bar = Progress(*columns, console=console, transient=True, disable=not options.shows_bars())
-    options.note(f"{title} {counted(len(programs), 'implementation')}")
+    bar = Progress(*columns, console=console, transient=True, disable=not messages.shows_bars())
+    messages.note(f"{title} {counted(len(programs), 'implementation')}")
     with bar, ThreadPoolExecutor(at_once) as pool:
         task = bar.add_task(title, total=len(programs))
         try:
@@ -84,7 +84,7 @@ def work_through(
             for done, future in enumerate(as_completed(pending), 1):
                 built = pending[future]
                 words = keep(built, future.result())
-                options.note(f"[{done}/{len(programs)}] {built.implementation.label}: {words}")
+                messages.note(f"[{done}/{len(programs)}] {built.implementation.label}: {words}")
                 bar.advance(task)
         except BaseException:
             connection.cancel()
@@ -92,7 +92,7 @@ def work_through(
             raise
 
 
-def lacks_named_schemes(arguments: argparse.Namespace, plan: options.Plan) -> bool:
+def lacks_named_schemes(arguments: argparse.Namespace, plan: planning.Plan) -> bool:
     """Without a network a default selection makes do, but what the user asked for is owed."""
     return bool(plan.missing and arguments.schemes)
 

@@ -18,7 +18,7 @@ from mupq.boards import (
 )
 from mupq.build import Built, Flavour, configure, there
 from mupq.build.toolchain import binutil
-from mupq.cli import options, running
+from mupq.cli import building, messages, planning, running
 from mupq.discover import Catalog
 from mupq.errors import MupqError, UsageError
 from mupq.run import Connection, connect, lock
@@ -68,7 +68,7 @@ def check_usage(arguments: argparse.Namespace) -> None:
         raise UsageError("--uart must name a port, such as /dev/ttyUSB0")
     if arguments.build_there and not address(arguments):
         raise UsageError("--build-there needs --ssh or --uart")
-    if address(arguments) and options.wants_sanitizers(arguments):
+    if address(arguments) and planning.wants_sanitizers(arguments):
         raise UsageError(
             "--sanitize runs on this machine or under QEMU. For a board, run pqv8 on the board."
         )
@@ -96,8 +96,8 @@ def reach(
         yield None
         return
     cancelled = cancelled or threading.Event()
-    with closing(Session(_open_line(arguments, cancelled), cancelled, options.noter())) as session:
-        options.note(f"Connecting: {session.line.name}")
+    with closing(Session(_open_line(arguments, cancelled), cancelled, messages.noter())) as session:
+        messages.note(f"Connecting: {session.line.name}")
         session.start()
         identity = parse_identity(session.ask(IDENTIFY_SCRIPT).decode(errors="replace"))
         if identity.operating_system not in ("Linux", "Darwin"):
@@ -108,7 +108,7 @@ def reach(
 
 @dataclass(frozen=True)
 class Site:
-    plan: options.Plan
+    plan: planning.Plan
     remote: Reached | None
     address: str
     builds_there: bool
@@ -118,10 +118,10 @@ class Site:
     def build(self, flavours: Sequence[Flavour] = (Flavour.PLAIN,)) -> list[Built]:
         configuration, implementations = self.plan.configuration, self.plan.implementations
         if not (self.remote and self.builds_there):
-            return options.build_with_progress(configuration, implementations, flavours)
-        options.note(f"Building on {self.address}")
+            return building.build_with_progress(configuration, implementations, flavours)
+        messages.note(f"Building on {self.address}")
         outcomes = there.build(self.remote.session, configuration, implementations, flavours)
-        options.note_outcomes(configuration, outcomes)
+        building.note_outcomes(configuration, outcomes)
         return outcomes
 
     def connect(self) -> Connection:
@@ -141,7 +141,7 @@ class Site:
 
     def alone(self) -> AbstractContextManager[None]:
         """No other run times meanwhile. A board is held from the first program on anyway."""
-        return nullcontext() if self.remote else lock.this_machine(self.cancelled, options.note)
+        return nullcontext() if self.remote else lock.this_machine(self.cancelled, messages.note)
 
 
 @contextmanager
@@ -163,7 +163,7 @@ def open_site(
                 except MupqError as error:
                     advice = "With --build-there, the board's own compiler is used."
                     raise type(error)(f"{error}\n{advice}") from error
-        plan = options.plan_for(arguments, catalog, configuration)
+        plan = planning.plan_for(arguments, catalog, configuration)
         yield Site(plan, remote, address(arguments), builds_there, arguments.timeout, cancelled)
 
 
@@ -189,7 +189,7 @@ def _open_line(arguments: argparse.Namespace, cancelled: threading.Event) -> Lin
             return SerialLine(arguments.uart, arguments.baud)
         except PortBusyError:
             if not waited:
-                options.note(f"Waiting for another run, or a terminal, to leave {arguments.uart}")
+                messages.note(f"Waiting for another run, or a terminal, to leave {arguments.uart}")
             waited = True
         if cancelled.wait(0.2):
             raise KeyboardInterrupt

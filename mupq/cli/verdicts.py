@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from mupq.build import Built, Flavour
-from mupq.cli import fleet, options, running
+from mupq.cli import fleet, messages, options, planning, running
 from mupq.cli.site import Site
 from mupq.discover import Implementation
 from mupq.errors import EXIT_FAILED, EXIT_INTERRUPTED, EXIT_OK
@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace, test: Test) -> int:
 
 def _test_all(test: Test, arguments: argparse.Namespace, site: Site) -> int:
     plan, outcomes, connection = site.plan, site.build(), site.connect()
-    sanitized = options.wants_sanitizers(arguments)
+    sanitized = planning.wants_sanitizers(arguments)
     if sanitized:
         connection = Sanitized(connection)
     finished = {
@@ -57,7 +57,7 @@ def _test_all(test: Test, arguments: argparse.Namespace, site: Site) -> int:
     except KeyboardInterrupt:
         stopped = EXIT_INTERRUPTED
     except BoardLostError as error:
-        options.note(f"error: {error}")
+        messages.note(f"error: {error}")
         stopped = EXIT_FAILED
 
     in_order = [finished[each.label] for each in plan.implementations if each.label in finished]
@@ -70,7 +70,7 @@ def _test_all(test: Test, arguments: argparse.Namespace, site: Site) -> int:
     return EXIT_FAILED if failed or running.lacks_named_schemes(arguments, plan) else EXIT_OK
 
 
-def _print(plan: options.Plan, all_tested: list[Tested], sanitized: bool) -> None:
+def _print(plan: planning.Plan, all_tested: list[Tested], sanitized: bool) -> None:
     tally = {"passed": 0, "failed": len(plan.problems), "not checked": 0}
     for tested in all_tested:
         passed = sum(verdict.outcome == "pass" for verdict in tested.verdicts)

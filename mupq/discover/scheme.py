@@ -6,14 +6,10 @@ from pathlib import Path
 from mupq import yamlfile
 from mupq.discover import foreign, meta
 from mupq.discover.implementation import read_implementation, read_settings
-from mupq.discover.layout import Folder, scheme_folder
+from mupq.discover.layout import Folder
 from mupq.discover.model import BASELINES, Catalog, Implementation, Problem, Scheme, Security
 from mupq.errors import suggest
 from mupq.yamlfile import FormatError, Value
-
-
-def read_scheme(directory: Path) -> Catalog:
-    return assemble([scheme_folder(directory, directory)], lambda scheme: scheme)
 
 
 def assemble(folders: Sequence[Folder], annotate: Callable[[Scheme], Scheme]) -> Catalog:

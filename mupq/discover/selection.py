@@ -8,16 +8,6 @@ from mupq.errors import UsageError
 from mupq.names import implementations_named, schemes_named
 
 
-def select(
-    catalog: Catalog,
-    names: Sequence[str] = (),
-    excluded: Sequence[str] = (),
-    implementations: Sequence[str] = (),
-) -> Catalog:
-    """No names means all."""
-    return narrow(catalog, schemes_chosen(catalog, {}, names, excluded), implementations)
-
-
 def groups_of(scheme: Scheme) -> tuple[str, ...]:
     kind = ("kem",) if scheme.kind == "kem" else ()
     return tuple(dict.fromkeys((*scheme.groups, *kind, *standards.further_groups(scheme))))

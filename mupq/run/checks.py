@@ -1,15 +1,13 @@
 """Decides whether an implementation gives the right answers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Literal
 
 from mupq.discover import Implementation, Scheme
-from mupq.run.errors import HangError, ProgramError
-from mupq.run.findings import FindingError
+from mupq.run.errors import ProgramError
 from mupq.run.harness import Checked, FirstRecord, Harness
+from mupq.run.verdicts import Tested, judge
 
 KNOWN_ANSWER_KEYS = {1: "nistkat-sha256", 10: "nistkat-sha256-10", 100: "nistkat-sha256-100"}
 RESPONSE_FILE_KEY = "nistkat-rsp-sha256"
@@ -30,25 +28,6 @@ BAD_INPUT = {
     "kem": ("every-bit", "extreme-input"),
 }
 GUARD_PAGES = "guard-pages"
-
-
-@dataclass(frozen=True)
-class Verdict:
-    check: str
-    outcome: Literal["pass", "fail", "not checked"]
-    detail: str = ""
-
-
-@dataclass(frozen=True)
-class Tested:
-    implementation: Implementation
-    verdicts: tuple[Verdict, ...]
-    # Digests that all implementations of the scheme must share, as far as each has them.
-    outputs: tuple[str, ...] = ()
-
-    @property
-    def failed(self) -> bool:
-        return any(verdict.outcome == "fail" for verdict in self.verdicts)
 
 
 def check_sizes(harness: Harness, scheme: Scheme) -> dict[str, int]:
@@ -142,7 +121,7 @@ def run_tests(
         return ""
 
     checks: dict[str, Callable[[], str]] = {"sizes": sizes, "known-answer": known_answer}
-    verdicts = _judge(checks | {name: partial(functional, name) for name in names})
+    verdicts = judge(checks | {name: partial(functional, name) for name in names})
     round_trip = done["round-trip"].digest if "round-trip" in done else None
     outputs = (first.digest, round_trip) if first else ()
     return Tested(implementation, verdicts, tuple(filter(None, outputs)))
@@ -158,33 +137,8 @@ def run_test_vectors(harness: Harness, implementation: Implementation) -> Tested
         _expect_stored(scheme, TEST_VECTORS_KEY, digest)
         return "" if TEST_VECTORS_KEY in scheme.digests else f"no {TEST_VECTORS_KEY} is stored"
 
-    verdicts = _judge({"test-vectors": test_vectors})
+    verdicts = judge({"test-vectors": test_vectors})
     return Tested(implementation, verdicts, (digest,))
-
-
-def compare_outputs(all_tested: Sequence[Tested]) -> list[Tested]:
-    """Hold each implementation against the first sound one of its scheme."""
-    sound: dict[str, list[Tested]] = {}
-    for tested in all_tested:
-        if not tested.failed:
-            sound.setdefault(tested.implementation.scheme.name, []).append(tested)
-
-    def compared(tested: Tested) -> Tested:
-        baseline, *others = sound[tested.implementation.scheme.name]
-        if not _agree(tested, baseline):
-            detail = f"its bytes differ from those of {baseline.implementation.name}"
-            verdict = Verdict("equal-bytes", "fail", detail)
-        elif any(_agree(other, baseline) for other in others):
-            verdict = Verdict("equal-bytes", "pass")
-        else:
-            verdict = Verdict("equal-bytes", "not checked", "no other implementation confirms it")
-        return replace(tested, verdicts=(*tested.verdicts, verdict))
-
-    return [tested if tested.failed else compared(tested) for tested in all_tested]
-
-
-def _agree(one: Tested, other: Tested) -> bool:
-    return all(a == b for a, b in zip(one.outputs, other.outputs, strict=False))
 
 
 def _expect_stored(scheme: Scheme, key: str, digest: str) -> None:
@@ -192,18 +146,3 @@ def _expect_stored(scheme: Scheme, key: str, digest: str) -> None:
         raise ProgramError(
             f"wrong answer: its digest is {digest}, but {key} in META.yml is {scheme.digests[key]}"
         )
-
-
-def _judge(checks: dict[str, Callable[[], str]]) -> tuple[Verdict, ...]:
-    verdicts = []
-    stopped = ""
-    for name, check in checks.items():
-        try:
-            reason = stopped or check()
-            verdicts.append(Verdict(name, "not checked" if reason else "pass", reason))
-        except ProgramError as error:
-            verdicts.append(Verdict(name, "fail", str(error)))
-            # Every further check would be likely to wait out the timeout, or to find the same.
-            if isinstance(error, HangError | FindingError):
-                stopped = f"{name} {'hung' if isinstance(error, HangError) else 'met a finding'}"
-    return tuple(verdicts)

@@ -8,9 +8,8 @@ from mupq.build import Flavour, build
 from mupq.build.configuration import build_directory
 from mupq.build.toolchain import ask, binutil
 from mupq.discover import find
-from mupq.discover.scheme import read_scheme
 from tests.support.boards import configuration_for
-from tests.support.toys import write_scheme
+from tests.support.toys import read_scheme, write_scheme
 
 pytestmark = [pytest.mark.system, pytest.mark.parametrize("cc", ["gcc", "clang"])]
 

@@ -3,10 +3,9 @@ import pytest
 from mupq.boards import bundled_boards
 from mupq.build import obstacle
 from mupq.build.configuration import build_directory
-from mupq.discover.scheme import read_scheme
 from mupq.errors import MupqError, UsageError
 from tests.support.boards import TIERS, configuration_for
-from tests.support.toys import write_scheme
+from tests.support.toys import read_scheme, write_scheme
 
 CRYPTO = "-march=armv8-a+crypto"
 

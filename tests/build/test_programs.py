@@ -9,10 +9,9 @@ import pytest
 from mupq import paths
 from mupq.build import CodeSize, Flavour, build, build_plugin, code_size, ninja
 from mupq.build.configuration import build_directory
-from mupq.discover.scheme import read_scheme
 from mupq.errors import MupqError
 from tests.support.boards import configuration_for
-from tests.support.toys import write_scheme
+from tests.support.toys import read_scheme, write_scheme
 
 BOTH = tuple(Flavour)
 UNUSED_VARIABLE = "int f(void) { int unused; return 0; }\n"

@@ -3,9 +3,8 @@
 import pytest
 
 from mupq.build import Flavour, build, code_size
-from mupq.discover.scheme import read_scheme
 from tests.support.boards import configuration_for, run_program
-from tests.support.toys import write_scheme
+from tests.support.toys import read_scheme, write_scheme
 
 # The program prints before the harness starts, so these tests need nothing of its protocol.
 CALLER = """\

@@ -1,8 +1,7 @@
 import pytest
 
 from mupq.discover import Requirement, discover
-from mupq.discover.scheme import read_scheme
-from tests.support.toys import write_scheme
+from tests.support.toys import read_scheme, write_scheme
 
 DIGEST = "0123456789" * 6 + "0123"  # all digits: YAML would make a number of it
 META = f"""\

@@ -1,8 +1,13 @@
 import pytest
 
-from mupq.discover import discover, select
+from mupq.discover import discover
+from mupq.discover.selection import narrow, schemes_chosen
 from mupq.errors import UsageError
 from tests.support.toys import write_scheme
+
+
+def select(catalog, names=(), excluded=(), implementations=()):
+    return narrow(catalog, schemes_chosen(catalog, {}, names, excluded), implementations)
 
 
 @pytest.fixture(scope="module")

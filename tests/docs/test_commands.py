@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from mupq import paths, store
-from mupq.cli import options, site
+from mupq.cli import planning, site
 from mupq.errors import MupqError
 from tests.docs.pages import PAGES, ROOT, block, commands_of
 from tests.support.boards import configuration_for
@@ -70,7 +70,7 @@ def desk(tmp_path, monkeypatch, stored_run):
 
 @pytest.fixture
 def one_scheme(monkeypatch):
-    find = options.find
+    find = planning.find
 
     def find_one(*arguments):
         catalog = find(*arguments)
@@ -79,7 +79,7 @@ def one_scheme(monkeypatch):
         kept = tuple(each for each in catalog.implementations if each.scheme.name == name)
         return replace(catalog, implementations=kept)
 
-    monkeypatch.setattr(options, "find", find_one)
+    monkeypatch.setattr(planning, "find", find_one)
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from mupq.boards import QEMU, Target, choose_target, find_board, host_board
 from mupq.build import Flavour, build, configure
-from mupq.discover import discover, select
+from mupq.discover import find
 from mupq.run import Harness, connect
 from tests.support.toys import write_scheme
 
@@ -29,7 +29,7 @@ def harnesses(toy_tree):
 
     def make(target, *variants, flavour=Flavour.PLAIN):
         write_scheme(toy_tree, "toy", {f"v{i:02}": files for i, files in enumerate(variants)})
-        chosen = select(discover([toy_tree]), ["toy"]).implementations
+        chosen = find([toy_tree], ["toy"]).implementations
         outcomes = build(configure(target), chosen, [flavour])
         assert [built.error for built in outcomes] == [""] * len(variants)
         connection = connect(target)

@@ -7,7 +7,7 @@ import pytest
 from mupq import run
 from mupq.boards import choose_target, host_board
 from mupq.build import Flavour, build, configure
-from mupq.discover import discover, select
+from mupq.discover import find
 from mupq.run import HangError, Harness, ProgramError, connect
 from mupq.run.checks import BAD_INPUT, GUARD_PAGES
 from tests.harness import toy_kem
@@ -69,7 +69,7 @@ KEM_FAULTS = {
 
 def harnesses_in(tree, patience=120):
     target = choose_target(None, host_board())
-    outcomes = build(configure(target), select(discover([tree]), ["toy"]).implementations)
+    outcomes = build(configure(target), find([tree], ["toy"]).implementations)
     assert not any(built.error for built in outcomes), outcomes
     return {
         built.implementation.name: Harness(
@@ -130,7 +130,7 @@ def test_a_sample_is_never_a_pass(toy_tree):
         def checks(self, names, seconds=0):
             return super().checks(names, 1e-6)
 
-    [toy] = select(discover([toy_tree]), ["toy"]).implementations
+    [toy] = find([toy_tree], ["toy"]).implementations
     hurried = Hurried(harness.connection, harness.program, "sign")
     verdicts = run.run_tests(hurried, toy, records=1, budget=1000, sanitized=True).verdicts
     [every_bit] = [verdict for verdict in verdicts if verdict.check == "every-bit"]

@@ -9,9 +9,8 @@ from mupq.boards import Target, find_board
 from mupq.build import Flavour, build, code_size, configure, obstacle
 from mupq.build.symbols import read_symbols
 from mupq.discover import find
-from mupq.discover.scheme import read_scheme
 from tests.hosts import tools
-from tests.support.toys import write_scheme
+from tests.support.toys import read_scheme, write_scheme
 
 pytestmark = pytest.mark.system
 

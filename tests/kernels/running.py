@@ -3,7 +3,7 @@
 import subprocess
 
 from mupq.boards import qemu_program
-from mupq.build import Flavour, build, steps
+from mupq.build import Flavour, build, shared
 from mupq.build.configuration import build_directory
 from mupq.build.units import prepare
 from tests.kernels.families import HERE, PLATFORM, properties_of
@@ -22,7 +22,7 @@ def run_properties(implementation, directory, words=(), **options):
     """`words` name a source and its flags, in place of the family's properties."""
     configuration = configuration_for(PLATFORM, **options)
     objects, compiler = built_with(configuration, implementation)
-    library = steps.library_steps(configuration, "ar", False, Flavour.PLAIN)[-1].output
+    library = shared.library_steps(configuration, "ar", False, Flavour.PLAIN)[-1].output
     words = words or [properties_of(implementation.scheme.name)]
     inputs = [HERE / "property.c", *words, *objects]
     inputs.append(build_directory(configuration) / library)

@@ -12,9 +12,9 @@ from mupq import yamlfile, yamllimits
 from mupq.boards.files import read_board
 from mupq.boards.model import FEATURES
 from mupq.cli.fleet_file import MOST_CPU, read_fleet
-from mupq.discover.scheme import read_scheme
 from mupq.yamlfile import FormatError
 from tests.readers.damage import changed_bytes, changed_values, every_place, examples
+from tests.support.toys import read_scheme
 
 PLATFORM = {"architecture": "arm_8", "operating_systems": ["Linux"], "required_flags": ["asimd"]}
 META = {

@@ -8,7 +8,7 @@ from mupq.boards import choose_target, host_board
 from mupq.build import Flavour, build, configure
 from mupq.build.configuration import build_directory
 from mupq.build.sanitizers import sanitized
-from mupq.discover import discover, select
+from mupq.discover import find
 from mupq.run import Harness, ProgramError, Rounds, connect
 from mupq.run.findings import FindingError, Sanitized, finding
 from tests.harness.faults import in_sign
@@ -43,7 +43,7 @@ def configuration():
 
 
 def harness_of(configuration, tree):
-    [built] = build(configuration, select(discover([tree]), ["toy"]).implementations)
+    [built] = build(configuration, find([tree], ["toy"]).implementations)
     assert not built.error, built.error
     return Harness(Sanitized(connect(configuration.target)), built.programs[Flavour.PLAIN], "sign")
 

@@ -4,12 +4,12 @@ import pytest
 
 from mupq.boards import choose_target, host_board
 from mupq.build import Flavour, configure
-from mupq.discover import discover, select
+from mupq.discover import find
 from mupq.run import Harness, connect
 from mupq.run.checks import BAD_INPUT, GUARD_PAGES
 from tests.support.probes import built_for
 
-SNOVA = select(discover([]), ["snova"]).implementations
+SNOVA = find([], ["snova"]).implementations
 NEON = {each.scheme.name: each for each in SNOVA if each.name == "aarch64"}
 SAMPLE = "snova-25-8-16-3-esk"  # its signature has padding, and its key can be damaged
 # Each rank and each form of key. Every bit of all sixty would take too long.

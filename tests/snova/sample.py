@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from mupq.discover import discover, select
+from mupq.discover import find
 from tests.support.boards import output_of
 from tests.support.probes import probe_command
 
-IMPLEMENTATIONS = {each.label: each for each in select(discover([]), ["snova"]).implementations}
+IMPLEMENTATIONS = {each.label: each for each in find([], ["snova"]).implementations}
 # Every round, rank, key format and stream.
 SAMPLE = ("snova-28-17-16-2-esk", "snova-25-8-16-3-ssk", "snova-r2-24-5-16-5-esk", "snova-r3-i-s")
 # Apple's cores have this tier, and their systems reserve x18.

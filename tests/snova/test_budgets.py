@@ -8,14 +8,12 @@ import pytest
 from mupq import store
 from mupq.boards import QEMU
 from mupq.build import build
-from mupq.discover import discover, select
+from mupq.discover import find
 from scripts.snova_speed import BASELINES, PLATFORM, count, medians, sections, yardsticks
 from tests.support.boards import configuration_for, output_of
 
 KIB = 1024
-IMPLEMENTATIONS = [
-    each for each in select(discover([]), ["snova"]).implementations if each.name == "aarch64"
-]
+IMPLEMENTATIONS = [each for each in find([], ["snova"]).implementations if each.name == "aarch64"]
 
 
 def grown(counts, baseline):

@@ -10,11 +10,11 @@ from crypto_sign.snova.generate.table import PARAMETER_TABLE, SNOVA_DIRECTORY
 from mupq import paths
 from mupq.boards import choose_target, host_board
 from mupq.build import Flavour, build, configure, obstacle
-from mupq.discover import discover, select
+from mupq.discover import find
 from mupq.run import Harness, connect
 from mupq.run.checks import KNOWN_ANSWER_KEYS, TEST_VECTORS_KEY, check_known_answers
 
-CATALOG = select(discover([]), ["snova"])
+CATALOG = find([], ["snova"])
 SCHEMES = {each.scheme.name: each.scheme for each in CATALOG.implementations}
 ROUND_1 = {name: scheme for name, scheme in SCHEMES.items() if "snova-r1" in scheme.groups}
 TIERS = ("armv8-a", "armv8-a+crypto", "armv8.2-a+sha3")

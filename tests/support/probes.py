@@ -6,7 +6,7 @@ import pytest
 
 from mupq import paths
 from mupq.boards import choose_target, host_board, qemu_program
-from mupq.build import Flavour, build, configure, obstacle, steps
+from mupq.build import Flavour, build, configure, obstacle, shared
 from mupq.build.configuration import build_directory
 from tests.support.boards import output_of
 
@@ -27,7 +27,7 @@ def probe_command(implementation, sources, directory, configuration=None, flags=
     built = built_for(configuration, implementation)
 
     portable = implementation.portable_symmetric
-    archive = steps.library_steps(configuration, "ar", portable, Flavour.PLAIN)[-1].output
+    archive = shared.library_steps(configuration, "ar", portable, Flavour.PLAIN)[-1].output
     program = directory / "probe"
     command = [*configuration.toolchain.cc, *configuration.cflags, *configuration.ldflags, *flags]
     # A variant is compiled from a flat copy, whose headers have its own namespace.

@@ -2,6 +2,9 @@
 
 import yaml
 
+from mupq.discover.layout import scheme_folder
+from mupq.discover.scheme import assemble
+
 API = """\
 #include <stddef.h>
 #include <stdint.h>
@@ -75,3 +78,7 @@ def write_scheme(root, name, impls=None, meta=None):
     }
     (directory / "META.yml").write_text(yaml.safe_dump(defaults | (meta or {}), sort_keys=False))
     return directory
+
+
+def read_scheme(directory):
+    return assemble([scheme_folder(directory, directory)], lambda scheme: scheme)
