@@ -14,6 +14,7 @@ from mupq import paths, store
 from mupq.cli import planning, site
 from mupq.errors import MupqError
 from tests.docs.pages import PAGES, ROOT, block, commands_of
+from tests.support import needs
 from tests.support.boards import configuration_for
 from tests.support.toys import write_scheme
 
@@ -25,7 +26,9 @@ RUN_FILES = (
     *("results/benchmarks.json", "results/boards/rpi4.json"),
 )
 # Each of these takes a build of its own, or many known answers.
-SLOW_OPTIONS = {"-p", "-l", "--cc", "--records", "--sanitize", "--plots"}
+SLOW_OPTIONS = {"-p", "-l", "--cc", "--records", "--sanitize", "--ct", "--plots"}
+# Its commands build several of PQClean's implementations, or run Rainbow.
+SLOW_PAGE = "kernels.md"
 
 
 def is_remote(command):
@@ -39,6 +42,7 @@ def cases():
         if command.page == "variants.md" and command.words[0] != "export":
             continue
         slow = SLOW_OPTIONS & set(command.words) and not is_remote(command)
+        slow = slow or command.page == SLOW_PAGE
         marks = [pytest.mark.system, *([pytest.mark.exhaustive] if slow else [])]
         yield pytest.param(command, marks=marks, id=str(command))
 
@@ -61,6 +65,10 @@ def desk(tmp_path, monkeypatch, stored_run):
         file.parent.mkdir(parents=True, exist_ok=True)
         store.save(stored_run, file)
     Path("lab.yml").write_text(block("docs/remote.md", "yaml", "boards:"))
+    Path("probes.c").write_text(block("docs/constant-time.md", "c", "PQV8_PROBES"))
+    variant = tmp_path / "variants/snova-r3-i-s/mine"
+    variant.mkdir(parents=True)
+    (variant / "IMPL.yml").write_text("extends: aarch64\n")
     for name in ("mayo1", "ov-Ip"):
         write_scheme(tmp_path / "pqm4/crypto_sign", name)
     submission = write_scheme(tmp_path / "hawk", "Reference_Implementation", {"hawk512": {}})
@@ -106,6 +114,8 @@ def as_a_shell_would(words, home):
 def test_a_command_that_is_shown_works(cli, desk, command):
     configuration_for("armv8-a+crypto")
     verb = command.words[0]
+    if verb == "profile" or "--ct" in command.words:
+        needs.qemu_plugins()
     outcome = cli(*as_a_shell_would(command.words, desk), *(["-i", 1] if verb == "bench" else []))
     if is_remote(command):
         assert outcome.status == 1 and REACHED in outcome.stdout + outcome.stderr
