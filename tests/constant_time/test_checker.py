@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from mupq.constant_time.instructions import suspect
-from tests.support import toys
+from tests.support import needs, toys
 
 PLANTED = Path(__file__).with_name("planted.c")
 DECLARED = {"constant-time-check": {"public-random-bytes": {"keypair": 1}}}
@@ -33,6 +33,10 @@ def retrying(**keys):
 @pytest.fixture
 def check(cli, toy_tree):
     def run(impls, *words, meta=DECLARED):
+        if "valgrind" not in words:
+            needs.qemu_plugins()
+        if "trace" not in words:
+            needs.valgrind()
         toys.write_scheme(toy_tree, "toy", impls, meta)
         return cli("test", "--ct", "--schemes-from", toy_tree, "--secrets", 6, *words)
 

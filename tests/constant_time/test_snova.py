@@ -8,6 +8,8 @@ import pytest
 
 from crypto_sign.snova.generate.table import read_parameter_sets
 from mupq import paths
+from tests.support import needs
+from tests.support.boards import TIERS
 
 SOLVER = Path(__file__).with_name("solver.c")
 SMALL = "snova-24-5-16-4-esk"
@@ -23,7 +25,11 @@ ROUNDS_AND_RANKS = (
     "snova-r3-i-k-aes",
     "snova-r3-v-s",
 )
-TIERS = ("armv8-a", "armv8-a+crypto", "armv8.2-a+sha3")
+
+
+@pytest.fixture(autouse=True)
+def _needs_plugins():
+    needs.qemu_plugins()
 
 
 def expect_passes(outcome, *expected):
@@ -33,6 +39,7 @@ def expect_passes(outcome, *expected):
 
 
 def check_scheme(cli, scheme, *words):
+    needs.valgrind()
     outcome = cli("test", "--ct", scheme, "--impl", "ref,aarch64", *words)
     expect_passes(outcome, ("ref", "trace"), ("ref", "valgrind"), ("aarch64", "trace"))
 

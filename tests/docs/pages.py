@@ -17,7 +17,7 @@ _SCRIPTS = {
     "build_everything.py": "build",
 }
 _PYTHON = r"(?:python3|sudo \.venv/bin/python)"
-_COMMAND = re.compile(rf"^ *(?:pqv8|{_PYTHON} -m mupq|{_PYTHON} (\w+\.py)) ?(.*)", re.MULTILINE)
+_COMMAND = re.compile(rf"^ *(?:pqv8\b|{_PYTHON} -m mupq|{_PYTHON} (\w+\.py)) ?(.*)", re.MULTILINE)
 _CODE = re.compile(r"^```sh\n(.*?)^```|^( {4}[^\n]+)", re.MULTILINE | re.DOTALL)
 
 

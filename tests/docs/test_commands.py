@@ -120,7 +120,8 @@ def test_a_command_that_is_shown_works(cli, desk, command):
     if is_remote(command):
         assert outcome.status == 1 and REACHED in outcome.stdout + outcome.stderr
     elif "--counter" in command.words and outcome.status:  # "or an error", as the page says
-        assert outcome.status == 1 and "perf_event" in outcome.stderr
+        lacks_the_core = "--cpu" in outcome.stderr  # an Arm machine with fewer cores
+        assert outcome.status == 1 and ("perf_event" in outcome.stderr or lacks_the_core)
     else:
         assert outcome.status == 0, outcome.stdout + outcome.stderr
 

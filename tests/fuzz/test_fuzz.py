@@ -8,13 +8,16 @@ import sys
 
 import pytest
 
-from scripts import fuzz
+from scripts import fuzz, system_packages
 from tests.harness.faults import COMPARISON, changed, in_sign
 from tests.support.toys import write_scheme
 
 pytestmark = [
     pytest.mark.skipif(not shutil.which("clang"), reason="libFuzzer needs clang"),
     pytest.mark.skipif(sys.platform == "darwin", reason="Apple's clang has no libFuzzer"),
+    pytest.mark.skipif(
+        bool(system_packages.missing_for_clang()), reason="clang's libFuzzer is not installed"
+    ),
 ]
 
 FAULTS = {

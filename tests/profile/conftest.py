@@ -1,11 +1,10 @@
 """A toy scheme whose key generation runs loops of known lengths, and a reader of the tables."""
 
 import re
-import sys
 
 import pytest
 
-from mupq.run.emulator import find_emulator
+from tests.support import needs
 from tests.support.toys import SIGN, write_scheme
 
 # As PQClean's assembly is written: no sizes, a second name for Darwin, and labels for loops.
@@ -58,10 +57,7 @@ __attribute__((noinline)) void kernels(uint8_t *key) {
 
 @pytest.fixture(autouse=True)
 def _needs_plugins():
-    if sys.platform != "linux":
-        pytest.skip("QEMU's user mode needs Linux")
-    if not find_emulator().has_plugins:
-        pytest.skip("this QEMU has no plugins")
+    needs.qemu_plugins()
 
 
 @pytest.fixture
