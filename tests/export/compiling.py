@@ -24,6 +24,12 @@ def link_and_run(configuration, folder, inputs):
     return run_program(configuration, program)
 
 
+def example_of(folder):
+    [example] = re.findall(r"```c\n(.*?)```", (folder / "README.md").read_text(), re.DOTALL)
+    assert len(example.splitlines()) == 10
+    return example
+
+
 def transcript(configuration, folder):
     main = Path(__file__).with_name("transcript.c")
     return link_and_run(configuration, folder, [main, *compile_folder(configuration, folder)])

@@ -1,19 +1,12 @@
 """The README's example is compiled as C and as C++, and linked beside another export."""
 
-import re
 import shutil
 
 import pytest
 
-from tests.export.compiling import compile_folder, link_and_run
+from tests.export.compiling import compile_folder, example_of, link_and_run
 from tests.support.boards import configuration_for, output_of
 from tests.support.toys import write_scheme
-
-
-def example_of(folder):
-    [example] = re.findall(r"```c\n(.*?)```", (folder / "README.md").read_text(), re.DOTALL)
-    assert len(example.splitlines()) == 10
-    return example
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """Exported folders are compiled here as a user would, with none of the framework's flags."""
 
-import re
 import shutil
 
 import pytest
@@ -8,7 +7,13 @@ import pytest
 from mupq import paths, store
 from mupq.discover import discover
 from scripts.snova_speed import emulated_platform
-from tests.export.compiling import compile_folder, defined_symbols, link_and_run, transcript
+from tests.export.compiling import (
+    compile_folder,
+    defined_symbols,
+    example_of,
+    link_and_run,
+    transcript,
+)
 from tests.support.boards import TIERS, configuration_for, output_of
 
 SCHEME = "snova-24-5-16-4-esk"
@@ -53,8 +58,7 @@ def test_exports_are_namespaced_and_link_into_one_program(export):
     generator = folder / "randombytes.o"
     assert defined_symbols(configuration, [generator]) == {"randombytes"}
 
-    [example] = re.findall(r"```c\n(.*?)```", (folder / "README.md").read_text(), re.DOTALL)
-    (folder / "example.c").write_text(example)
+    (folder / "example.c").write_text(example_of(folder))
     link_and_run(configuration, folder, [folder / "example.c", generator, *objects])
 
 

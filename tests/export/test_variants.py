@@ -3,7 +3,13 @@
 import pytest
 
 from mupq.build.toolchain import archiver
-from tests.export.compiling import compile_folder, defined_symbols, link_and_run, transcript
+from tests.export.compiling import (
+    compile_folder,
+    defined_symbols,
+    example_of,
+    link_and_run,
+    transcript,
+)
 from tests.support.boards import configuration_for, output_of
 from tests.support.toys import API, SIGN, write_scheme
 
@@ -96,8 +102,7 @@ def test_a_nist_folder_runs_the_example_of_its_readme(cli, toy_tree, tmp_path):
     folder = tmp_path / "out"
     outcome = cli("export", "submitted", folder, "--schemes-from", source)
     assert outcome.status == 0, outcome.stderr
-    example = (folder / "README.md").read_text().partition("```c\n")[2].partition("```")[0]
-    (folder / "example.c").write_text(example)
+    (folder / "example.c").write_text(example_of(folder))
     link_and_run(configuration_for("native"), folder, ["-Werror", *folder.glob("*.[cS]")])
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from mupq import paths
 from mupq.discover import find
-from tests.export.compiling import compile_folder, defined_symbols, link_and_run
+from tests.export.compiling import compile_folder, defined_symbols, example_of, link_and_run
 from tests.kernels.families import (
     FAMILY_OF,
     PLATFORM,
@@ -15,6 +15,7 @@ from tests.kernels.families import (
     probes_of,
     schemes,
 )
+from tests.support import needs
 from tests.support.boards import configuration_for
 from tests.support.toys import write_scheme
 
@@ -85,6 +86,7 @@ def test_sanitizers(cli, scheme):
 @pytest.mark.parametrize("cc", ["gcc", pytest.param("clang", marks=exhaustive)])
 @pytest.mark.parametrize("scheme", schemes())
 def test_trace(cli, scheme, cc):
+    needs.qemu_plugins()
     output = passing_output(cli, scheme, "--cc", cc, "--ct", "--kernels", probes_of(scheme))
     assert re.search(rf"^pass\w* +{scheme}/{VARIANT} +trace", output, re.MULTILINE), output
 
@@ -105,8 +107,7 @@ def test_export(cli, scheme, tmp_path):
     objects = compile_folder(configuration, tmp_path)
     assert all("_AARCH64KERNELS_" in name for name in defined_symbols(configuration, objects))
 
-    [example] = re.findall(r"```c\n(.*?)```", (tmp_path / "README.md").read_text(), re.DOTALL)
-    (tmp_path / "example.c").write_text(example)
+    (tmp_path / "example.c").write_text(example_of(tmp_path))
     link_and_run(
         configuration, tmp_path, [tmp_path / "example.c", tmp_path / "randombytes.o", *objects]
     )

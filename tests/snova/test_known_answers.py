@@ -13,11 +13,11 @@ from mupq.build import Flavour, build, configure, obstacle
 from mupq.discover import find
 from mupq.run import Harness, connect
 from mupq.run.checks import KNOWN_ANSWER_KEYS, TEST_VECTORS_KEY, check_known_answers
+from tests.support.boards import TIERS
 
 CATALOG = find([], ["snova"])
 SCHEMES = {each.scheme.name: each.scheme for each in CATALOG.implementations}
 ROUND_1 = {name: scheme for name, scheme in SCHEMES.items() if "snova-r1" in scheme.groups}
-TIERS = ("armv8-a", "armv8-a+crypto", "armv8.2-a+sha3")
 
 
 def each_of(schemes):
