@@ -22,12 +22,12 @@ from mupq.build import (
     obstacle,
     shared,
 )
-from mupq.build.configuration import build_directory, directory_name
+from mupq.build.directories import build_directory, directory_name
 from mupq.build.sanitizers import sanitized
 from mupq.build.toolchain import ask
 from mupq.build.units import prepare
 from mupq.cli import messages, options, planning, running
-from mupq.errors import EXIT_FAILED, EXIT_OK, EXIT_USAGE, MupqError, UsageError
+from mupq.errors import EXIT_FAILED, EXIT_OK, MupqError, UsageError
 from mupq.run.emulator import find_emulator
 from mupq.run.findings import finding
 
@@ -61,7 +61,7 @@ def main(words: Sequence[str] | None = None) -> int:
         ]
     except MupqError as error:
         messages.note(f"error: {error}")
-        return EXIT_USAGE if isinstance(error, UsageError) else EXIT_FAILED
+        return error.exit_status
     return EXIT_OK if all(sound) and not (catalog.problems or catalog.missing) else EXIT_FAILED
 
 

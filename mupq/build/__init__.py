@@ -1,8 +1,9 @@
 """The build stage: implementations become harness programs for one board."""
 
-from mupq.build.configuration import OPTIMISATIONS, configure, obstacle
+from mupq.build.configuration import OPTIMISATIONS, configure
 from mupq.build.counting import build_log_reader, build_plugin
 from mupq.build.model import Built, CodeSize, Configuration, Driver, Flavour, Toolchain
+from mupq.build.obstacles import obstacle
 from mupq.build.programs import build, replaced_symbols
 from mupq.build.size import code_size
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from mupq.build.configuration import directory_name
+from mupq.build.directories import directory_name
 from mupq.build.model import Configuration
 from mupq.build.ninja import Step, draft
 from mupq.discover.model import SOURCE_SUFFIXES

@@ -1,19 +1,13 @@
-"""Settles the flags of a build, its directory, and what it cannot build."""
+"""Settles the flags of a build."""
 
-import hashlib
 import os
-import re
-import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 
-from mupq import paths
 from mupq.boards import Board, Target, host_board
 from mupq.boards.model import ANY_QEMU_CPU
 from mupq.build.model import Configuration, Toolchain
 from mupq.build.toolchain import ask, find_toolchain, split_words
-from mupq.discover import Implementation, Requirement
 from mupq.errors import MupqError
 
 # Runs a command where the compiler is, and gives its output or raises MupqError.
@@ -131,44 +125,3 @@ def _customised(board: Board, features: frozenset[str]) -> Board:
 def without_lto(configuration: Configuration) -> Configuration:
     cflags = tuple(flag for flag in configuration.cflags if not flag.startswith(LTO_FLAG))
     return replace(configuration, lto=False, cflags=cflags)
-
-
-def build_directory(configuration: Configuration) -> Path:
-    c = configuration
-    words = [c.target.board.name, c.toolchain.family, c.optimisation, *(["lto"] if c.lto else [])]
-    identity = (paths.data_root(), c.toolchain, c.cflags, c.ldflags, c.strict)
-    return paths.build_root() / directory_name("-".join(words), identity)
-
-
-def directory_name(label: str, identity: object) -> str:
-    """A readable name that is safe in a build file, and differs when the identity does."""
-    digest = hashlib.sha256(repr(identity).encode()).hexdigest()[:8]
-    return f"{re.sub(r'[^A-Za-z0-9+._-]', '_', label)}-{digest}"
-
-
-def adapter_source(implementation: Implementation) -> Path:
-    """The part of the harness that calls this kind of scheme."""
-    return paths.common_dir() / "harness" / "adapters" / f"{implementation.scheme.kind}.c"
-
-
-def obstacle(implementation: Implementation, board: Board) -> str:
-    """Why the implementation does not apply to the board; nothing if it does."""
-    if not adapter_source(implementation).exists():
-        return f"the harness does not run schemes of type {implementation.scheme.kind}"
-    unmet = [_unmet(requirement, board) for requirement in implementation.requirements]
-    if unmet and all(unmet):
-        return f"needs {', or '.join(unmet)}"
-    if implementation.apple_assembly and not shutil.which("clang"):
-        return "needs clang, since its assembly is in Apple's syntax"
-    return ""
-
-
-def _unmet(requirement: Requirement, board: Board) -> str:
-    if requirement.architecture != board.architecture:
-        article = "a" if requirement.architecture[0] in "Cpc" else "an"
-        return f"{article} {requirement.architecture} CPU"
-    systems = requirement.operating_systems
-    if systems and board.operating_system.lower() not in map(str.lower, systems):
-        return " or ".join(systems)
-    missing = sorted(requirement.features - board.features)
-    return f"a CPU with {' and '.join(missing)}" if missing else ""

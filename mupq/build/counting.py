@@ -5,7 +5,7 @@ from pathlib import Path
 from mupq import paths
 from mupq.boards import host_board
 from mupq.build import commands, ninja
-from mupq.build.configuration import directory_name
+from mupq.build.directories import directory_name
 from mupq.build.toolchain import find_toolchain
 from mupq.errors import MupqError
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from mupq.build import ninja, shared, steps, variants
-from mupq.build.configuration import build_directory
+from mupq.build.directories import build_directory
 from mupq.build.model import Built, Configuration, Driver, Flavour
 from mupq.build.toolchain import archiver
 from mupq.build.units import Unit, prepare

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mupq import paths
 from mupq.build.commands import compile_each, contents
-from mupq.build.configuration import directory_name
+from mupq.build.directories import directory_name
 from mupq.build.model import Configuration, Driver, Flavour
 from mupq.build.ninja import Step, draft
 from mupq.build.units import PORTABLE_FLAG, Unit

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from mupq import paths
 from mupq.build.commands import compile_one, contents, fingerprint, link
-from mupq.build.configuration import adapter_source, directory_name, without_lto
+from mupq.build.configuration import without_lto
+from mupq.build.directories import directory_name
 from mupq.build.model import Configuration, Driver, Flavour
 from mupq.build.ninja import Step, draft
+from mupq.build.obstacles import adapter_source
 from mupq.build.shared import archive_name, pqclean_archive_name
 from mupq.build.toolchain import binutil
 from mupq.build.units import Unit

@@ -15,7 +15,8 @@ from typing import Protocol
 from mupq import paths
 from mupq.boards import Target
 from mupq.build import ninja, shared, steps
-from mupq.build.configuration import build_directory, configure_with
+from mupq.build.configuration import configure_with
+from mupq.build.directories import build_directory
 from mupq.build.model import Built, Configuration, Flavour, Toolchain
 from mupq.build.toolchain import split_words
 from mupq.build.units import Unit, prepare

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mupq import paths
-from mupq.build.configuration import directory_name
+from mupq.build.directories import directory_name
 from mupq.build.model import Configuration
 from mupq.build.symmetric import pqclean_common
 from mupq.discover import Implementation

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from mupq.build import Flavour, build
-from mupq.build.configuration import build_directory
+from mupq.build.directories import build_directory
 from mupq.build.toolchain import ask, binutil
 from mupq.discover import find
 from tests.support.boards import configuration_for

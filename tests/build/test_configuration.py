@@ -2,7 +2,7 @@ import pytest
 
 from mupq.boards import bundled_boards
 from mupq.build import obstacle
-from mupq.build.configuration import build_directory
+from mupq.build.directories import build_directory
 from mupq.errors import MupqError, UsageError
 from tests.support.boards import TIERS, configuration_for
 from tests.support.toys import read_scheme, write_scheme

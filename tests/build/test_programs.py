@@ -8,7 +8,7 @@ import pytest
 
 from mupq import paths
 from mupq.build import CodeSize, Flavour, build, build_plugin, code_size, ninja
-from mupq.build.configuration import build_directory
+from mupq.build.directories import build_directory
 from mupq.errors import MupqError
 from tests.support.boards import configuration_for
 from tests.support.toys import read_scheme, write_scheme

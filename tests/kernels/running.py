@@ -2,18 +2,17 @@
 
 import subprocess
 
-from mupq.boards import qemu_program
-from mupq.build import Flavour, build, shared
-from mupq.build.configuration import build_directory
+from mupq.build import Flavour, shared
+from mupq.build.directories import build_directory
 from mupq.build.units import prepare
 from tests.kernels.families import HERE, PLATFORM, properties_of
-from tests.support.boards import configuration_for, output_of
+from tests.support.boards import command_for, configuration_for, output_of
+from tests.support.probes import built_for
 
 
 def built_with(configuration, implementation):
     """The very objects that bench measures, and the command that compiles a file for them."""
-    [built] = build(configuration, [implementation])
-    assert not built.error, built.error
+    built = built_for(configuration, implementation)
     flags = prepare(configuration, build_directory(configuration), implementation).flags
     return built.objects, [*configuration.toolchain.cc, *configuration.cflags, *flags]
 
@@ -29,7 +28,5 @@ def run_properties(implementation, directory, words=(), **options):
     program = directory / "properties"
     output_of([*compiler, "-O1", *configuration.ldflags, "-o", program, *inputs])
 
-    target = configuration.target
-    emulator = [qemu_program(), "-cpu", target.board.qemu_cpu]
-    command = [*(emulator if target.connection == "qemu" else ()), program]
+    command = command_for(configuration, program)
     return subprocess.run(command, capture_output=True, text=True, timeout=1800, check=False)

@@ -6,7 +6,7 @@ import pytest
 
 from mupq.boards import choose_target, host_board
 from mupq.build import Flavour, build, configure
-from mupq.build.configuration import build_directory
+from mupq.build.directories import build_directory
 from mupq.build.sanitizers import sanitized
 from mupq.discover import find
 from mupq.run import Harness, ProgramError, Rounds, connect

@@ -28,9 +28,11 @@ def output_of(command, cwd=None):
     return done.stdout
 
 
-def run_program(configuration, program):
+def command_for(configuration, program):
     target = configuration.target
-    emulator = (
-        [qemu_program(), "-cpu", target.board.qemu_cpu] if target.connection == "qemu" else []
-    )
-    return output_of([*emulator, program])
+    emulated = target.connection == "qemu"
+    return [qemu_program(), "-cpu", target.board.qemu_cpu, program] if emulated else [program]
+
+
+def run_program(configuration, program):
+    return output_of(command_for(configuration, program))

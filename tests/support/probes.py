@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from mupq import paths
-from mupq.boards import choose_target, host_board, qemu_program
+from mupq.boards import choose_target, host_board
 from mupq.build import Flavour, build, configure, obstacle, shared
-from mupq.build.configuration import build_directory
-from tests.support.boards import output_of
+from mupq.build.directories import build_directory
+from tests.support.boards import command_for, output_of
 
 
 def built_for(configuration, implementation):
@@ -23,7 +23,6 @@ def built_for(configuration, implementation):
 def probe_command(implementation, sources, directory, configuration=None, flags=()):
     """The command that runs `sources`, which are paths of C files or objects."""
     configuration = configuration or configure(choose_target(None, host_board()))
-    target = configuration.target
     built = built_for(configuration, implementation)
 
     portable = implementation.portable_symmetric
@@ -35,5 +34,4 @@ def probe_command(implementation, sources, directory, configuration=None, flags=
     directories = [*filter(Path.is_dir, copies), *implementation.include_dirs, paths.common_dir()]
     command += [*(f"-I{each}" for each in directories), "-o", program]
     output_of([*command, *sources, *built.objects, build_directory(configuration) / archive])
-    emulated = target.connection == "qemu"
-    return [qemu_program(), "-cpu", target.board.qemu_cpu, program] if emulated else [program]
+    return command_for(configuration, program)
