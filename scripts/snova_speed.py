@@ -6,12 +6,11 @@ results/, which the tests hold later changes to.
 
 import argparse
 import contextlib
-import csv
 import io
 import statistics
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +20,7 @@ from mupq.cli import main as pqv8
 from mupq.errors import MupqError
 from mupq.report.model import Column, Notes, Section, Table, marked
 from mupq.report.text import markdown
+from scripts.results.others import read_rows
 
 RESULTS = paths.data_root() / "results"
 BASELINES = {cc: RESULTS / f"snova-{cc}.json" for cc in ("gcc", "clang")}
@@ -65,9 +65,9 @@ def medians(run: store.Run) -> dict[Cell, int]:
 
 
 def yardsticks() -> dict[Cell, Yardstick]:
-    peers = list(_rows("peers.tsv"))
+    peers = read_rows(RESULTS / "peers.tsv")
     found = {}
-    for row in _rows("snova-bounds.tsv"):
+    for row in read_rows(RESULTS / "snova-bounds.tsv"):
         scheme, operation = row["scheme"], row["operation"]
         best, name = min(
             (int(peer[operation]), peer["peer"] + ("" if peer["exact"] == "yes" else " (proxy)"))
@@ -99,11 +99,6 @@ def emulated_platform(directory: Path) -> str:
     )
     board.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
     return str(board)
-
-
-def _rows(name: str) -> Iterator[dict[str, str]]:
-    with (RESULTS / name).open(encoding="utf-8", newline="") as file:
-        yield from csv.DictReader(file, delimiter="\t")
 
 
 def _speed(operation: str, gcc: store.Run, clang: store.Run) -> Table:

@@ -7,6 +7,7 @@ from pathlib import Path
 from mupq.constant_time import driver
 from mupq.constant_time.driver import Region
 from mupq.constant_time.model import Subject
+from mupq.run.emulator import plugin_words
 from mupq.run.errors import ProgramError
 
 
@@ -17,9 +18,7 @@ class Tracer:
 
     def trace(self, subject: Subject, secrets: Sequence[int], **options: int) -> list[Region]:
         """The options are the plugin's."""
-        settings = [f"file={str(self.plugin).replace(',', ',,')}"]
-        settings += [f"{name}={value}" for name, value in options.items()]
-        runner = [*self.qemu, "-plugin", ",".join(settings)]
+        runner = [*self.qemu, *plugin_words(self.plugin, **options)]
         found = driver.regions(driver.start(subject, runner, "trace", secrets), secrets)
         if not all(region.windows and region.length for region in found):
             raise ProgramError("its trace is empty; does the code print?")

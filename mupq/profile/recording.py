@@ -17,7 +17,7 @@ from mupq.profile.encoding import INSTRUCTION_BYTES
 from mupq.profile.program import Function, find_functions, read_words
 from mupq.run import Harness, ProgramError
 from mupq.run.connections import Qemu
-from mupq.run.emulator import PLUGIN_REMEDY, Emulator, find_emulator
+from mupq.run.emulator import PLUGIN_REMEDY, Emulator, find_emulator, plugin_words
 from mupq.run.harness import Rounds
 from mupq.run.process import Output, execute
 from mupq.store import Machine
@@ -46,8 +46,7 @@ class _Recording(Qemu):
     file: Path
 
     def run(self, program: Path, arguments: Sequence[str], counter: str = "") -> Output:
-        plugin, out = (str(path).replace(",", ",,") for path in (build_profiler(), self.file))
-        qemu = [*self.emulator.command(self.cpu), "-plugin", f"file={plugin},out={out}"]
+        qemu = [*self.emulator.command(self.cpu), *plugin_words(build_profiler(), out=self.file)]
         return execute([*qemu, str(program), *arguments], self.patience, self._cancelled)
 
 

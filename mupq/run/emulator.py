@@ -52,14 +52,19 @@ class Emulator:
         plain = [self.program, "-cpu", cpu]
         if not counting:
             return plain
-        aid = str(self._counting_aid)
         if self.has_plugins:
-            return [*plain, "-plugin", "file=" + aid.replace(",", ",,")]
-        return [aid, *plain]
+            return [*plain, *plugin_words(self._counting_aid)]
+        return [str(self._counting_aid), *plain]
 
     @cached_property
     def _counting_aid(self) -> Path:
         return build_plugin() if self.has_plugins else build_log_reader()
+
+
+def plugin_words(plugin: Path, **options: object) -> list[str]:
+    """What makes QEMU load a plugin. It takes a doubled comma for part of a value."""
+    settings = {"file": plugin, **options}
+    return ["-plugin", ",".join(f"{k}={str(v).replace(',', ',,')}" for k, v in settings.items())]
 
 
 def find_emulator() -> Emulator:

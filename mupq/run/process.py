@@ -42,6 +42,14 @@ def execute(command: Sequence[str], patience: float, cancelled: threading.Event)
     return output
 
 
+def flooded() -> ProgramError:
+    return ProgramError(f"it printed more than {MOST_STDOUT_BYTES >> 20} MiB")
+
+
+def hung(patience: float) -> HangError:
+    return HangError(f"no answer for {patience:g} s; if it is only slow, raise --timeout")
+
+
 def _stop(process: subprocess.Popen[bytes]) -> None:
     """SIGTERM comes first, since a counter may have to restore the system's state."""
     process.terminate()
@@ -75,9 +83,7 @@ def _collect(
             if cancelled.is_set():
                 raise KeyboardInterrupt
             if len(stdout) > MOST_STDOUT_BYTES:
-                raise ProgramError(f"it printed more than {MOST_STDOUT_BYTES >> 20} MiB")
+                raise flooded()
             if time.monotonic() > deadline:
-                raise HangError(
-                    f"no answer for {patience:g} s; if it is only slow, raise --timeout"
-                )
+                raise hung(patience)
     return Output(process.wait(), bytes(stdout), stderr.decode(errors="replace").strip())

@@ -12,11 +12,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from mupq.errors import MupqError
-from mupq.run.errors import BoardLostError, HangError, ProgramError
+from mupq.run.errors import BoardLostError
 from mupq.run.exchange import MOST_DATA_LINES, Exchange, escaped
 from mupq.run.lines import Line
 from mupq.run.lock import WAITING
-from mupq.run.process import MOST_STDOUT_BYTES, Output
+from mupq.run.process import MOST_STDOUT_BYTES, Output, flooded, hung
 
 MOST_DOWNLOAD_BYTES = 64 << 20  # board.sh lets no program write a larger file
 
@@ -86,9 +86,9 @@ class Session:
             raise BoardLostError(f"{self.line.name}: the board kept no output; is its disk full?")
         status, size = ending[1].decode(), int(ending[2])
         if size > MOST_STDOUT_BYTES:
-            raise ProgramError(f"it printed more than {MOST_STDOUT_BYTES >> 20} MiB")
+            raise flooded()
         if status == "hung":
-            raise HangError(f"no answer for {patience:g} s; if it is only slow, raise --timeout")
+            raise hung(patience)
         rest = self.download("result").partition(b"\n")[2]
         number = int(status) if status.isdigit() else -getattr(signal, f"SIG{status}", signal.NSIG)
         return Output(number, rest[:size], rest[size:].decode(errors="replace").strip())
