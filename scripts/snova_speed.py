@@ -5,26 +5,20 @@ results/, which the tests hold later changes to.
 """
 
 import argparse
-import contextlib
-import io
 import statistics
 import sys
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from mupq import paths, store
-from mupq.boards import choose_target, host_board
-from mupq.cli import main as pqv8
 from mupq.errors import MupqError
 from mupq.report.model import Column, Notes, Section, Table, marked
 from mupq.report.text import markdown
+from scripts.counting import count_instructions
 from scripts.results.others import read_rows
 
 RESULTS = paths.data_root() / "results"
 BASELINES = {cc: RESULTS / f"snova-{cc}.json" for cc in ("gcc", "clang")}
-PLATFORM = "armv8-a+crypto"
 SAMPLES = 5
 
 Cell = tuple[str, str]  # A scheme and an operation.
@@ -39,21 +33,8 @@ class Yardstick:
 
 
 def count(cc: str, schemes: Sequence[str], *options: str) -> store.Run:
-    """Raises MupqError unless every scheme was measured, in exact instructions."""
-    with tempfile.TemporaryDirectory() as directory, contextlib.redirect_stdout(io.StringIO()):
-        choice = (
-            *schemes,
-            "--impl",
-            "aarch64",
-            "-p",
-            emulated_platform(Path(directory)),
-            "--cc",
-            cc,
-        )
-        method = ("-i", str(SAMPLES), "--counter", "qemu", "--nohashing", *options)
-        if pqv8(["bench", *choice, *method, "--results", directory]) != 0:
-            raise MupqError(f"bench failed with {cc}")
-        return store.load(next(Path(directory).glob("*.json")))
+    method = ("--impl", "aarch64", "-i", str(SAMPLES), "--nohashing")
+    return count_instructions(cc, [*schemes, *method, *options])
 
 
 def medians(run: store.Run) -> dict[Cell, int]:
@@ -85,20 +66,6 @@ def sections(gcc: store.Run, clang: store.Run) -> list[Section]:
         _memory(gcc, clang),
         _method(gcc, clang),
     ]
-
-
-def emulated_platform(directory: Path) -> str:
-    """A machine runs a generic board natively if it can, and a board file of its own never."""
-    if choose_target(PLATFORM, host_board()).connection == "qemu":
-        return PLATFORM
-    board = directory / f"{PLATFORM}-emulated.yml"
-    lines = (
-        f"cflags: -march={PLATFORM}",
-        "features: [asimd, aes, pmull, sha2]",
-        "qemu-cpu: cortex-a72",
-    )
-    board.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
-    return str(board)
 
 
 def _speed(operation: str, gcc: store.Run, clang: store.Run) -> Table:

@@ -1,17 +1,13 @@
 """Measure every scheme, and rewrite results/ and the README's headline figures from the run."""
 
 import argparse
-import contextlib
-import io
 import sys
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from mupq import paths, store
-from mupq.cli import main as pqv8
 from mupq.errors import MupqError
-from scripts import snova_speed
+from scripts.counting import count_instructions
 from scripts.results import kernels
 from scripts.results.publish import LTO_RUN_FILE, RUN_FILE, publish
 
@@ -34,20 +30,7 @@ def measure_with_lto(root: Path, options: Sequence[str]) -> None:
 
 
 def count(words: Sequence[str], runs: Path) -> store.Run:
-    """The run is kept in `runs` as it grows, so --resume can go on with it."""
-    with tempfile.TemporaryDirectory() as directory, contextlib.redirect_stdout(io.StringIO()):
-        board = (
-            "-p",
-            snova_speed.emulated_platform(Path(directory)),
-            "--cc",
-            "gcc",
-            "--counter",
-            "qemu",
-        )
-        method = ("--budget", BUDGET, "--timeout", "600", "--results", str(runs))
-        if pqv8(["bench", *board, *method, *words]) != 0:
-            raise MupqError("bench failed, so results/ is as it was")
-    return store.load(store.newest(runs))
+    return count_instructions("gcc", ["--budget", BUDGET, "--timeout", "600", *words], runs)
 
 
 def main() -> int:

@@ -6,7 +6,7 @@ import pytest
 
 from mupq import paths, store
 from mupq.discover import discover
-from scripts.snova_speed import emulated_platform
+from scripts.counting import emulated_platform
 from tests.export.compiling import (
     compile_folder,
     defined_symbols,

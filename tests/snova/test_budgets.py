@@ -9,7 +9,8 @@ from mupq import store
 from mupq.boards import QEMU
 from mupq.build import build
 from mupq.discover import find
-from scripts.snova_speed import BASELINES, PLATFORM, count, medians, sections, yardsticks
+from scripts.counting import PLATFORM
+from scripts.snova_speed import BASELINES, count, medians, sections, yardsticks
 from tests.support.boards import configuration_for, output_of
 
 KIB = 1024
