@@ -69,7 +69,7 @@ def _replaced(
     implementation: Implementation, configuration: Configuration, prefix: str
 ) -> dict[Path, list[str]]:
     """The functions that a variant replaces, by their names in the export's C."""
-    underscore = "_" if "apple" in configuration.toolchain.machine else ""
+    underscore = "_" if configuration.toolchain.mach_o else ""
     return {
         source: [
             _renamed(implementation, name.removeprefix(underscore).encode(), prefix).decode()

@@ -53,7 +53,7 @@ def defined_symbols(configuration: Configuration, files: Mapping[str, bytes]) ->
         machine = configuration.toolchain.machine
         nm = first_installed(f"{machine}-nm", "llvm-nm", "nm")
         listing = ask([nm, "-g", "--defined-only", *(str(folder / o) for o in objects.values())])
-    underscore = "_?" if "apple" in machine else ""
+    underscore = "_?" if configuration.toolchain.mach_o else ""
     return set(re.findall(rf"^[0-9a-f]+ \w {underscore}(\S+)$", listing, re.MULTILINE))
 
 
