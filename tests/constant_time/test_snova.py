@@ -104,5 +104,12 @@ def test_compilers_levels_and_tiers(cli, implementation, compiler, level, tier):
 
 
 @pytest.mark.exhaustive
+@pytest.mark.parametrize("scheme", ROUNDS_AND_RANKS[:3])
+def test_the_blockwise_variant_at_each_rank(cli, scheme):
+    outcome = cli("test", "--ct", scheme, "--impl", "aarch64-blockwise")
+    expect_passes(outcome, ("aarch64-blockwise", "trace"))
+
+
+@pytest.mark.exhaustive
 def test_under_link_time_optimisation(cli):
     check_scheme(cli, SMALL, "--lto")
