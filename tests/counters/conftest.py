@@ -16,7 +16,7 @@ from mupq.store import Machine
 
 HERE = Path(__file__).parent
 HARNESS = paths.common_dir() / "harness"
-SIMULATED = ("loops", "sign", "sign_checks", "kem")  # core.c stands in for these
+SIMULATED = ("loops", "sign", "sign_checks", "sign_bad_input", "kem")  # core.c stands in for these
 PER_SYSTEM = (
     *("placement_linux", "placement_macos", "selfcounts", "kperf"),
     *("counter_perf_event", "counter_kperf", "counter_selfcounts", "counter_pmccntr"),
