@@ -37,7 +37,7 @@ def crypto_instructions(board, cc, *others):
     return {kind for kind, pattern in KINDS.items() if re.search(rf"\t{pattern}", listing)}
 
 
-@pytest.mark.parametrize("board", ["rpi3", "rpi4"])
+@pytest.mark.parametrize("board", [pytest.param("rpi3", marks=pytest.mark.exhaustive), "rpi4"])
 def test_a_pis_programs_hold_no_crypto_instruction(board, cc):
     assert crypto_instructions(board, cc) == set()
 

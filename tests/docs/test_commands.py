@@ -28,7 +28,7 @@ RUN_FILES = (
 # Each of these takes a build of its own, or many known answers.
 SLOW_OPTIONS = {"-p", "-l", "--cc", "--records", "--sanitize", "--ct", "--plots"}
 # Its commands build several of PQClean's implementations, or run Rainbow.
-SLOW_PAGE = "kernels.md"
+SLOW_PAGES = ("kernels.md", "standards.md")
 
 
 def is_remote(command):
@@ -42,7 +42,7 @@ def cases():
         if command.page == "variants.md" and command.words[0] != "export":
             continue
         slow = SLOW_OPTIONS & set(command.words) and not is_remote(command)
-        slow = slow or command.page == SLOW_PAGE
+        slow = slow or command.page in SLOW_PAGES
         marks = [pytest.mark.system, *([pytest.mark.exhaustive] if slow else [])]
         yield pytest.param(command, marks=marks, id=str(command))
 
