@@ -27,7 +27,7 @@ RUN_FILES = (
 )
 # Each of these takes a build of its own, or many known answers.
 SLOW_OPTIONS = {"-p", "-l", "--cc", "--records", "--sanitize", "--ct", "--plots"}
-# Its commands build several of PQClean's implementations, or run Rainbow.
+# Their commands build several of PQClean's implementations, or run Rainbow.
 SLOW_PAGES = ("kernels.md", "standards.md")
 
 
