@@ -6,6 +6,8 @@
  * table, indexed by a public byte; the rest is constant for 256 blocks and joins round key 2. */
 #include "pqv8_asm.h"
 
+note_branch_protection
+
 #if PQV8_HAS_AES
 
 .arch armv8-a+crypto

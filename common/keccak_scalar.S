@@ -7,6 +7,8 @@
  * assembler checks. x18 and x29 belong to the platform and hold no data. */
 #include "pqv8_asm.h"
 
+note_branch_protection
+
 #if PQV8_AARCH64 && !PQV8_HAS_FAST_SHA3
 
 .macro value name, register, lag
@@ -156,6 +158,7 @@ value theta4, x28, 0
 .endm
 
 begin_function PQV8_SYMBOL(keccak_permute)
+    sign_return_address
     stp x29, x30, [sp, #-FRAME_BYTES]!
     .cfi_def_cfa_offset FRAME_BYTES
     .cfi_offset x29, -FRAME_BYTES
@@ -237,6 +240,9 @@ begin_function PQV8_SYMBOL(keccak_permute)
     ldp x27, x28, [sp, #80]
     ldp x29, x30, [sp], #FRAME_BYTES
     .cfi_def_cfa_offset 0
+    .cfi_restore x29
+    .cfi_restore x30
+    authenticate_return_address
     ret
 end_function PQV8_SYMBOL(keccak_permute)
 

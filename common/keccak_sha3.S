@@ -1,6 +1,8 @@
 /* Keccak-f[1600] with the SHA3 instructions: one state in each half of the vector registers. */
 #include "pqv8_asm.h"
 
+note_branch_protection
+
 #if PQV8_HAS_SHA3
 
 .arch armv8.2-a+sha3

@@ -14,6 +14,23 @@
 #define PQV8_SYMBOL(name) PQV8_COMMON(name)
 #endif
 
+/* What -mbranch-protection asks for. Each is a bit of GNU_PROPERTY_AARCH64_FEATURE_1_AND, or 0. */
+#if defined(__ARM_FEATURE_BTI_DEFAULT) && __ARM_FEATURE_BTI_DEFAULT
+#define PQV8_BTI 1
+#else
+#define PQV8_BTI 0
+#endif
+#if defined(__ARM_FEATURE_PAC_DEFAULT) && __ARM_FEATURE_PAC_DEFAULT
+#define PQV8_PAC 2
+#else
+#define PQV8_PAC 0
+#endif
+#if defined(__ARM_FEATURE_GCS_DEFAULT) && __ARM_FEATURE_GCS_DEFAULT
+#define PQV8_GCS 4
+#else
+#define PQV8_GCS 0
+#endif
+
 #ifdef __ASSEMBLER__
 /* clang-format off */
 
@@ -22,8 +39,28 @@
 .popsection
 #endif
 
-/* On ELF each function has its own section, so that the linker can drop it. */
+/* Marks the object as fit for the branch protection that the build asks for. One object without the
+ * mark switches the protection off for the whole program. begin_function does this, so only a file
+ * that may hold no function needs it. A file that merely includes this header is not marked, since
+ * its functions may lack their landing pads. */
+.macro note_branch_protection
+#if defined(__ELF__) && (PQV8_BTI || PQV8_PAC || PQV8_GCS)
+    .ifndef .Lpqv8_property_note
+    .pushsection .note.gnu.property, "a", %note
+    .p2align 3
+.Lpqv8_property_note:
+    .long 4, 16, 5 /* the sizes of the name and the property; NT_GNU_PROPERTY_TYPE_0 */
+    .asciz "GNU"
+    .long 0xc0000000, 4, PQV8_BTI + PQV8_PAC + PQV8_GCS, 0
+    .popsection
+    .endif
+#endif
+.endm
+
+/* Starts a function, with a landing pad where the build asks for BTI. On ELF each function has its
+ * own section, so that the linker can drop it. Hints are the spelling that every assembler takes. */
 .macro begin_function name
+    note_branch_protection
 #ifdef __ELF__
     .section .text.\name, "ax", %progbits
     .type \name, %function
@@ -34,6 +71,32 @@
     .p2align 4
 \name:
     .cfi_startproc
+#if PQV8_BTI
+    hint #34 /* bti c */
+#endif
+.endm
+
+/* Signs x30 where the build asks for that. A function that saves x30 does this first, and
+ * authenticates it just before it returns, with the same sp. */
+.macro sign_return_address
+#if PQV8_PAC && (__ARM_FEATURE_PAC_DEFAULT & 2)
+    .cfi_b_key_frame
+    hint #27 /* pacibsp */
+    .cfi_negate_ra_state
+#elif PQV8_PAC
+    hint #25 /* paciasp */
+    .cfi_negate_ra_state
+#endif
+.endm
+
+.macro authenticate_return_address
+#if PQV8_PAC && (__ARM_FEATURE_PAC_DEFAULT & 2)
+    hint #31 /* autibsp */
+    .cfi_negate_ra_state
+#elif PQV8_PAC
+    hint #29 /* autiasp */
+    .cfi_negate_ra_state
+#endif
 .endm
 
 .macro end_function name

@@ -15,7 +15,7 @@ void harness_loop_idle(uint64_t turns) {
 void harness_loop_multiply(uint64_t turns) {
     uint64_t product = UINT64_MAX / 3; /* odd and wide, so that no multiplier finishes early */
     __asm__ volatile("1:\n" EIGHT("mul %1, %1, %2\n") AGAIN
-                     : "+r"(turns), "+&r"(product)
+                     : "+&r"(turns), "+&r"(product)
                      : "r"(UINT64_MAX / 5)
                      : "cc");
 }

@@ -5,16 +5,12 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "assembly.h"
 #include "protocol.h"
 
 #define GENERAL ((size_t)11) /* x19 to x29 */
 #define REGISTERS (GENERAL + 8)
 
-#ifdef __APPLE__
-#define CALL_WITH "_harness_call_with"
-#else
-#define CALL_WITH "harness_call_with"
-#endif
 /* Moves the registers to or from 152 bytes at `base`, by ldp and ldr or by stp and str. */
 /* clang-format off */
 #define MOVE_ALL(pair, single, base)         \
@@ -31,10 +27,7 @@
 
 /* Calls `run` with the registers set to `values`, and leaves there what they held afterwards. */
 int harness_call_with(int (*run)(void), uint64_t values[REGISTERS]);
-__asm__(".text\n"
-        ".p2align 2\n"
-        ".globl " CALL_WITH "\n"
-        CALL_WITH ":\n"
+ASSEMBLY_FUNCTION(harness_call_with,
         "sub sp, sp, #176\n"
         MOVE_ALL("stp", "str", "sp")
         "stp x1, x30, [sp, #160]\n"
@@ -43,8 +36,7 @@ __asm__(".text\n"
         "ldp x1, x30, [sp, #160]\n"
         MOVE_ALL("stp", "str", "x1")
         MOVE_ALL("ldp", "ldr", "sp")
-        "add sp, sp, #176\n"
-        "ret\n");
+        "add sp, sp, #176\n");
 /* clang-format on */
 
 static uint64_t pattern(size_t index) {

@@ -25,22 +25,15 @@ static void call_pending(void) {
 
 /* No thread is started for the switch: QEMU's count is exact only while there is one. */
 #ifdef __aarch64__
-#ifdef __APPLE__
-#define SWITCH "_harness_switch_stack"
-#else
-#define SWITCH "harness_switch_stack"
-#endif
+#include "assembly.h"
+
 void harness_switch_stack(void (*function)(void), uint64_t *top);
-__asm__(".text\n"
-        ".p2align 2\n"
-        ".globl " SWITCH "\n" SWITCH ":\n"
-        "stp x29, x30, [sp, #-16]!\n"
-        "mov x29, sp\n"
-        "mov sp, x1\n"
-        "blr x0\n"
-        "mov sp, x29\n"
-        "ldp x29, x30, [sp], #16\n"
-        "ret\n");
+ASSEMBLY_FUNCTION(harness_switch_stack, "stp x29, x30, [sp, #-16]!\n"
+                                        "mov x29, sp\n"
+                                        "mov sp, x1\n"
+                                        "blr x0\n"
+                                        "mov sp, x29\n"
+                                        "ldp x29, x30, [sp], #16\n");
 
 static void switch_to(uint64_t *stack) {
     harness_switch_stack(call_pending, stack + STACK_WORDS);

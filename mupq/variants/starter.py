@@ -29,8 +29,11 @@ _ASSEMBLY = """\
 /* {label}: a variant of {base}.
  *
  * A function that is defined in this file replaces the one of {base} for every caller. Keep x18 to
- * x29, and d8 to d15. No branch or address may depend on a secret. */
+ * x29, and d8 to d15. No branch or address may depend on a secret. A function that saves x30 starts
+ * with sign_return_address, and has authenticate_return_address before its ret. */
 {includes}
+
+note_branch_protection
 
 /* The assembler's name for a C function, on ELF and on Mach-O. */
 #ifdef __APPLE__

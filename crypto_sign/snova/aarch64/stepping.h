@@ -91,25 +91,32 @@ KERNEL vector gather_and_step(const uint8_t **at, size_t step, byte_half half) {
     return odd;
 }
 
-/* The reverse. It keeps the other half of each byte. */
+/* The reverse. It keeps the other half of each byte.
+ *
+ * The two registers are early-clobber outputs, since gcc 14 and 15 may put an input in a vector
+ * register that is only listed as clobbered. */
 KERNEL void scatter_and_step(uint8_t **at, size_t step, vector packed, byte_half half) {
     CHECK_ACCESS(*at, 32);
+    const vector low = vdupq_n_u8(0x0f);
+    register vector even __asm__("v30");
+    register vector odd __asm__("v31");
+
     if (half == LOW_HALF) {
-        __asm__ volatile("ld2 {v30.16b, v31.16b}, [%0]\n\t"
-                         "bit v30.16b, %1.16b, %2.16b\n\t"
-                         "sri v31.16b, %1.16b, #4\n\t"
-                         "st2 {v30.16b, v31.16b}, [%0], %3"
-                         : "+r"(*at)
-                         : "w"(packed), "w"(vdupq_n_u8(0x0f)), "r"(step)
-                         : "v30", "v31", "memory");
+        __asm__ volatile("ld2 {%1.16b, %2.16b}, [%0]\n\t"
+                         "bit %1.16b, %3.16b, %4.16b\n\t"
+                         "sri %2.16b, %3.16b, #4\n\t"
+                         "st2 {%1.16b, %2.16b}, [%0], %5"
+                         : "+r"(*at), "=&w"(even), "=&w"(odd)
+                         : "w"(packed), "w"(low), "r"(step)
+                         : "memory");
     } else {
-        __asm__ volatile("ld2 {v30.16b, v31.16b}, [%0]\n\t"
-                         "sli v30.16b, %1.16b, #4\n\t"
-                         "bif v31.16b, %1.16b, %2.16b\n\t"
-                         "st2 {v30.16b, v31.16b}, [%0], %3"
-                         : "+r"(*at)
-                         : "w"(packed), "w"(vdupq_n_u8(0x0f)), "r"(step)
-                         : "v30", "v31", "memory");
+        __asm__ volatile("ld2 {%1.16b, %2.16b}, [%0]\n\t"
+                         "sli %1.16b, %3.16b, #4\n\t"
+                         "bif %2.16b, %3.16b, %4.16b\n\t"
+                         "st2 {%1.16b, %2.16b}, [%0], %5"
+                         : "+r"(*at), "=&w"(even), "=&w"(odd)
+                         : "w"(packed), "w"(low), "r"(step)
+                         : "memory");
     }
 }
 
