@@ -32,6 +32,11 @@ def cache_dir() -> Path:
     return Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache") / "pqv8"
 
 
+def arm64_valgrind_dir() -> Path:
+    """Where a Valgrind package for arm64 is unpacked, on a machine that is not Arm."""
+    return cache_dir() / "valgrind-arm64"
+
+
 def build_root() -> Path:
     """The parent of all build directories."""
     if configured := os.environ.get("PQV8_BUILD_DIR"):

@@ -9,6 +9,8 @@ from mupq.run.process import Output, execute
 
 _EXTREME_SECRETS = ("all zeros", "all ones", "mostly zeros")
 FIRST_RANDOM_SECRET = len(_EXTREME_SECRETS)
+# Links the plain loops of memory.c in place of the C library's functions.
+WRAP_MEMORY = ("-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset",)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from mupq.boards.model import ANY_QEMU_CPU
 from mupq.build import Configuration, Driver, Flavour, build, obstacle
 from mupq.build.configuration import without_lto
 from mupq.build.counting import build_tracer
-from mupq.constant_time import trace, valgrind
+from mupq.constant_time import driver, trace, valgrind
 from mupq.constant_time.model import Finding, NotCheckedError, Subject
 from mupq.constant_time.sampling import Sampler
 from mupq.constant_time.tracer import Tracer
@@ -24,9 +24,8 @@ METHODS = ("trace", "valgrind")
 
 Check = Callable[[], Finding]
 
-# Both give fixed addresses, by which instructions are named.
-_TRACE_LINK = ("-static", "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset")
-_VALGRIND_LINK = ("-no-pie",)
+# A static program has fixed addresses, by which instructions are named.
+_TRACE_LINK = ("-static", *driver.WRAP_MEMORY)
 _UNDECLARED = (
     "its META.yml has no 'constant-time-check' to say what is public, and with every random byte "
     "secret there is a dependence. Add that key, or check kernels with --kernels"
@@ -94,26 +93,46 @@ def _tracer(configuration: Configuration) -> Tracer:
 
 
 def _memchecks(request: Request, implementations: Sequence[Implementation]) -> dict[str, Check]:
-    configuration = valgrind.host_configuration(request.configuration, host_board(), request.cflags)
-    board = configuration.target.board
-    checks: dict[str, Check] = {}
-    for each in implementations:
-        if reason := obstacle(each, board):
-            why = f"it {reason}, and Valgrind runs it on this {board.architecture} machine"
-            checks[each.label] = partial(Finding, "not checked", why)
+    """Code for Arm runs under QEMU where this machine is not Arm; the rest runs here, and faster."""
+    traced, host = request.configuration, host_board()
+    native = partial(valgrind.native, traced, host, request.cflags)
+    if traced.target.board.architecture == host.architecture:
+        return _memcheck(request, native, implementations)[0]
+
+    portable = [
+        each
+        for each in implementations
+        if not (obstacle(each, host) or valgrind.has_arm_code(each))
+    ]
+    checks, unbuilt = _memcheck(request, native, portable)
+    # Code for Arm need not say that it is.
+    rest = [each for each in implementations if each not in portable or each.label in unbuilt]
+    return checks | _memcheck(request, partial(valgrind.emulated, traced, request.cflags), rest)[0]
+
+
+def _memcheck(
+    request: Request,
+    find: Callable[[], valgrind.Memcheck],
+    implementations: Sequence[Implementation],
+) -> tuple[dict[str, Check], set[str]]:
+    """Each implementation's check under one Valgrind, and the labels of those that do not build."""
+    if not implementations:
+        return {}, set()
+    try:
+        memcheck = find()
+    except NotCheckedError as error:
+        unchecked = partial(Finding, "not checked", str(error))
+        return {each.label: unchecked for each in implementations}, set()
+    checks: dict[str, Check] = {
+        each.label: partial(Finding, "not checked", f"it {reason}, which Valgrind cannot run")
+        for each in implementations
+        if (reason := obstacle(each, memcheck.configuration.target.board))
+    }
     runnable = [each for each in implementations if each.label not in checks]
-    subjects, failures = _build(request, configuration, runnable, _VALGRIND_LINK)
-    if board.architecture != request.configuration.target.board.architecture:
-        # Code for Arm need not say that it is.
-        failures = {label: partial(_excused, failure) for label, failure in failures.items()}
+    subjects, failures = _build(request, memcheck.configuration, runnable, memcheck.ldflags)
     for label, subject in subjects.items():
-        checks[label] = partial(_judge, subject, partial(valgrind.check, subject))
-    return checks | failures
-
-
-def _excused(failure: Check) -> Finding:
-    errors = [line for line in failure().details if "error" in line.lower()]
-    return Finding("not checked", "it does not build for this machine", tuple(errors[:1]))
+        checks[label] = partial(_judge, subject, partial(valgrind.check, memcheck, subject))
+    return checks | failures, set(failures)
 
 
 def _build(
@@ -125,8 +144,8 @@ def _build(
     """The subjects, and the failures of those that do not build."""
     subjects: dict[str, Subject] = {}
     failures: dict[str, Check] = {}
-    driver = Driver(ldflags, request.probes)
-    for built in build(configuration, implementations, driver=driver) if implementations else ():
+    main = Driver(ldflags, request.probes)
+    for built in build(configuration, implementations, driver=main) if implementations else ():
         label = built.implementation.label
         if built.error:
             words = tuple(built.error.splitlines())

@@ -1,81 +1,157 @@
 """The method `valgrind`: Memcheck follows the secrets as if they were uninitialised memory."""
 
 import os
+import re
 import shlex
 import tempfile
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from shutil import which
 from xml.etree import ElementTree
 
 from mupq import paths
-from mupq.boards import Board, Target
+from mupq.boards import INSTALL_HINT, Board, Target, qemu_program
 from mupq.build import Configuration, configure
 from mupq.build.toolchain import ask, split_words
 from mupq.constant_time import driver
 from mupq.constant_time.model import Finding, NotCheckedError, Subject
 from mupq.constant_time.places import describe
+from mupq.discover import Implementation
 from mupq.errors import MupqError
 from mupq.profile.program import short_name
 
 _INSTALL_HINT = "On Debian or Ubuntu: sudo apt-get install valgrind"
 _CRYPTO = frozenset(("aes", "pmull", "sha2"))  # the most that Valgrind decodes
+_QEMU_CPU = "cortex-a72"  # has just those
 _STACK_BYTES = 256 << 20
-_SLOWDOWN = 10  # roughly, against QEMU
 _MOST_LISTED = 8
 _LEAKS = {
     "UninitCondition": "a branch depends on the secret",
     "UninitValue": "an address depends on the secret",
 }
+_ARM_CODE = re.compile(rb"__aarch64__|__arm64__|__ARM_|arm_neon\.h|PQV8_AARCH64|PQV8_HAS_")
 
 
-def host_configuration(traced: Configuration, host: Board, cflags: str) -> Configuration:
-    """The build for this machine that is nearest to the one asked for."""
+@dataclass(frozen=True)
+class Memcheck:
+    """One Valgrind, and the build that it can run."""
+
+    configuration: Configuration
+    command: tuple[str, ...]  # the words that go before its options
+    ldflags: tuple[str, ...]  # they give fixed addresses, by which instructions are named
+    slowdown: int  # roughly, against QEMU
+
+
+@dataclass(frozen=True)
+class Arm64Valgrind:
+    command: tuple[str, ...]  # runs Memcheck under QEMU
+    headers: Path
+    version: str
+
+
+def native(traced: Configuration, host: Board, cflags: str) -> Memcheck:
+    """This machine's Valgrind, with the build for it that is nearest to the one asked for."""
     if host.operating_system != "Linux":
         raise NotCheckedError("Valgrind needs Linux")
     if not which("valgrind"):
         raise NotCheckedError(f"Valgrind is not installed. {_INSTALL_HINT}")
     board = replace(host, cflags=(), tune=(), features=frozenset())
     if host.architecture == "aarch64":
-        crypto = host.features & traced.target.board.features >= _CRYPTO
-        march = f"-march=armv8-a{'+crypto' if crypto else ''}"
-        features = frozenset(("asimd", *(_CRYPTO if crypto else ())))
-        board = replace(board, cflags=(march,), features=features)
-
-    flags = [flag for flag in split_words("--cflags", cflags) if not flag.startswith("-m")]
-    header = paths.common_dir() / "constant_time" / "declassify.h"
-    flags += ["-gdwarf-4", "-include", str(header)]  # Valgrind 3.19 cannot read clang's DWARF 5
-    native = traced.target.board.architecture == host.architecture
-    cc = shlex.join(traced.toolchain.cc) if native else traced.toolchain.family
-    try:
-        built = configure(
-            Target(board, "local"), traced.optimisation, traced.lto, cc, shlex.join(flags)
-        )
-    except MupqError as error:
-        raise NotCheckedError(f"there is no such build for this machine: {error}") from error
+        board = _decodable(board, host.features & traced.target.board.features)
+    built = _configure(traced, Target(board, "local"), cflags)
     try:
         ask([*built.toolchain.cc, "-include", "valgrind/memcheck.h", "-E", "-x", "c", os.devnull])
     except MupqError as error:
         raise NotCheckedError(f"valgrind/memcheck.h is missing. {_INSTALL_HINT}") from error
+    return Memcheck(built, ("valgrind",), ("-no-pie",), slowdown=10)
+
+
+def emulated(traced: Configuration, cflags: str) -> Memcheck:
+    """Valgrind for arm64 under QEMU, with the compiler and the tuning that were asked for.
+
+    The program is static, so that it needs no C library with symbols to go with that Valgrind.
+    """
+    found = arm64_valgrind()
+    board = _decodable(traced.target.board, traced.target.board.features)
+    built = _configure(traced, Target(board, "qemu"), cflags, "-idirafter", str(found.headers))
+    return Memcheck(built, found.command, ("-static", *driver.WRAP_MEMORY), slowdown=100)
+
+
+def arm64_valgrind() -> Arm64Valgrind:
+    """Finds the unpacked Valgrind for arm64, and sees that it starts."""
+    root = paths.arm64_valgrind_dir()
+    tool = next(root.glob("**/memcheck-arm64-linux"), None)
+    header = next(root.glob("**/valgrind/memcheck.h"), None)
+    if not (tool and header):
+        raise NotCheckedError(f"{root} holds no Valgrind for arm64. See: pqv8 doctor")
+    if not which(qemu_program()):
+        raise NotCheckedError(f"Valgrind for arm64 needs QEMU. On Debian or Ubuntu: {INSTALL_HINT}")
+    try:
+        # Its launcher would start the tool outside QEMU, so this takes the launcher's place.
+        command = ("env", f"VALGRIND_LAUNCHER={tool}", f"VALGRIND_LIB={tool.parent}")
+        command += (qemu_program(), "-cpu", _QEMU_CPU, str(tool))
+        version = ask([*command, "--version"])
+    except MupqError as error:
+        raise NotCheckedError(f"Valgrind for arm64 does not start under QEMU: {error}") from error
+    return Arm64Valgrind(command, header.parent.parent, version)
+
+
+def has_arm_code(implementation: Implementation) -> bool:
+    """Whether a build for another CPU may leave out code that runs on Arm.
+
+    The sources that a bundled family shares are passed over: its portable code is portable.
+    """
+    own = {each.directory for each in implementation.lineage}
+    files = (
+        file
+        for file in implementation.files
+        if not file.is_relative_to(paths.data_root()) or own & set(file.parents)
+    )
+    return any(file.suffix in (".s", ".S") or _ARM_CODE.search(file.read_bytes()) for file in files)
+
+
+def _decodable(board: Board, features: frozenset[str]) -> Board:
+    """The board, with no more of the features than Valgrind decodes."""
+    crypto = features >= _CRYPTO
+    others = (flag for flag in board.cflags if not flag.startswith(("-march=", "-mcpu=")))
+    return replace(
+        board,
+        cflags=(f"-march=armv8-a{'+crypto' if crypto else ''}", *others),
+        features=frozenset(("asimd", *(_CRYPTO if crypto else ()))),
+    )
+
+
+def _configure(traced: Configuration, target: Target, cflags: str, *more: str) -> Configuration:
+    same_cpu = traced.target.board.architecture == target.board.architecture
+    dropped = ("-march=", "-mcpu=") if same_cpu else ("-m",)
+    flags = [flag for flag in split_words("--cflags", cflags) if not flag.startswith(dropped)]
+    header = paths.common_dir() / "constant_time" / "declassify.h"
+    # Valgrind 3.19 cannot read clang's DWARF 5.
+    flags += ["-gdwarf-4", "-include", str(header), *more]
+    cc = shlex.join(traced.toolchain.cc) if same_cpu else traced.toolchain.family
+    try:
+        built = configure(target, traced.optimisation, traced.lto, cc, shlex.join(flags))
+    except MupqError as error:
+        raise NotCheckedError(f"there is no such build for Valgrind: {error}") from error
     return replace(built, symmetric=traced.symmetric, pqclean_common=traced.pqclean_common)
 
 
-def check(subject: Subject) -> Finding:
+def check(memcheck: Memcheck, subject: Subject) -> Finding:
     # Memcheck judges a path for all values at once. A retry takes both ways out of an attempt.
     secrets = subject.secrecy.retrying_secrets[:1] or (driver.FIRST_RANDOM_SECRET,)
     with tempfile.TemporaryDirectory() as directory:
         file = Path(directory) / "report.xml"
-        runner = ["valgrind", "--command-line-only=yes", "--tool=memcheck", "-q", "--vgdb=no"]
-        runner += ["--xml=yes", f"--xml-file={str(file).replace('%', '%%')}"]
+        runner = [*memcheck.command, "--command-line-only=yes", "--tool=memcheck", "-q"]
+        runner += ["--vgdb=no", "--xml=yes", f"--xml-file={str(file).replace('%', '%%')}"]
         runner += [f"--main-stacksize={_STACK_BYTES}", f"--max-stackframe={_STACK_BYTES}"]
-        patient = replace(subject, patience=subject.patience * _SLOWDOWN)
+        patient = replace(subject, patience=subject.patience * memcheck.slowdown)
         output = driver.start(patient, runner, "valgrind", secrets)
         try:
             report = ElementTree.parse(file).getroot()
         except (OSError, ElementTree.ParseError) as error:
             raise NotCheckedError(f"Valgrind did not finish: {output.stderr or error}") from error
 
-    errors = [each for each in report.iter("error") if "Leak_" not in each.findtext("kind", "")]
+    errors = [each for each in _errors(report) if "Leak_" not in each.findtext("kind", "")]
     if leaks := list(dict.fromkeys(_words(subject, each) for each in errors[:_MOST_LISTED])):
         more = [f"and {len(errors) - _MOST_LISTED} more"] if len(errors) > _MOST_LISTED else []
         return Finding("fail", leaks[0], (*leaks[1:], *more))
@@ -87,11 +163,19 @@ def check(subject: Subject) -> Finding:
     return Finding("pass", f"{names}; secret {secrets[0]}; built for {subject.toolchain.machine}")
 
 
+def _errors(report: ElementTree.Element) -> list[ElementTree.Element]:
+    """Those that follow the driver's message. What comes before it is the C library's start-up."""
+    tags = [element.tag for element in report]
+    start = tags.index("clientmsg") if "clientmsg" in tags else 0
+    return [element for element in report[start:] if element.tag == "error"]
+
+
 def _words(subject: Subject, error: ElementTree.Element) -> str:
     what = _LEAKS.get(error.findtext("kind", "")) or error.findtext("what", "an error")
     frames = error.findall("stack[1]/frame")
     # In the C library, it is the caller that tells the reader something.
-    own = [each for each in frames if each.findtext("obj") == str(subject.program.resolve())]
+    program = str(subject.program.resolve())
+    own = [each for each in frames if each.findtext("obj") == program and each.findtext("file")]
     if not own:
         return what
     function = short_name(own[0].findtext("fn", "?"), subject.implementation.namespace)
