@@ -2,6 +2,9 @@
 
 It takes root and debootstrap. Packages come from where this machine's apt, pip and cargo get
 theirs, and no git host is asked. What is cloned is the last commit, without uncommitted changes.
+
+With --arm64 on another machine, the whole root runs under QEMU. Only a namespace of its own is told
+to start Arm programs that way, which takes Linux 6.7.
 """
 
 import argparse
@@ -16,7 +19,9 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from mupq import debian
 from mupq._bootstrap import CHECKOUT
+from mupq.errors import MupqError
 from scripts import system_packages
 
 README_COMMANDS = ("make bench", "make test")
@@ -30,20 +35,34 @@ _ENVIRONMENT = {
 }
 # The mounts are new file systems, in a namespace of their own: no rm -r reaches the host by them.
 _OWN_MOUNTS = ("unshare", "--mount", "--propagation", "private")
-_ENTER = f"""\
-set -e
+_MOUNT = """\
 mount -t proc proc /proc
-mount -t sysfs -o ro sysfs /sys
 mount -t tmpfs tmpfs /dev/shm
 mount -t devpts -o newinstance,ptmxmode=666 devpts /dev/pts
 ln -sf pts/ptmx /dev/ptmx
-cd /{_CLONE}
+"""
+_MOUNT_SYSFS = "mount -t sysfs -o ro sysfs /sys\n"
+
+# Debian 13's is linked statically, and makes /proc/cpuinfo describe the emulated core.
+_QEMU_RELEASE = "trixie"
+_QEMU = "usr/bin/qemu-aarch64"
+_QEMU_PLACE = "emulator"  # in the root, off its PATH
+_QEMU_CPU = "cortex-a76"  # a Raspberry Pi 5's
+_ELF_MAGIC = r"\x7fELF\x02\x01\x01" + 9 * r"\x00" + r"\x02\x00\xb7\x00"
+_ELF_MASK = 7 * r"\xff" + r"\x00" + 8 * r"\xff" + r"\xfe\xff\xff\xff"
+# Waits for its users to be mapped. Only a program that starts after that has root's rights.
+_AWAIT_USERS = ("sh", "-c", 'echo >"/dev/fd/$0"; read -r _; exec "$@"')
+_REGISTER = f"""\
+set -e
+mount -t binfmt_misc none /proc/sys/fs/binfmt_misc
+printf %s ':arm64:M::{_ELF_MAGIC}:{_ELF_MASK}:'"$0":PF >/proc/sys/fs/binfmt_misc/register
+exec "$@"
 """
 
 
 def obstacle() -> str:
     """Why this machine cannot do it; nothing if it can."""
-    if not shutil.which("apt-get") or not _mirror():
+    if not debian.mirror():
         return "it takes a Debian, whose apt names the mirror"
     if os.geteuid() != 0:
         return "debootstrap and chroot take root"
@@ -56,13 +75,23 @@ def obstacle() -> str:
     return ""
 
 
-def make_root(root: Path) -> None:
-    """It gets its name only when it is whole."""
+def make_root(root: Path, release: str = "", arm64: bool = False) -> None:
+    """Bootstrap this machine's release, or the given one. The root is named only when whole."""
     root.parent.mkdir(parents=True, exist_ok=True)
+    emulated = arm64 and platform.machine() != "aarch64"
     with tempfile.TemporaryDirectory(dir=root.parent) as scratch:
         draft = Path(scratch, "root")
-        options = ("--variant=minbase", "--include=git,make,python3")
-        _run(*_OWN_MOUNTS, "debootstrap", *options, _release(), draft, _mirror())
+        options = ["--variant=minbase", "--include=git,make,python3"]
+        options += ["--arch=arm64", "--foreign"] if emulated else []
+        release = release or platform.freedesktop_os_release()["VERSION_CODENAME"]
+        _run(*_OWN_MOUNTS, "debootstrap", *options, release, draft, debian.mirror())
+        if emulated:
+            with debian.archive(release=_QEMU_RELEASE) as archive:
+                archive.unpack(["qemu-user"], Path(scratch, "qemu"))
+            Path(scratch, "qemu", _QEMU).rename(draft / _QEMU_PLACE)
+            # The variable keeps debootstrap from mounting what a user namespace may not.
+            if _enter(draft, "container=lxc /debootstrap/debootstrap --second-stage") != 0:
+                raise MupqError("debootstrap's second stage failed under QEMU")
         draft.rename(root)
 
 
@@ -73,22 +102,35 @@ def try_commands(root: Path, commands: Sequence[str]) -> dict[str, int]:
         _run("cp", "--archive", root, copy)
         _copy_settings(copy)
         _run("git", "clone", "--quiet", "--no-hardlinks", CHECKOUT, copy / _CLONE)
-        environment = _network_variables() | _ENVIRONMENT
-        enter = (*_OWN_MOUNTS, "chroot", str(copy), "sh", "-c")
-        return {
-            command: subprocess.call([*enter, _ENTER + command], env=environment)
-            for command in commands
-        }
+        return {command: _enter(copy, f"cd /{_CLONE}\n{command}") for command in commands}
 
 
-def _release() -> str:
-    return platform.freedesktop_os_release().get("VERSION_CODENAME", "")
+def _enter(root: Path, script: str) -> int:
+    """Run a shell script in the root, and return its exit status."""
+    environment = _network_variables() | _ENVIRONMENT
+    shell = ["chroot", str(root), "sh", "-c"]
+    if not (root / _QEMU_PLACE).exists():
+        command = [*_OWN_MOUNTS, *shell, f"set -e\n{_MOUNT}{_MOUNT_SYSFS}{script}"]
+        return subprocess.call(command, env=environment)
 
-
-def _mirror() -> str:
-    wanted = ("Created-By: Packages", f"Release: {_release()}", "Origin: Debian")
-    found = _output("apt-get", "indextargets", "--format", "$(REPO_URI)", *wanted)
-    return found.partition("\n")[0]
+    # A user namespace may mount /proc only for processes of its own, and /sys not at all.
+    inner = [*_OWN_MOUNTS, "--pid", "--kill-child", "sh", "-c", _REGISTER, str(root / _QEMU_PLACE)]
+    inner += [*shell, f"set -e\n{_MOUNT}{script}"]
+    started, tell = os.pipe()
+    with subprocess.Popen(
+        ["unshare", "--user", *_AWAIT_USERS, str(tell), *inner],
+        env=environment | {"QEMU_CPU": _QEMU_CPU},
+        stdin=subprocess.PIPE,
+        pass_fds=[tell],
+    ) as process:
+        os.close(tell)
+        with os.fdopen(started) as pipe:
+            if not pipe.readline():
+                raise MupqError("user namespaces are not allowed here")
+        for name in ("uid_map", "gid_map"):  # all of them, since packages own files
+            Path(f"/proc/{process.pid}/{name}").write_text("0 0 65536")
+        process.communicate(b"\n")
+    return process.returncode
 
 
 def _copy_settings(root: Path) -> None:
@@ -115,7 +157,7 @@ def _network_variables() -> dict[str, str]:
 
 def _run(*command: str | Path) -> None:
     if subprocess.call(command) != 0:
-        sys.exit(f"failed: {shlex.join(map(str, command))}")
+        raise MupqError(f"{shlex.join(map(str, command))} failed")
 
 
 def _output(*command: str) -> str:
@@ -132,15 +174,22 @@ def main() -> int:
         metavar="COMMAND",
         help=f"shell commands to run in the clone (default: {', '.join(README_COMMANDS)})",
     )
-    arguments = parser.parse_args()
+    parser.add_argument("--release", default="", help="for a new root (default: this machine's)")
+    parser.add_argument("--arm64", action="store_true", help="make the new root one for Arm")
+    arguments = parser.parse_intermixed_args()
     if reason := obstacle():
         sys.exit(f"cannot try a fresh Debian: {reason}")
     root = arguments.root.resolve()
-    if not root.exists():
-        make_root(root)
-    elif root == root.parent or not (root / "etc/debian_version").exists():
+    if root.exists() and (root == root.parent or not (root / "etc/debian_version").exists()):
         parser.error(f"{root} exists, and is no root made by debootstrap")
-    statuses = try_commands(root, arguments.commands)
+    if root.exists() and (arguments.release or arguments.arm64):
+        parser.error(f"{root} exists, and --release and --arm64 describe a new root")
+    try:
+        if not root.exists():
+            make_root(root, arguments.release, arguments.arm64)
+        statuses = try_commands(root, arguments.commands)
+    except MupqError as error:
+        sys.exit(f"cannot try a fresh Debian: {error}")
     for command, status in statuses.items():
         print(f"{f'FAILED with status {status}' if status else 'passed'}: {command}")
     return int(any(statuses.values()))

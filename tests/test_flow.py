@@ -9,7 +9,7 @@ import pytest
 from mupq import paths
 
 PACKAGE = paths.data_root() / "mupq"
-FOR_ALL = {"errors", "names", "paths", "yamlfile", "yamllimits", "__version__"}
+FOR_ALL = {"debian", "errors", "names", "paths", "yamlfile", "yamllimits", "__version__"}
 STAGES = ("discover", "build", "run", "store", "report")
 # What each part may import besides. Only cli, and what starts it, may import everything.
 MAY_IMPORT = {

@@ -1,0 +1,93 @@
+"""Unpacks Debian packages of any architecture or release into a directory, and installs nothing.
+
+apt gets a state of its own, so this takes no root and leaves the system as it is. The set-up runs
+it before there is a .venv, so it needs only the standard library.
+"""
+
+import shlex
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from mupq.errors import MupqError
+
+_KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
+_RELEASES = ("bullseye", "bookworm", "trixie", "forky", "oldstable", "stable", "testing", "sid")
+
+
+@dataclass(frozen=True)
+class Archive:
+    """The packages that apt offers for one architecture."""
+
+    state: Path
+    options: tuple[str, ...]
+
+    def ask(self, program: str, *words: str) -> str:
+        """Run apt-get or apt-cache on this archive, and return what it prints."""
+        return _run([program, *self.options, *words], self.state)
+
+    def unpack(self, packages: Sequence[str], directory: Path) -> None:
+        """Unpack the packages, without what they depend on. The directory appears only whole."""
+        self.ask("apt-get", "download", *packages)
+        directory.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=directory.parent) as scratch:
+            draft = Path(scratch, "draft")
+            for file in self.state.glob("*.deb"):
+                _run(["dpkg-deb", "--extract", str(file), str(draft)])
+                file.unlink()
+            draft.rename(directory)
+
+
+@contextmanager
+def archive(architecture: str = "", release: str = "") -> Iterator[Archive]:
+    """By default that of this machine's architecture, from this machine's sources."""
+    if not shutil.which("apt-get"):
+        raise MupqError("this system has no apt")
+    with tempfile.TemporaryDirectory() as scratch:
+        state = Path(scratch)
+        for name in ("lists/partial", "archives/partial", "none"):
+            (state / name).mkdir(parents=True)
+        (state / "status").touch()
+        settings: dict[str, object] = {
+            "Dir::State": state,
+            "Dir::State::status": state / "status",
+            "Dir::Cache": state,
+            "Acquire::Languages": "none",
+        }
+        if architecture:
+            settings |= {"APT::Architecture": architecture, "APT::Architectures": architecture}
+        if release:
+            if not (place := mirror()):
+                raise MupqError("apt here knows no mirror of Debian")
+            (state / "list").write_text(f"deb [signed-by={_KEYRING}] {place} {release} main\n")
+            settings |= {
+                "Dir::Etc::sourcelist": state / "list",
+                "Dir::Etc::sourceparts": state / "none",
+            }
+        options = tuple(f"--option={key}={value}" for key, value in settings.items())
+        # One source that lacks the architecture fails the update, and need not matter.
+        subprocess.run(["apt-get", *options, "update"], capture_output=True, check=False)
+        yield Archive(state, options)
+
+
+def mirror() -> str:
+    """The address from which apt gets Debian itself; nothing on another system."""
+    if shutil.which("apt-get") and _KEYRING.exists():
+        fields = ("--no-release-info", "--format", "$(REPO_URI) $(RELEASE)")
+        for line in _run(["apt-get", "indextargets", *fields]).splitlines():
+            place, _, release = line.partition(" ")
+            if release in _RELEASES:
+                return place
+    return ""
+
+
+def _run(command: Sequence[str], directory: Path | None = None) -> str:
+    done = subprocess.run(command, cwd=directory, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        words = (word for word in command if not word.startswith("--option="))
+        raise MupqError(f"{shlex.join(words)} failed: {done.stderr.strip()}")
+    return done.stdout
