@@ -5,15 +5,15 @@
 #include "plugin.h"
 
 static uint64_t plain_count;           /* in version 1 */
-static struct scoreboard_entry scores; /* in version 2 */
+static struct scoreboard_entry scores; /* from version 2 */
 
-static void on_translation(plugin_id id, struct qemu_plugin_tb *block) {
-    (void)id;
-    size_t length = qemu_plugin_tb_n_insns(block);
+static void on_translation(struct qemu_plugin_tb *translated) {
+    size_t length = qemu_plugin_tb_n_insns(translated);
     if (qemu_plugin_version == 1) {
-        qemu_plugin_register_vcpu_tb_exec_inline(block, INLINE_ADD_U64, &plain_count, length);
+        qemu_plugin_register_vcpu_tb_exec_inline(translated, INLINE_ADD_U64, &plain_count, length);
     } else {
-        qemu_plugin_register_vcpu_tb_exec_inline_per_vcpu(block, INLINE_ADD_U64, scores, length);
+        qemu_plugin_register_vcpu_tb_exec_inline_per_vcpu(translated, INLINE_ADD_U64, scores,
+                                                          length);
     }
 }
 
@@ -26,7 +26,6 @@ int qemu_plugin_install(plugin_id id, const void *info, int argc, char **argv) {
     if (qemu_plugin_version != 1) {
         scores.scoreboard = qemu_plugin_scoreboard_new(sizeof(uint64_t));
     }
-    qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
-    qemu_plugin_register_vcpu_syscall_cb(id, on_syscall);
+    register_callbacks(id);
     return 0;
 }

@@ -1,7 +1,9 @@
 /* What the plugins share. Each is a single file that includes this one.
  *
  * QEMU's interface is declared here, since distributions do not install its header. Version 2 came
- * with QEMU 9, and moved inline counts into a "scoreboard". What only one version has is weak. */
+ * with QEMU 9, and moved inline counts into a "scoreboard". What only one of the two has is weak.
+ * Version 7 came with QEMU 11.1, which refuses all earlier ones, and gave two functions other
+ * callbacks under the same names. So it takes a build of its own, with -DPLUGIN_API_7. */
 #ifndef PQV8_QEMU_PLUGIN_H
 #define PQV8_QEMU_PLUGIN_H
 
@@ -19,21 +21,15 @@ struct scoreboard_entry {
     size_t offset;
 };
 typedef uint64_t plugin_id;
-typedef void translation_callback(plugin_id id, struct qemu_plugin_tb *block);
 typedef void execution_callback(unsigned cpu, void *data);
-typedef void syscall_callback(plugin_id id, unsigned cpu, int64_t number, uint64_t a1, uint64_t a2,
-                              uint64_t a3, uint64_t a4, uint64_t a5, uint64_t a6, uint64_t a7,
-                              uint64_t a8);
 enum inline_operation { INLINE_ADD_U64 };
 enum register_use { USES_NO_REGISTERS };
 
 size_t qemu_plugin_tb_n_insns(const struct qemu_plugin_tb *block);
 uint64_t qemu_plugin_tb_vaddr(const struct qemu_plugin_tb *block);
-void qemu_plugin_register_vcpu_tb_trans_cb(plugin_id id, translation_callback *callback);
 void qemu_plugin_register_vcpu_tb_exec_cb(struct qemu_plugin_tb *block,
                                           execution_callback *callback, enum register_use use,
                                           void *data);
-void qemu_plugin_register_vcpu_syscall_cb(plugin_id id, syscall_callback *callback);
 int qemu_plugin_install(plugin_id id, const void *info, int argc, char **argv);
 
 __attribute__((weak)) void qemu_plugin_register_vcpu_tb_exec_inline(struct qemu_plugin_tb *block,
@@ -46,20 +42,11 @@ qemu_plugin_register_vcpu_tb_exec_inline_per_vcpu(struct qemu_plugin_tb *block,
 __attribute__((weak)) struct qemu_plugin_scoreboard *qemu_plugin_scoreboard_new(size_t entry_bytes);
 __attribute__((weak)) uint64_t qemu_plugin_u64_sum(struct scoreboard_entry entry);
 
-int qemu_plugin_version;
-
-/* QEMU reads the version once it has loaded the plugin, and so after this has run. */
-__attribute__((constructor)) static void choose_version(void) {
-    qemu_plugin_version = qemu_plugin_scoreboard_new == NULL ? 1 : 2;
-}
-
-/* The plugin defines this. It is called once for each request, and gives the count so far. */
+/* The plugin defines these. on_request is called once for each request, and gives the count. */
+static void on_translation(struct qemu_plugin_tb *translated);
 static uint64_t on_request(void);
 
-static void on_syscall(plugin_id id, unsigned cpu, int64_t number, uint64_t a1, uint64_t a2,
-                       uint64_t a3, uint64_t request, uint64_t descriptor, uint64_t a6, uint64_t a7,
-                       uint64_t a8) {
-    (void)id, (void)cpu, (void)a1, (void)a2, (void)a3, (void)a6, (void)a7, (void)a8;
+static void answer(int64_t number, uint64_t request, uint64_t descriptor) {
     if (number != COUNT_SYSCALL || request != COUNT_REQUEST) {
         return;
     }
@@ -68,5 +55,56 @@ static void on_syscall(plugin_id id, unsigned cpu, int64_t number, uint64_t a1, 
         abort();
     }
 }
+
+#ifdef PLUGIN_API_7
+int qemu_plugin_version = 7;
+
+static void translation_callback(struct qemu_plugin_tb *block, void *data) {
+    (void)data;
+    on_translation(block);
+}
+
+static void syscall_callback(unsigned cpu, int64_t number, uint64_t a1, uint64_t a2, uint64_t a3,
+                             uint64_t a4, uint64_t a5, uint64_t a6, uint64_t a7, uint64_t a8,
+                             void *data) {
+    (void)cpu, (void)a1, (void)a2, (void)a3, (void)a6, (void)a7, (void)a8, (void)data;
+    answer(number, a4, a5);
+}
+
+void qemu_plugin_register_vcpu_tb_trans_cb(plugin_id, __typeof__(translation_callback) *, void *);
+void qemu_plugin_register_vcpu_syscall_cb(plugin_id, __typeof__(syscall_callback) *, void *);
+
+static void register_callbacks(plugin_id id) {
+    qemu_plugin_register_vcpu_tb_trans_cb(id, translation_callback, NULL);
+    qemu_plugin_register_vcpu_syscall_cb(id, syscall_callback, NULL);
+}
+#else
+int qemu_plugin_version;
+
+/* QEMU reads the version once it has loaded the plugin, and so after this has run. */
+__attribute__((constructor)) static void choose_version(void) {
+    qemu_plugin_version = qemu_plugin_scoreboard_new == NULL ? 1 : 2;
+}
+
+static void translation_callback(plugin_id id, struct qemu_plugin_tb *block) {
+    (void)id;
+    on_translation(block);
+}
+
+static void syscall_callback(plugin_id id, unsigned cpu, int64_t number, uint64_t a1, uint64_t a2,
+                             uint64_t a3, uint64_t a4, uint64_t a5, uint64_t a6, uint64_t a7,
+                             uint64_t a8) {
+    (void)id, (void)cpu, (void)a1, (void)a2, (void)a3, (void)a6, (void)a7, (void)a8;
+    answer(number, a4, a5);
+}
+
+void qemu_plugin_register_vcpu_tb_trans_cb(plugin_id, __typeof__(translation_callback) *);
+void qemu_plugin_register_vcpu_syscall_cb(plugin_id, __typeof__(syscall_callback) *);
+
+static void register_callbacks(plugin_id id) {
+    qemu_plugin_register_vcpu_tb_trans_cb(id, translation_callback);
+    qemu_plugin_register_vcpu_syscall_cb(id, syscall_callback);
+}
+#endif
 
 #endif

@@ -31,8 +31,7 @@ static void on_execution(unsigned cpu, void *block) {
     ((struct block *)block)->runs++;
 }
 
-static void on_translation(plugin_id id, struct qemu_plugin_tb *translated) {
-    (void)id;
+static void on_translation(struct qemu_plugin_tb *translated) {
     struct block *block = malloc(sizeof *block);
     if (block == NULL) {
         fail("cannot keep the profile");
@@ -69,7 +68,6 @@ int qemu_plugin_install(plugin_id id, const void *info, int argc, char **argv) {
     if (out == NULL) {
         fail("cannot open the profile");
     }
-    qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
-    qemu_plugin_register_vcpu_syscall_cb(id, on_syscall);
+    register_callbacks(id);
     return 0;
 }

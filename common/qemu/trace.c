@@ -88,8 +88,7 @@ static void on_access(unsigned cpu, uint32_t kind, uint64_t address, void *data)
     }
 }
 
-static void on_translation(plugin_id id, struct qemu_plugin_tb *translated) {
-    (void)id;
+static void on_translation(struct qemu_plugin_tb *translated) {
     size_t length = qemu_plugin_tb_n_insns(translated);
     /* Never freed: QEMU may run the block until the program ends. */
     struct block *block = calloc(1, sizeof *block + length * sizeof block->addresses[0]);
@@ -136,7 +135,6 @@ int qemu_plugin_install(plugin_id id, const void *info, int argc, char **argv) {
         read_argument(argv[i], "region=", &wanted_region);
         read_argument(argv[i], "window=", &wanted_window);
     }
-    qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
-    qemu_plugin_register_vcpu_syscall_cb(id, on_syscall);
+    register_callbacks(id);
     return 0;
 }

@@ -10,16 +10,11 @@ from mupq.build.toolchain import find_toolchain
 from mupq.errors import MupqError
 
 
-def build_plugin() -> Path:
-    return _build("count.c", "count.so", "-shared", "-fPIC")
-
-
-def build_profiler() -> Path:
-    return _build("profile.c", "profile.so", "-shared", "-fPIC")
-
-
-def build_tracer() -> Path:
-    return _build("trace.c", "trace.so", "-shared", "-fPIC")
+def build_plugin(name: str = "count", api_7: bool = False) -> Path:
+    """One of count, profile and trace. `api_7` is for the interface of QEMU 11.1."""
+    if api_7:
+        return _build(f"{name}.c", f"{name}-7.so", "-shared", "-fPIC", "-DPLUGIN_API_7")
+    return _build(f"{name}.c", f"{name}.so", "-shared", "-fPIC")
 
 
 def build_log_reader() -> Path:

@@ -10,14 +10,13 @@ from mupq.boards import INSTALL_HINT, host_board
 from mupq.boards.model import ANY_QEMU_CPU
 from mupq.build import Configuration, Driver, Flavour, build, obstacle
 from mupq.build.configuration import without_lto
-from mupq.build.counting import build_tracer
 from mupq.constant_time import driver, trace, valgrind
 from mupq.constant_time.model import Finding, NotCheckedError, Subject
 from mupq.constant_time.sampling import Sampler
 from mupq.constant_time.tracer import Tracer
 from mupq.discover import Implementation
 from mupq.errors import MupqError
-from mupq.run.emulator import PLUGIN_REMEDY, find_emulator
+from mupq.run.emulator import find_emulator
 from mupq.run.errors import HangError, ProgramError
 
 METHODS = ("trace", "valgrind")
@@ -87,9 +86,11 @@ def _tracer(configuration: Configuration) -> Tracer:
         emulator = find_emulator()
     except MupqError as error:
         raise NotCheckedError(f"{error}. On Debian or Ubuntu: {INSTALL_HINT}") from error
-    if not emulator.has_plugins:
-        raise NotCheckedError(f"this QEMU has no plugins. For one that has: {PLUGIN_REMEDY}")
-    return Tracer(tuple(emulator.command(board.qemu_cpu or ANY_QEMU_CPU)), build_tracer())
+    try:
+        emulator.require_plugins("a trace")
+    except MupqError as error:
+        raise NotCheckedError(str(error)) from error
+    return Tracer(tuple(emulator.command(board.qemu_cpu or ANY_QEMU_CPU)), emulator.plugin("trace"))
 
 
 def _memchecks(request: Request, implementations: Sequence[Implementation]) -> dict[str, Check]:

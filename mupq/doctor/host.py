@@ -81,8 +81,11 @@ def _qemu(system: str) -> Finding:
         return Finding(State.LACKING, "QEMU", str(error), PLUGIN_REMEDY)
     if emulator.has_plugins:
         return Finding(State.OK, "QEMU", f"{emulator.version}, with plugins")
-    detail = f"{emulator.version} has no plugins, so counting takes {LOG_SLOWDOWN} times as long"
-    return Finding(State.LACKING, "QEMU", detail, PLUGIN_REMEDY)
+    cost = f"counting takes {LOG_SLOWDOWN} times as long"
+    if emulator.obstacle():
+        cost = "nothing is counted, since its log does not serve either"
+    detail = f"{emulator.plugin_problem}. So {cost}"
+    return Finding(State.LACKING, "QEMU", detail, emulator.remedy)
 
 
 def _pqclean(system: str) -> Finding:

@@ -11,13 +11,12 @@ from pathlib import Path
 from mupq.boards import INSTALL_HINT, Target, choose_target, host_board, qemu_program
 from mupq.boards.model import ANY_QEMU_CPU
 from mupq.build import Built, Configuration, Flavour
-from mupq.build.counting import build_profiler
 from mupq.errors import MupqError
 from mupq.profile.encoding import INSTRUCTION_BYTES
 from mupq.profile.program import Function, find_functions, read_words
 from mupq.run import Harness, ProgramError
 from mupq.run.connections import Qemu
-from mupq.run.emulator import PLUGIN_REMEDY, Emulator, find_emulator, plugin_words
+from mupq.run.emulator import Emulator, find_emulator, plugin_words
 from mupq.run.harness import Rounds
 from mupq.run.process import Output, execute
 from mupq.store import Machine
@@ -43,10 +42,11 @@ class Profile:
 
 @dataclass(frozen=True)
 class _Recording(Qemu):
+    profiler: Path
     file: Path
 
     def run(self, program: Path, arguments: Sequence[str], counter: str = "") -> Output:
-        qemu = [*self.emulator.command(self.cpu), *plugin_words(build_profiler(), out=self.file)]
+        qemu = [*self.emulator.command(self.cpu), *plugin_words(self.profiler, out=self.file)]
         return execute([*qemu, str(program), *arguments], self.patience, self._cancelled)
 
 
@@ -66,11 +66,7 @@ def profiling_emulator() -> Emulator:
     if not shutil.which(qemu_program()):
         raise MupqError("a profile needs QEMU. On Debian or Ubuntu: sudo apt-get install qemu-user")
     emulator = find_emulator()
-    if not emulator.has_plugins:
-        raise MupqError(
-            f"this QEMU ({emulator.version}) has no plugins, which a profile needs. "
-            f"For one that has:\n  {PLUGIN_REMEDY}"
-        )
+    emulator.require_plugins("a profile")
     return emulator
 
 
@@ -80,9 +76,12 @@ def record(
     """`rounds` names a single round."""
     board, program = configuration.target.board, built.programs[Flavour.PLAIN]
     machine = Machine(board.name, "qemu", f"QEMU {emulator.version}", emulated=True)
+    profiler = emulator.plugin("profile")
     with tempfile.TemporaryDirectory(prefix="pqv8-") as directory:
         file = Path(directory) / "blocks"
-        qemu = _Recording(machine, patience, threading.Event(), board.qemu_cpu, emulator, file)
+        qemu = _Recording(
+            machine, patience, threading.Event(), board.qemu_cpu, emulator, profiler, file
+        )
         harness = Harness(qemu, program, built.implementation.scheme.kind)
         samples = harness.speed("qemu", rounds).samples
         # The harness reads the counter before and after whatever it measures: first an empty

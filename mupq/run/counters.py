@@ -47,8 +47,11 @@ def set_up(
 ) -> tuple[Counter, Machine]:
     """The counter, and the connection's machine with what the program found out about it."""
     rejected: list[Rejection] = []
+    under_qemu = harness.connection.machine.connection == "qemu"
     for name in [forced] if forced else NAMES:
         trial = _try(harness, name, cpu)
+        if trial.unit and name == "clock" and under_qemu and not forced:
+            trial = Trial(name, "it would time the emulator. If you want that: --counter clock")
         if trial.unit:
             if name == "qemu" and cpu is not None:
                 raise UsageError("--cpu means nothing under QEMU, whose count is the same anywhere")

@@ -7,7 +7,6 @@ import pytest
 from mupq.doctor import State, counter_findings, host_findings
 from mupq.doctor.packages import install_command
 from mupq.run.counters import Trial
-from mupq.run.emulator import PLUGIN_REMEDY
 from mupq.store import Machine
 from tests.support.boards import configuration_for
 
@@ -72,7 +71,8 @@ def test_a_compiler_without_its_library_and_a_qemu_without_plugins(bare):
     found = by_topic(host_findings())
     assert "stdio.h" in found["Cross compiler"].detail
     assert "libc6-dev-arm64-cross" in found["Cross compiler"].fix
-    assert (found["QEMU"].state, found["QEMU"].fix) == (State.LACKING, PLUGIN_REMEDY)
+    assert found["QEMU"].state == State.LACKING
+    assert "does not count with our plugin" in found["QEMU"].detail
 
 
 def test_the_command_is_the_systems_own(monkeypatch):

@@ -89,15 +89,15 @@ def test_what_a_scheme_prints_stays_out_of_the_protocol(harnesses, target):
     assert len(harness.speed("clock", ROUNDS).samples["sign"]) == 3
 
 
-def test_the_clock_is_the_last_resort(harnesses, emulated, monkeypatch):
+def test_an_emulator_is_timed_only_on_request(harnesses, emulated, monkeypatch):
     [harness] = harnesses(emulated, {})
     assert set_up(harness)[0].unit == "instructions"
     with pytest.raises(UsageError, match="--cpu means nothing under QEMU"):
         set_up(harness, cpu=0)
     monkeypatch.setattr(Emulator, "obstacle", lambda _: "no plugin")
-    counter, _ = set_up(harness)
-    assert (counter.name, counter.unit) == ("clock", "nanoseconds")
-    assert [each.counter for each in counter.rejected] == ["perf_event", "qemu"]
+    with pytest.raises(MupqError, match=r"qemu: no plugin\n.*--counter clock"):
+        set_up(harness)
+    assert set_up(harness, "clock")[0].unit == "nanoseconds"
     with pytest.raises(MupqError, match="qemu does not work here: no plugin"):
         set_up(harness, "qemu")
 

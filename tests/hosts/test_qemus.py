@@ -1,13 +1,20 @@
 """Every kind of QEMU gives the same exact counts."""
 
 import platform
+import shutil
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from mupq import store
-from mupq.run.emulator import PLUGIN_REMEDY, Emulator, find_emulator
+from mupq import paths, store
+from mupq.boards import qemu_program
+from mupq.doctor import host_findings
+from mupq.run import known_length
+from mupq.run.emulator import PLUGIN_REMEDY, TESTED_QEMU, find_emulator
 from tests.hosts import tools
+from tests.support import needs
 from tests.support.boards import configuration_for
 from tests.support.toys import SIGN, write_scheme
 
@@ -21,12 +28,25 @@ DETOUR = f"""\
 """
 DETOUR_LENGTH = 1 + 2 * TURNS + 2000
 SNOVA = ("snova-25-8-16-3-esk", "--impl", "aarch64", "--nohashing")
+REFUSAL = "plugin requires API version 2, but this QEMU supports only a minimum version of 99"
+# Each is the part of a wrapper that runs before the installed QEMU.
+REFUSES = f'case "$*" in *-plugin*) echo "{REFUSAL}" >&2; exit 1; esac\n'
+HIDES_ITS_LOG = '[ -z "$QEMU_LOG" ] || { echo "no such log item" >&2; exit 1; }\n'
+# Loads $MOCK in place of the plugin, whose path becomes $plugin.
+SWAPS = """\
+for word; do
+    shift
+    case $word in file=*) plugin=${word%%.so*}.so; word=file=$MOCK${word#"$plugin"}; esac
+    set -- "$@" "$word"
+done
+plugin=${plugin#file=}
+"""
 
 
 def qemu_10():
     if platform.machine() != "x86_64":
         pytest.skip("conda-forge builds qemu-execve-aarch64 for x86-64")
-    return tools.from_conda_forge("qemu-execve-aarch64", "10.2.2")
+    return tools.from_conda_forge("qemu-execve-aarch64", TESTED_QEMU)
 
 
 def debian_13():
@@ -60,6 +80,24 @@ def bench(cli, tmp_path_factory):
     return run
 
 
+@pytest.fixture
+def wrap(tmp_path, monkeypatch):
+    """Puts a script before the installed QEMU, and a plugin from a C file where it says $MOCK."""
+    needs.qemu_plugins()
+    real = shutil.which(qemu_program())
+
+    def install(script, source=None):
+        wrapper, mock = tmp_path / "qemu", tmp_path / "mock.so"
+        if source:
+            include = f"-I{paths.common_dir() / 'qemu'}"
+            subprocess.run(["cc", "-shared", "-fPIC", include, source, "-o", mock], check=True)
+        wrapper.write_text(f'#!/bin/sh\nMOCK={mock}\n{script}exec {real} "$@"\n')
+        wrapper.chmod(0o755)
+        monkeypatch.setenv("PQV8_QEMU", str(wrapper))
+
+    return install
+
+
 @pytest.mark.system
 @pytest.mark.parametrize(("install", "has_plugins"), [(qemu_10, True), (debian_13, False)])
 def test_another_qemu_counts_as_the_installed_one(bench, toys, monkeypatch, install, has_plugins):
@@ -76,14 +114,86 @@ def test_another_qemu_counts_as_the_installed_one(bench, toys, monkeypatch, inst
     assert (PLUGIN_REMEDY in said[0]) == (not has_plugins)
 
 
-def test_the_log_of_the_installed_qemu_gives_its_plugins_counts(bench, toys, monkeypatch):
+def test_a_refused_plugin_leads_to_the_log_and_the_same_counts(bench, toys, wrap):
     expected, _ = bench("rpi3", *toys)
-    monkeypatch.setattr(
-        "mupq.run.emulator.Emulator", lambda program, version, _: Emulator(program, version, False)
-    )
+    wrap(REFUSES)
     figures, said = bench("rpi3", *toys)
     assert figures == expected
-    assert "has no plugins" in said
+    assert REFUSAL in said
+    assert PLUGIN_REMEDY in said
+
+
+def test_a_plugin_that_counts_wrongly_is_not_used(bench, toys, wrap, tmp_path):
+    expected, _ = bench("rpi3", *toys)
+    source = (paths.common_dir() / "qemu" / "count.c").read_text()
+    (tmp_path / "wrong.c").write_text(source.replace("length = ", "length = 1 + "))
+    wrap(SWAPS, tmp_path / "wrong.c")
+    figures, said = bench("rpi3", *toys)
+    assert figures == expected
+    assert f" for {known_length.LENGTH})" in said
+
+
+@pytest.mark.system
+def test_the_interface_of_qemu_11_1_counts_profiles_and_traces(bench, cli, toys, wrap):
+    def outputs():
+        profile = cli("profile", *toys, "-p", "rpi3")
+        traced = cli("test", "--ct", "--method", "trace", "--secrets", 4, *toys, "-p", "rpi3")
+        assert (profile.status, traced.status) == (0, 0), (profile, traced)
+        return bench("rpi3", *toys)[0], profile.stdout, traced.stdout
+
+    expected = outputs()
+    rename = r"s/\(vcpu_tb_trans_c\|vcpu_syscall_c\)b/\17/g"
+    script = f"""{SWAPS}export API_7_PLUGIN=$MOCK.$$
+[ -z "$plugin" ] || LC_ALL=C sed '{rename}' "$plugin" > "$API_7_PLUGIN"
+"""
+    wrap(script, Path(__file__).with_name("api_7.c"))
+    assert find_emulator().plugin("count").name == "count-7.so"
+    assert outputs() == expected
+
+
+def test_bench_stops_where_nothing_counts(cli, toys, wrap, tmp_path):
+    if configuration_for("rpi3").target.connection != "qemu":
+        pytest.skip("this machine runs rpi3 natively")
+    wrap(REFUSES + HIDES_ITS_LOG)
+    words = ("bench", *toys, "-p", "rpi3", "-i", 1, "--nosize", "--results", tmp_path / "runs")
+    outcome = cli(*words)
+    assert (outcome.status, outcome.stdout) == (1, "")
+    for part in (REFUSAL, "no such log item", PLUGIN_REMEDY, "--counter clock"):
+        assert part in outcome.stderr
+    assert not (tmp_path / "runs").exists()
+
+    outcome = cli(*words, "--counter", "clock")
+    assert outcome.status == 0
+    assert "nanoseconds" in outcome.stdout
+
+
+def test_what_needs_plugins_names_the_cause_and_the_remedy(cli, toys, wrap):
+    wrap(REFUSES)
+    profile, traced = cli("profile", *toys), cli("test", "--ct", "--method", "trace", *toys)
+    assert (profile.status, traced.status) == (1, 1)
+    [finding] = (each for each in host_findings() if each.topic == "QEMU")
+    for said in (profile.stderr, traced.stdout, f"{finding.detail} {finding.fix}"):
+        assert REFUSAL in said
+        assert PLUGIN_REMEDY in said
+    assert TESTED_QEMU in PLUGIN_REMEDY
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [("exit 0", "no count"), ("exit 3", "status 3"), ("exec sleep 9", "no answer")],
+)
+def test_a_trial_without_a_count_fails(tmp_path, monkeypatch, script, cause):
+    if cause == "no answer":
+        monkeypatch.setattr(known_length, "TIMEOUT_SECONDS", 0.01)
+    assert cause in known_length.problem(["sh", "-c", script], tmp_path)
+
+
+def test_no_other_qemu_is_advised_for_a_missing_compiler(wrap, tmp_path, monkeypatch):
+    wrap("")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    obstacle = find_emulator().obstacle()
+    assert "the compiler gcc was not found" in obstacle
+    assert PLUGIN_REMEDY not in obstacle
 
 
 def test_a_wrong_choice_of_qemu_is_named(cli, toys, monkeypatch):

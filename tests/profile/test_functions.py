@@ -4,7 +4,6 @@ import pytest
 
 from mupq import store
 from mupq.profile.tables import EMPTY_CALL, INSIDE, TOTAL
-from mupq.run.emulator import PLUGIN_REMEDY, Emulator
 from tests.harness.toy_kem import KEM, write_kem
 from tests.hosts.test_qemus import qemu_10
 from tests.support.boards import configuration_for
@@ -123,15 +122,6 @@ def test_a_broken_scheme_is_marked(cli, toy_tree):
     assert "## toy/ref (!): sign" in outcome.stdout
     assert "## sound/ref: sign" in outcome.stdout
     assert "(!) Published attacks" in outcome.stdout
-
-
-def test_a_qemu_without_plugins_gets_a_remedy(cli, toy, monkeypatch):
-    monkeypatch.setattr(
-        "mupq.run.emulator.Emulator", lambda program, version, _: Emulator(program, version, False)
-    )
-    outcome = cli("profile", *toy)
-    assert outcome.status == 1
-    assert PLUGIN_REMEDY in outcome.stderr
 
 
 @pytest.mark.parametrize(
