@@ -6,7 +6,7 @@
 
 enum unit { CYCLES, INSTRUCTIONS, NANOSECONDS };
 
-/* A function that cannot do its job ends the program with harness_fail, the cause and a remedy. */
+/* A function that cannot do its job ends the program with harness_give_up and a remedy. */
 struct counter {
     const char *name;
     enum unit unit;

@@ -20,7 +20,7 @@ static void open_clock(void) {}
 static uint64_t read_clock(void) {
     struct timespec now;
     if (clock_gettime(CLOCK, &now) != 0) {
-        harness_fail("clock_gettime: %s", strerror(errno));
+        harness_give_up("clock_gettime: %s", strerror(errno));
     }
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }

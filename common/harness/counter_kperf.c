@@ -42,33 +42,44 @@ static void expect_kernel(int status, const char *step) {
     }
     switch (errno) {
     case EBUSY:
-        harness_fail("another program holds the PMU; quit Instruments or the other profiler");
+        harness_give_up("another program holds the PMU; quit Instruments or the other profiler");
     case EACCES:
-        harness_fail("another process has claimed the counters; wait for it to end");
+        harness_give_up("another process has claimed the counters; wait for it to end");
     case ENOTSUP:
-        harness_fail("this Mac shows no counters, as in a virtual machine; use a real Mac");
+        harness_give_up("this Mac shows no counters, as in a virtual machine; use a real Mac");
     default:
-        harness_fail("macOS refused to %s: %s; " INSTEAD, step, strerror(errno));
+        harness_give_up("macOS refused to %s: %s; " INSTEAD, step, strerror(errno));
     }
 }
 
 static void expect_database(int code, const char *step) {
     if (code != 0) {
-        harness_fail("cannot %s: kperfdata gave error %d; " INSTEAD, step, code);
+        harness_give_up("cannot %s: kperfdata gave error %d; " INSTEAD, step, code);
     }
 }
 
-static void add_event(struct kpep_db *db, struct kpep_config *config, const char *const names[2]) {
+/* Returns whether the event is the fixed one of its pair. */
+static int add_event(struct kpep_db *db, struct kpep_config *config, const char *const names[2]) {
     struct kpep_event *event = NULL;
     uint32_t modes = KPEP_USER_MODE;
     if (kpep.db_event(db, names[0], &event) != 0) {
         modes = 0;
         if (kpep.db_event(db, names[1], &event) != 0) {
-            harness_fail("macOS knows neither %s nor %s for this chip; " INSTEAD, names[0],
-                         names[1]);
+            harness_give_up("macOS knows neither %s nor %s for this chip; " INSTEAD, names[0],
+                            names[1]);
         }
     }
     expect_database(kpep.config_add_event(config, &event, modes, NULL), "add an event");
+    return modes == 0;
+}
+
+/* Other programs that use kperf run the fixed class too, so nothing shows that macOS takes the
+ * configurable one alone. This event only switches that class on, and is never read. */
+static void add_fixed_class(struct kpep_db *db, struct kpep_config *config) {
+    struct kpep_event *event = NULL;
+    if (kpep.db_event(db, event_names[CYCLE_EVENT][1], &event) == 0) {
+        expect_database(kpep.config_add_event(config, &event, 0, NULL), "add the fixed cycles");
+    }
 }
 
 static void make_plan(void) {
@@ -77,8 +88,12 @@ static void make_plan(void) {
     expect_database(kpep.db_create(NULL, &db), "find this chip's events in /usr/share/kpep");
     expect_database(kpep.config_create(db, &config), "start a configuration");
     expect_database(kpep.config_force_counters(config), "plan for all counters");
+    int has_fixed = 0;
     for (size_t event = 0; event < EVENTS; event++) {
-        add_event(db, config, event_names[event]);
+        has_fixed |= add_event(db, config, event_names[event]);
+    }
+    if (!has_fixed) {
+        add_fixed_class(db, config);
     }
     expect_database(kpep.config_kpc_classes(config, &plan.classes), "get the classes");
     expect_database(kpep.config_kpc_count(config, &plan.word_count), "count the words");
@@ -107,7 +122,7 @@ static void check_room(void) {
     uint32_t counters = kpc.get_counter_count(plan.classes);
     if (counters > KPC_MOST_COUNTERS || kpc.get_config_count(plan.classes) > KPC_MOST_COUNTERS ||
         plan.index[CYCLE_EVENT] >= counters || plan.index[INSTRUCTION_EVENT] >= counters) {
-        harness_fail("the events do not fit this chip's %u counters; " INSTEAD, counters);
+        harness_give_up("the events do not fit this chip's %u counters; " INSTEAD, counters);
     }
 }
 
@@ -133,7 +148,7 @@ static void open_kperf(void) {
     int forced = 0;
     int status = kpc.force_all_ctrs_get(&forced);
     if (status != 0 && errno == EPERM) {
-        harness_fail("it needs root; run the command with sudo");
+        harness_give_up("it needs root; run the command with sudo");
     }
     expect_kernel(status, "show the counters");
     make_plan();
@@ -159,7 +174,7 @@ const struct counter harness_kperf = {.name = "kperf",
                                       .instructions = instructions};
 #else
 static void refuse(void) {
-    harness_fail("it exists only on macOS");
+    harness_give_up("it exists only on macOS");
 }
 
 const struct counter harness_kperf = {.name = "kperf", .unit = CYCLES, .open = refuse};

@@ -24,39 +24,44 @@ static struct {
 _Noreturn static void explain_denial(void) {
     long level = strtol(harness_sysfs("/proc/sys/kernel/perf_event_paranoid").text, NULL, 10);
     if (level > 2) {
-        harness_fail("kernel.perf_event_paranoid is %ld, which forbids it; allow it with: "
-                     "sudo sysctl kernel.perf_event_paranoid=2",
-                     level);
+        harness_give_up("kernel.perf_event_paranoid is %ld, which forbids it; allow it with: "
+                        "sudo sysctl kernel.perf_event_paranoid=2",
+                        level);
     }
-    harness_fail("a security policy such as SELinux forbids it; run as root, or on Android: "
-                 "setprop security.perf_harden 0");
+    harness_give_up("a security policy such as SELinux forbids it; run as root, or on Android: "
+                    "setprop security.perf_harden 0");
 }
 
 _Noreturn static void explain(int error) {
-    switch (error) {
+    enum pmu_listing listing = harness_pmu_listing();
+    /* Permission is checked first, but it would not help where there is nothing to open. */
+    switch (listing == NO_PMU_LISTED ? ENOENT : error) {
     case EACCES:
         explain_denial();
     case EPERM:
-        harness_fail("it is blocked, most likely by a container's seccomp profile; start the "
-                     "container with --cap-add PERFMON");
+        harness_give_up("it is blocked, most likely by a container's seccomp profile; start the "
+                        "container with --cap-add PERFMON");
     case ENOENT:
     case ENODEV:
     case EOPNOTSUPP:
-        harness_fail("this machine shows no PMU; in a virtual machine, enable its virtual PMU or "
-                     "take a bare-metal one; on a board, boot a kernel and device tree with one");
+        harness_give_up(
+            "this machine shows no PMU; in a virtual machine, enable its virtual PMU or "
+            "take a bare-metal one; on a board, boot a kernel and device tree with one");
     case ENOSYS:
-        harness_fail("there is no perf_event_open here; boot a kernel with CONFIG_PERF_EVENTS, or "
-                     "start a container that hides the call with --cap-add PERFMON");
+        harness_give_up("there is no perf_event_open here; %s",
+                        listing == PMU_LISTED
+                            ? "start the container that hides it with --cap-add PERFMON"
+                            : "boot a kernel with CONFIG_PERF_EVENTS");
     case EBUSY:
-        harness_fail("another program has the PMU to itself; stop that profiler");
+        harness_give_up("another program has the PMU to itself; stop that profiler");
     case EMFILE:
-        harness_fail("there are too many open files; raise the limit with ulimit -n");
+        harness_give_up("there are too many open files; raise the limit with ulimit -n");
     case EINVAL:
     case E2BIG:
-        harness_fail("the kernel does not understand the request (%s); try a newer kernel",
-                     strerror(error));
+        harness_give_up("the kernel does not understand the request (%s); try a newer kernel",
+                        strerror(error));
     default:
-        harness_fail("perf_event_open: %s", strerror(error));
+        harness_give_up("perf_event_open: %s", strerror(error));
     }
 }
 
@@ -79,7 +84,7 @@ static int open_event(uint32_t type, uint64_t number, int group) {
 
 static void open_group(void) {
     if (harness_core() == NO_CORE) {
-        harness_fail("the program cannot pin itself to a core; allow it sched_setaffinity");
+        harness_give_up("the program cannot pin itself to a core; allow it sched_setaffinity");
     }
     struct pmu pmu;
     if (!harness_find_pmu(harness_core(), &pmu)) {
@@ -95,7 +100,7 @@ static void open_group(void) {
         (void)open_event(pmu.type, pmu.instructions, leader); /* cycles will do without them */
     }
     if (ioctl(leader, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP) != 0) {
-        harness_fail("cannot start the counters: %s", strerror(errno));
+        harness_give_up("cannot start the counters: %s", strerror(errno));
     }
     harness_say("about pmu %s", pmu.name);
     harness_say("about scope user mode");
@@ -104,11 +109,11 @@ static void open_group(void) {
 static uint64_t read_cycles(void) {
     ssize_t size = read(leader, &latest, sizeof latest);
     if (size < 0) {
-        harness_fail("cannot read the counters: %s", strerror(errno));
+        harness_give_up("cannot read the counters: %s", strerror(errno));
     }
     /* A pinned group that finds no room on the PMU reads as empty. */
     if ((size_t)size < sizeof latest - sizeof latest.instructions) {
-        harness_fail("another program has taken the PMU's counters; stop that profiler");
+        harness_give_up("another program has taken the PMU's counters; stop that profiler");
     }
     return latest.cycles;
 }
@@ -130,7 +135,7 @@ const struct counter harness_perf_event = {.name = "perf_event",
                                            .gaps = gaps};
 #else
 static void refuse(void) {
-    harness_fail("it exists only on Linux");
+    harness_give_up("it exists only on Linux");
 }
 
 const struct counter harness_perf_event = {.name = "perf_event", .unit = CYCLES, .open = refuse};

@@ -12,9 +12,9 @@ static struct selfcounts latest;
 static uint64_t read_cycles(void) {
     int error = harness_selfcounts(IN_TOTAL, &latest, 1);
     if (error != 0) {
-        harness_fail("macOS gives no counts (%s); it needs version 12.4 or later on a real Mac, "
-                     "not a virtual machine",
-                     strerror(error));
+        harness_give_up("macOS gives no counts (%s); it needs version 12.4 or later on a real Mac, "
+                        "not a virtual machine",
+                        strerror(error));
     }
     return latest.cycles;
 }
@@ -25,7 +25,7 @@ static uint64_t instructions(void) {
 
 static void open_counts(void) {
     if (read_cycles() == 0) {
-        harness_fail("the counter reads zero, as it does in a virtual machine; use a real Mac");
+        harness_give_up("the counter reads zero, as it does in a virtual machine; use a real Mac");
     }
     harness_say("about scope user and kernel mode");
 }
@@ -37,7 +37,7 @@ const struct counter harness_thread_selfcounts = {.name = "thread_selfcounts",
                                                   .instructions = instructions};
 #else
 static void refuse(void) {
-    harness_fail("it exists only on macOS");
+    harness_give_up("it exists only on macOS");
 }
 
 const struct counter harness_thread_selfcounts = {

@@ -111,6 +111,7 @@ void harness_measure_speed(const char *counter, struct rounds rounds) {
 
 void harness_measure_hashing(const char *counter, struct rounds rounds) {
     harness_watch_start(counter);
+    harness_watch_raise_clock();
     harness_hashing_start();
     run_rounds(hashing, rounds);
 }

@@ -68,9 +68,9 @@ void harness_take_core(int wanted) {
         describe("midr", "regs/identification/midr_el1");
         describe("governor", "cpufreq/scaling_governor");
     } else if (wanted != NO_CORE) {
-        harness_fail("cannot run on core %d: %s; choose another with --cpu", wanted,
-                     errno == EINVAL ? "it is absent, offline or outside this program's cpuset"
-                                     : strerror(errno));
+        harness_give_up("cannot run on core %d: %s; choose another with --cpu", wanted,
+                        errno == EINVAL ? "it is absent, offline or outside this program's cpuset"
+                                        : strerror(errno));
     }
 }
 
@@ -86,7 +86,7 @@ int harness_clock_follows_load(void) {
 uint64_t harness_strayed(void) {
     int core = pinned == NO_CORE ? NO_CORE : sched_getcpu();
     if (core >= 0 && core != pinned) {
-        harness_fail("the program was pinned to core %d, but ran on core %d", pinned, core);
+        harness_give_up("the program was pinned to core %d, but ran on core %d", pinned, core);
     }
     return 0;
 }

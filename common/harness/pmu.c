@@ -65,3 +65,23 @@ int harness_find_pmu(int core, struct pmu *pmu) {
     (void)closedir(devices);
     return found;
 }
+
+enum pmu_listing harness_pmu_listing(void) {
+    DIR *devices = opendir(DEVICES);
+    if (devices == NULL) {
+        return PMUS_UNKNOWN;
+    }
+    enum pmu_listing listing = PMUS_UNKNOWN;
+    const struct dirent *entry = NULL;
+    while (listing != PMU_LISTED && (entry = readdir(devices)) != NULL) {
+        /* A PMU of cores names them, unless it is the only one of an x86. */
+        if (strcmp(entry->d_name, "cpu") == 0 ||
+            harness_sysfs(DEVICES "/%s/cpus", entry->d_name).text[0] != '\0') {
+            listing = PMU_LISTED;
+        } else if (harness_sysfs(DEVICES "/%s/type", entry->d_name).text[0] != '\0') {
+            listing = NO_PMU_LISTED;
+        }
+    }
+    (void)closedir(devices);
+    return listing;
+}

@@ -14,4 +14,9 @@ struct pmu {
 /* Whether sysfs lists a PMU for this core that counts cycles. */
 int harness_find_pmu(int core, struct pmu *pmu);
 
+enum pmu_listing { PMUS_UNKNOWN, NO_PMU_LISTED, PMU_LISTED };
+
+/* Whether sysfs lists a PMU for any core. Unknown where that list is absent or hidden. */
+enum pmu_listing harness_pmu_listing(void);
+
 #endif

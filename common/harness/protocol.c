@@ -8,6 +8,8 @@
 
 #include "cleanup.h"
 
+#define EXIT_UNAVAILABLE 69 /* as in sysexits.h */
+
 static FILE *lines;
 
 static void print_line(const char *prefix, const char *format, va_list arguments) {
@@ -35,12 +37,24 @@ void harness_say(const char *format, ...) {
     va_end(arguments);
 }
 
+_Noreturn static void end_with(int status) {
+    harness_clean_up();
+    (void)fflush(stdout);
+    _Exit(status); /* no exit handlers: the scheme may have damaged the heap */
+}
+
 void harness_fail(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     print_line("fail ", format, arguments);
     va_end(arguments);
-    harness_clean_up();
-    (void)fflush(stdout);
-    _Exit(EXIT_FAILURE); /* no exit handlers: the scheme may have damaged the heap */
+    end_with(EXIT_FAILURE);
+}
+
+void harness_give_up(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line("fail ", format, arguments);
+    va_end(arguments);
+    end_with(EXIT_UNAVAILABLE);
 }

@@ -9,5 +9,8 @@ void harness_greet(void);
 void harness_say(const char *format, ...) LIKE_PRINTF;
 /* Prints the last line and ends the program. */
 _Noreturn void harness_fail(const char *format, ...) LIKE_PRINTF;
+/* The same with an exit status of its own, for a fault of the machine or its counter. That says
+ * nothing against the implementation. */
+_Noreturn void harness_give_up(const char *format, ...) LIKE_PRINTF;
 
 #endif

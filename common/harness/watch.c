@@ -55,9 +55,9 @@ static void check_at_start(void) {
             return;
         }
     }
-    harness_fail("it counted %" PRIu64 " for a loop of %" PRIu64 " turns and %" PRIu64
-                 " for twice as many, which cannot be right",
-                 once, turns, twice);
+    harness_give_up("it counted %" PRIu64 " for a loop of %" PRIu64 " turns and %" PRIu64
+                    " for twice as many, which cannot be right",
+                    once, turns, twice);
 }
 
 void harness_watch_start(const char *choice) {
@@ -84,9 +84,9 @@ static void check_midway(void) {
             return;
         }
     }
-    harness_fail("the counter went wrong midway: it counted %" PRIu64
-                 " for a loop of %d turns, which cannot be right",
-                 count, ROUND_TURNS);
+    harness_give_up("the counter went wrong midway: it counted %" PRIu64
+                    " for a loop of %d turns, which cannot be right",
+                    count, ROUND_TURNS);
 }
 
 static void timed_loop(uint64_t turns) {

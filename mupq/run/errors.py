@@ -11,5 +11,9 @@ class HangError(ProgramError):
     """The program stayed silent for too long, and was stopped."""
 
 
+class MeasurementError(ProgramError):
+    """The machine or its counter failed, which says nothing against the implementation."""
+
+
 class BoardLostError(MupqError):
     """The board does not answer. That is no fault of the program that was running on it."""

@@ -5,11 +5,12 @@ import signal
 from collections import Counter
 from collections.abc import Collection, Mapping
 
-from mupq.run.errors import ProgramError
+from mupq.run.errors import MeasurementError, ProgramError
 from mupq.run.process import Output
 
 GREETING = "pqv8-harness 1"
 
+_GAVE_UP = 69  # the exit status of harness_give_up
 _KEPT_CHARACTERS = 2000
 _NAME = r"([a-z][a-z-]*)"
 _NUMBER = r"(0|[1-9][0-9]{0,18})"
@@ -41,7 +42,8 @@ def parse(output: Output, expected: Collection[str]) -> Reply:
     """The fields of each line, by the line's first word, which must be among those expected."""
     *lines, unfinished = output.stdout.decode("ascii", errors="replace").split("\n")
     if lines and lines[-1].startswith("fail "):
-        raise ProgramError(lines[-1].removeprefix("fail ")[:_KEPT_CHARACTERS])
+        kind = MeasurementError if output.status == _GAVE_UP else ProgramError
+        raise kind(lines[-1].removeprefix("fail ")[:_KEPT_CHARACTERS])
     if output.status != 0 or unfinished or lines[-1:] != ["ok"]:
         raise ProgramError(_describe_end(output))
     if lines[0] != GREETING:

@@ -1,5 +1,6 @@
-/* macOS as the harness meets it: kperf, kperfdata, thread_selfcounts and sysctl. CHIP is M1 or M4.
- * The call that FAILING names fails with ERRNO. Each change of the system's state goes to stderr.
+/* macOS as the harness meets it: kperf, kperfdata, thread_selfcounts and sysctl. CHIP is M1, M4 or
+ * M5. The call that FAILING names fails with ERRNO. Each change of the system's state goes to
+ * stderr.
  */
 #define _GNU_SOURCE
 #include <errno.h>
@@ -42,7 +43,7 @@ static int changed(void) {
 }
 
 static uint64_t event_number(int instructions) {
-    if (is_set_to("CHIP", "M4")) {
+    if (is_set_to("CHIP", "M4") || is_set_to("CHIP", "M5")) {
         return instructions ? 0x08 : 0x11;
     }
     return instructions ? 0x8C : 0x02;
@@ -144,7 +145,7 @@ static const char *events[] = {"CORE_ACTIVE_CYCLE", "INST_ALL", "FIXED_CYCLES",
 static struct {
     int forced;
     uint32_t classes;
-    size_t count, events[2];
+    size_t count, events[3];
     uint64_t words[WORDS];
 } config;
 
@@ -180,6 +181,11 @@ static int kpep_config_add_event(void *handle, const char ***event, uint32_t fla
         return config.forced ? 12 : 13;
     }
     size_t index = (size_t)(*event - events);
+    for (size_t i = 0; i < config.count; i++) {
+        if (config.events[i] == index) {
+            return 12; /* both want the same counter */
+        }
+    }
     config.events[config.count++] = index;
     config.classes |= index < 2 ? CONFIGURABLE : FIXED;
     if (index < 2) {
@@ -232,6 +238,11 @@ __attribute__((constructor)) static void start_on_an_efficiency_core(void) {
     core.is_slow = 1;
 }
 
+static const char *text_setting(const char *name, const char *otherwise) {
+    const char *text = getenv(name);
+    return text == NULL ? otherwise : text;
+}
+
 int sysctlbyname(const char *name, void *value, size_t *size, void *new_value, size_t new_size) {
     if (new_value != NULL || new_size != 0) {
         return failure(EPERM);
@@ -239,9 +250,11 @@ int sysctlbyname(const char *name, void *value, size_t *size, void *new_value, s
     if (strcmp(name, "hw.nperflevels") == 0) {
         *(int *)value = 2;
     } else if (strcmp(name, "machdep.cpu.brand_string") == 0) {
-        (void)snprintf(value, *size, "Apple %s", is_set_to("CHIP", "M4") ? "M4" : "M1");
+        (void)snprintf(value, *size, "Apple %s", text_setting("CHIP", "M1"));
+    } else if (strcmp(name, "hw.perflevel0.name") == 0 && !is_set_to("MISSING", name)) {
+        (void)snprintf(value, *size, "%s", is_set_to("CHIP", "M5") ? "Super" : "Performance");
     } else if (strcmp(name, "kern.osproductversion") == 0) {
-        (void)snprintf(value, *size, "%ld.1", setting("MACOS", 15));
+        (void)snprintf(value, *size, "%s", text_setting("MACOS", "15.1"));
     } else {
         return failure(ENOENT);
     }

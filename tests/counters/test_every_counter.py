@@ -106,7 +106,7 @@ def test_a_spoiled_round_is_run_again_under_its_own_number(machine, counter):
 
 @pytest.mark.parametrize("since", [0, MIDWAY])
 def test_no_sample_is_better_than_a_spoiled_one(machine, counter, since):
-    fault, words = ("slow-core", "performance core")
+    fault, words = ("slow-core", "fastest type of core")
     if counter == "perf_event":
         fault, words = ("multiplexed", "multiplexed")
     with pytest.raises(ProgramError, match=words):

@@ -10,7 +10,7 @@ from mupq.run.counters import set_up
 from tests.counters.test_every_counter import MIDWAY, ROUNDS, run_on
 
 AS_FOUND = "forced 0 counting 1 thread 1 configured 0"
-COUNTING = "forced 1 counting 2 thread 2 configured 1"
+COUNTING = "forced 1 counting 3 thread 3 configured 1"
 
 
 def states(harness):
@@ -106,7 +106,28 @@ def test_every_other_end_restores_it_too(macos, fault, words):
     assert COUNTING in states(harness) and states(harness)[-1] == AS_FOUND
 
 
-@pytest.mark.parametrize("settings", [{"macos": 13}, {"missing": "thread_selfcounts"}])
+@pytest.mark.parametrize(
+    ("settings", "name"),
+    [
+        ({"chip": "M5"}, "Apple M5 super core"),
+        ({"missing": "hw.perflevel0.name"}, "Apple M1 fastest core"),
+    ],
+)
+def test_the_fastest_core_has_the_name_that_macos_gives_it(macos, settings, name):
+    assert set_up(macos(**settings))[1].core_type == name
+
+
+@pytest.mark.parametrize("version", ["14.4", "14.7.2", "14.10", "15.0", "26.0"])
+def test_the_placement_is_checked_from_macos_14_4_on(macos, version):
+    assert report.caveats(run_on(macos(macos=version), "kperf")) == []
+    with pytest.raises(ProgramError, match="fastest type of core"):
+        macos(macos=version, fault="slow-core").speed("kperf", ROUNDS)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"macos": "13.6"}, {"macos": "14"}, {"macos": "14.3.1"}, {"missing": "thread_selfcounts"}],
+)
 def test_a_placement_that_cannot_be_checked_is_warned_of(macos, settings):
     run = run_on(macos(**settings), "kperf")
     assert run.machine.core_type == "Apple M1"

@@ -80,7 +80,7 @@ def test_cycles_do_without_instructions(linux):
         ("ENOENT", 2, "no PMU"),
         ("ENODEV", 2, "no PMU"),
         ("EOPNOTSUPP", 2, "no PMU"),
-        ("ENOSYS", 2, "CONFIG_PERF_EVENTS"),
+        ("ENOSYS", 2, "container.*--cap-add PERFMON"),
         ("EBUSY", 2, "another program"),
         ("EMFILE", 2, "ulimit -n"),
         ("EINVAL", 2, "newer kernel"),
@@ -97,6 +97,29 @@ def test_each_refusal_has_its_remedy_and_forcing_never_falls_back(
         set_up(harness, "perf_event")
     counter, _ = set_up(harness)
     assert counter.unit != "cycles" and counter.rejected[0].reason in str(forced.value)
+
+
+def advice(harness):
+    return "\n".join(trial.problem for trial in survey(harness))
+
+
+@pytest.mark.parametrize("name", ["EACCES", "EPERM", "ENOSYS"])
+def test_no_permission_is_advised_where_there_is_no_pmu(linux, files, tmp_path, name):
+    files({"proc/sys/kernel/perf_event_paranoid": 3})
+    for pmu in ("pmu_0", "pmu_1"):
+        shutil.rmtree(tmp_path / DEVICES / pmu)
+    said = advice(linux(errno=getattr(errno, name)))
+    assert "no PMU" in said and "PERFMON" not in said and "sysctl" not in said
+
+    files({f"{DEVICES}/cpu/type": 4})  # that of an x86
+    assert "no PMU" not in advice(linux(errno=getattr(errno, name)))
+
+
+def test_a_hidden_list_of_pmus_is_not_taken_for_an_empty_one(linux, tmp_path):
+    shutil.rmtree(tmp_path / DEVICES)
+    assert "security policy" in advice(linux(errno=errno.EACCES))
+    said = advice(linux(errno=errno.ENOSYS))
+    assert "CONFIG_PERF_EVENTS" in said and "PERFMON" not in said
 
 
 @pytest.mark.parametrize(

@@ -109,8 +109,9 @@ def test_qemu_is_recognised_by_its_behaviour(harnesses, emulated):
 
 def test_the_probe_of_pmccntr_survives_its_trap(harnesses, emulated):
     [harness] = harnesses(emulated, {})
-    with pytest.raises(ProgramError, match=r"^reading PMCCNTR_EL0 traps"):
+    with pytest.raises(ProgramError, match=r"^reading PMCCNTR_EL0 traps") as trap:
         harness.try_counter("pmccntr")
+    assert "perf_event" not in str(trap.value)  # it is tried first, and so has just failed
 
 
 def test_a_missing_extension_is_named(harnesses, emulated):
