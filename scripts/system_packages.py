@@ -12,6 +12,9 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+from mupq import debian, paths
+from mupq.errors import MupqError
+
 FORBIDDING_VARIABLE = "PQV8_NO_SUDO"
 _CROSS_GCC = "aarch64-linux-gnu-gcc"
 _BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -81,6 +84,24 @@ def install_for_documents() -> bool:
     return (bool(browser()) or any(install([name]) for name in _BROWSERS[:2])) and tex
 
 
+def unpack_arm64_valgrind() -> bool:
+    """Put Valgrind for arm64 into the cache, where QEMU needs it. True if nothing is lacking."""
+    directory = paths.arm64_valgrind_dir()
+    if sys.platform != "linux" or platform.machine() == "aarch64" or any(directory.glob("*")):
+        return True
+    if _is_forbidden():
+        say(f"Valgrind for arm64 not unpacked: {FORBIDDING_VARIABLE} forbids it")
+        return False
+    say(f"unpacking Valgrind for arm64 into {directory} ({FORBIDDING_VARIABLE}=1 forbids this)")
+    try:
+        with debian.archive("arm64") as archive:
+            archive.unpack(["valgrind"], directory)
+    except (MupqError, OSError) as error:
+        say(f"Valgrind for arm64 not unpacked: {error}")
+        return False
+    return True
+
+
 def install(packages: list[str]) -> bool:
     """Install the packages, or say why not and how to do it by hand. True if they are there."""
     if not packages:
@@ -95,8 +116,12 @@ def install(packages: list[str]) -> bool:
     return not obstacle
 
 
+def _is_forbidden() -> bool:
+    return os.environ.get(FORBIDDING_VARIABLE, "") not in ("", "0")
+
+
 def _obstacle() -> str | None:
-    if os.environ.get(FORBIDDING_VARIABLE, "") not in ("", "0"):
+    if _is_forbidden():
         return f"{FORBIDDING_VARIABLE} forbids it"
     if os.geteuid() != 0 and not _has("sudo"):
         return "that takes root, and there is no sudo"

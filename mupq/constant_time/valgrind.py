@@ -71,6 +71,8 @@ def emulated(traced: Configuration, cflags: str) -> Memcheck:
 
     The program is static, so that it needs no C library with symbols to go with that Valgrind.
     """
+    if traced.target.board.operating_system != "Linux":
+        raise NotCheckedError("Valgrind needs Linux")
     found = arm64_valgrind()
     board = _decodable(traced.target.board, traced.target.board.features)
     built = _configure(traced, Target(board, "qemu"), cflags, "-idirafter", str(found.headers))
