@@ -10,15 +10,17 @@ SET_UP := $(PYTHON) -m scripts.set_up
 JOBS ?= auto
 # A file's tests stay in one process, since they share fixtures that take long to make.
 PYTEST := $(VENV_PYTHON) -m pytest -n $(JOBS) --maxprocesses 8 --dist loadfile
+EXTENT := $(VENV_PYTHON) -m tests.support.extent
 
-.PHONY: help setup bench test test-system test-all lint results clean
+.PHONY: help setup bench test test-system test-all extent lint results clean
 .NOTPARALLEL:
 
 help:
 	@echo "make bench        measure the schemes and print the tables"
 	@echo "make test         test the framework, and each SNOVA against one known answer"
 	@echo "make test-system  test the real parts around it, such as PQClean and an installed wheel"
-	@echo "make test-all     both, and the tests that take long"
+	@echo "make test-all     both, and the tests that take long; it resumes, and records passes"
+	@echo "make extent       rewrite the extents in docs/security.md from that record"
 	@echo "make lint         check the Python and the C"
 	@echo "make results      measure anew; rewrite results/ and the README's figures"
 	@echo "make setup        only install what make bench needs"
@@ -38,9 +40,15 @@ test-system:
 	@$(SET_UP) test-system
 	$(PYTEST) -m "system and not exhaustive" $(ARGS)
 
+# The page lags behind the record during the run, so it is written afterwards and not tested.
 test-all:
 	@$(SET_UP) test-system
-	$(PYTEST) $(ARGS)
+	$(PYTEST) --dist worksteal --record --deselect tests/docs/test_extent.py $(ARGS); \
+		status=$$?; $(EXTENT) && exit $$status
+
+extent:
+	@$(SET_UP) test
+	$(EXTENT) $(ARGS)
 
 lint:
 	@$(SET_UP) lint

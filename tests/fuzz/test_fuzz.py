@@ -32,6 +32,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.claim("fuzzing", of="snova-25-8-16-3-ssk/ref", uses="tests/fuzz/*.[ch]")
 def test_snova_survives_a_short_run(capfd):
     status = fuzz.main(["snova-25-8-16-3-ssk", "--impl", "ref", "--runs", "40"])
     assert re.findall(r"passed .* (\w+): 40 inputs", capfd.readouterr().out) == ["verify", "sign"]

@@ -29,6 +29,11 @@ def schemes(sample=SAMPLE):
     return [pytest.param(scheme, marks=mark) for scheme, mark in marks.items()]
 
 
+def claim(row, *uses, detail=""):
+    """The marker for a test of the variant of its parameter `scheme`."""
+    return pytest.mark.claim(row, of=f"{{scheme}}/{VARIANT}", detail=detail, uses=uses)
+
+
 def implementation_of(scheme, name=VARIANT, trees=()):
     catalog = find(trees, [scheme], implementations=[name])
     assert not catalog.problems, catalog.problems

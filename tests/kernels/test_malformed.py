@@ -5,7 +5,7 @@ The known answers have only honest ones, whose coefficients are reduced or small
 
 import pytest
 
-from tests.kernels.families import FAMILY_OF, HERE, VARIANT, implementation_of, schemes
+from tests.kernels.families import FAMILY_OF, HERE, VARIANT, claim, implementation_of, schemes
 from tests.kernels.running import run_properties
 
 pytestmark = pytest.mark.system
@@ -38,6 +38,7 @@ def results_of(implementation, directory):
     return done.stdout.splitlines()
 
 
+@claim("kernel-malformed")
 @pytest.mark.parametrize("scheme", schemes(sample=["kyber768", "saber"]))
 def test_the_variant_agrees_with_clean(scheme, tmp_path):
     expected = results_of(implementation_of(scheme, "clean"), tmp_path)

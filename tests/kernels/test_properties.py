@@ -7,6 +7,7 @@ from mupq.build.symbols import read_symbols
 from tests.kernels.families import (
     PLATFORM,
     VARIANT,
+    claim,
     implementation_of,
     probes_of,
     properties_of,
@@ -35,6 +36,7 @@ void CLEAN(BS2POLmsg)(poly *data, const uint8_t bytes[SABER_KEYBYTES]) {
 """
 
 
+@claim("kernel-properties", "tests/kernels/*_properties.c")
 @pytest.mark.parametrize("cc", ["gcc", pytest.param("clang", marks=pytest.mark.exhaustive)])
 @pytest.mark.parametrize("scheme", schemes())
 def test_kernels_agree_with_plain_c(scheme, cc, tmp_path):

@@ -11,6 +11,7 @@ from tests.kernels.families import (
     FAMILY_OF,
     PLATFORM,
     VARIANT,
+    claim,
     implementation_of,
     probes_of,
     schemes,
@@ -22,11 +23,13 @@ from tests.support.toys import write_scheme
 system, exhaustive = pytest.mark.system, pytest.mark.exhaustive
 
 BUILDS = [
-    pytest.param(["--cc", "gcc"], id="gcc"),
-    pytest.param(["--cc", "gcc", "-l"], id="gcc-lto", marks=exhaustive),
-    pytest.param(["--cc", "clang"], id="clang", marks=exhaustive),
-    pytest.param(["--cc", "clang", "-l"], id="clang-lto", marks=exhaustive),
+    ("gcc", "default"),
+    *(
+        pytest.param(*each, marks=exhaustive)
+        for each in [("gcc", "LTO"), ("clang", "default"), ("clang", "LTO")]
+    ),
 ]
+TRACER = ("common/constant_time/**/*.[ch]", "common/qemu/trace.c")
 
 
 def passing_output(cli, scheme, *words):
@@ -69,19 +72,22 @@ def test_the_users_own_copy_of_a_scheme_gets_the_variant_only_by_name(toy_tree):
     assert implementation_of("saber", trees=[toy_tree]).base.directory.is_relative_to(toy_tree)
 
 
+@claim("kernel-answer", detail="{build}")
 @system
-@pytest.mark.parametrize("build", BUILDS)
+@pytest.mark.parametrize(("cc", "build"), BUILDS)
 @pytest.mark.parametrize("scheme", schemes())
-def test_known_answer(cli, scheme, build):
-    expect_known_answer(cli, scheme, *build)
+def test_known_answer(cli, scheme, cc, build):
+    expect_known_answer(cli, scheme, "--cc", cc, *(["--lto"] if build == "LTO" else []))
 
 
+@claim("kernel-sanitizers", "common/harness/sign_*.c", "common/harness/kem.c")
 @system
 @pytest.mark.parametrize("scheme", schemes(sample=["lightsaber"]))
 def test_sanitizers(cli, scheme):
     expect_known_answer(cli, scheme, "--sanitize")
 
 
+@claim("kernel-trace", "tests/kernels/*_probes.c", *TRACER)
 @system
 @pytest.mark.parametrize("cc", ["gcc", pytest.param("clang", marks=exhaustive)])
 @pytest.mark.parametrize("scheme", schemes())

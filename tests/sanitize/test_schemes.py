@@ -2,15 +2,15 @@
 
 import pytest
 
-from mupq.boards import choose_target, host_board
-from mupq.build import Flavour, configure
 from mupq.discover import find
-from mupq.run import Harness, connect
 from mupq.run.checks import BAD_INPUT, GUARD_PAGES
-from tests.support.probes import built_for
+from tests.support.boards import configuration_for
+from tests.support.probes import harness_for
 
 SNOVA = find([], ["snova"]).implementations
 NEON = {each.scheme.name: each for each in SNOVA if each.name == "aarch64"}
+# The part of the harness that makes the bad input and judges the answers.
+CHECKS = ("common/harness/sign_*.c", "common/harness/sweep.c", "common/harness/buffer.c")
 SAMPLE = "snova-25-8-16-3-esk"  # its signature has padding, and its key can be damaged
 # Each rank and each form of key. Every bit of all sixty would take too long.
 EVERY_BIT = (
@@ -23,32 +23,33 @@ def only_sample_in_ci(names):
     return [SAMPLE, *(pytest.param(n, marks=pytest.mark.exhaustive) for n in names if n != SAMPLE)]
 
 
-def harness_of(scheme):
-    target = choose_target(None, host_board())
-    built = built_for(configure(target), NEON[scheme])
-    return Harness(connect(target), built.programs[Flavour.PLAIN], "sign")
-
-
 def expect_all_cases_pass(scheme, names):
-    checked = harness_of(scheme).checks(names)
-    assert [name for name in names if checked[name].tried == checked[name].cases] == names
+    """A check that fails raises. All but two are sweeps, which count their cases."""
+    checked = harness_for(configuration_for(None), NEON[scheme]).checks(names)
+    assert list(checked) == names
+    for name in set(names) - {GUARD_PAGES, "withheld-message"}:
+        assert checked[name].tried == checked[name].cases > 0, name
 
 
+@pytest.mark.claim("guard-pages", of="{scheme}/aarch64", uses=CHECKS)
 @pytest.mark.parametrize("scheme", NEON)
 def test_buffers_may_touch_an_inaccessible_page(scheme):
     expect_all_cases_pass(scheme, [GUARD_PAGES])
 
 
+@pytest.mark.claim("every-bit", of="{scheme}/aarch64", uses=CHECKS)
 @pytest.mark.parametrize("scheme", only_sample_in_ci(EVERY_BIT))
 def test_every_bit_of_a_signature_matters(scheme):
     expect_all_cases_pass(scheme, ["every-bit"])
 
 
+@pytest.mark.claim("bad-input", of="{scheme}/aarch64", uses=CHECKS)
 @pytest.mark.parametrize("scheme", only_sample_in_ci(NEON))
 def test_other_bad_input_is_survived(scheme):
     expect_all_cases_pass(scheme, [name for name in BAD_INPUT["sign"] if name != "every-bit"])
 
 
+@pytest.mark.claim("sanitizers", of="{scheme}/{implementation}", uses=CHECKS)
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("scheme", NEON)
 @pytest.mark.parametrize("implementation", ["ref", "aarch64"])

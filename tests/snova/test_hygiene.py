@@ -51,6 +51,7 @@ def instructions(objects):
     return set(re.findall(r"\w+", listing))
 
 
+@pytest.mark.claim("hygiene")
 @each_implementation()
 def test_no_heap_no_globals_and_one_namespace(implementation):
     built = built_for(configuration_for(None), implementation)
@@ -58,6 +59,7 @@ def test_no_heap_no_globals_and_one_namespace(implementation):
     assert offences(built.objects, f"pqv8_{base}_") == set()
 
 
+@pytest.mark.claim("x18")
 @each_implementation("aarch64", sample=SAMPLE[1:2])
 def test_x18_is_left_alone_where_it_is_reserved(implementation):
     """Elsewhere it is one of the compiler's temporaries."""

@@ -3,8 +3,6 @@
 import pytest
 
 from mupq import paths
-from mupq.build import Flavour
-from mupq.run import Harness, connect
 from mupq.run.checks import check_known_answers
 from tests.snova.sample import (
     FAST_SHA3,
@@ -15,7 +13,7 @@ from tests.snova.sample import (
     rows_of,
 )
 from tests.support.boards import configuration_for
-from tests.support.probes import built_for
+from tests.support.probes import harness_for
 
 # The plain C compiles faster so. The scheme's objects want a generator, though nothing draws on it.
 FLAGS = ("-O1", paths.common_dir() / "randombytes.c")
@@ -28,11 +26,13 @@ def failing(command):
     return [name for name, _, wrong in rows if int(wrong) > 0]
 
 
+@pytest.mark.claim("arithmetic")
 @each_implementation("aarch64")
 def test_kernels_agree_with_plain_c(implementation, tmp_path):
     assert failing(probe("kernels.c", implementation, tmp_path, flags=FLAGS)) == ["planted"]
 
 
+@pytest.mark.claim("solver")
 @each_implementation("ref", "aarch64")
 def test_the_solver_fails_on_singular_systems_only(implementation, tmp_path):
     assert failing(probe("solvers.c", implementation, tmp_path, flags=FLAGS)) == ["planted"]
@@ -40,12 +40,11 @@ def test_the_solver_fails_on_singular_systems_only(implementation, tmp_path):
 
 @each_implementation("aarch64", sample=SAMPLE[1:2])
 def test_the_loop_with_eor3_gives_the_known_answers(implementation):
-    configuration = configuration_for(**FAST_SHA3)
-    program = built_for(configuration, implementation).programs[Flavour.PLAIN]
-    harness = Harness(connect(configuration.target), program, "sign")
+    harness = harness_for(configuration_for(**FAST_SHA3), implementation)
     assert check_known_answers(harness, implementation.scheme, 10)
 
 
+@pytest.mark.claim("arithmetic", of="{scheme}/aarch64", detail="EOR3")
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("scheme", SAMPLE)
 def test_kernels_with_eor3_agree_with_plain_c(scheme, tmp_path):

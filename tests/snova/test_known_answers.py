@@ -2,87 +2,71 @@
 
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from crypto_sign.snova.generate.table import PARAMETER_TABLE, SNOVA_DIRECTORY
 from mupq import paths
-from mupq.boards import choose_target, host_board
-from mupq.build import Flavour, build, configure, obstacle
 from mupq.discover import find
-from mupq.run import Harness, connect
 from mupq.run.checks import KNOWN_ANSWER_KEYS, TEST_VECTORS_KEY, check_known_answers
-from tests.support.boards import TIERS
+from tests.snova.sample import IMPLEMENTATIONS, SAMPLE, each_implementation
+from tests.support.boards import TIERS, configuration_for
+from tests.support.probes import harness_for
 
-CATALOG = find([], ["snova"])
-SCHEMES = {each.scheme.name: each.scheme for each in CATALOG.implementations}
-ROUND_1 = {name: scheme for name, scheme in SCHEMES.items() if "snova-r1" in scheme.groups}
-
-
-def each_of(schemes):
-    return pytest.mark.parametrize("scheme", schemes.values(), ids=schemes)
+SCHEMES = {each.scheme.name for each in IMPLEMENTATIONS.values()}
+ROUND_1 = [each for each in IMPLEMENTATIONS.values() if "snova-r1" in each.scheme.groups]
 
 
-def ask(question, scheme, names=None, platform=None):
-    """Asks the scheme's implementations at once, and returns their answers by name."""
-    configuration = configure(choose_target(platform, host_board()))
-    target = configuration.target
-    implementations = [
-        each
-        for each in CATALOG.implementations
-        if each.scheme == scheme and (names is None or each.name in names)
-    ]
-    for each in implementations:
-        if reason := obstacle(each, target.board):
-            pytest.skip(f"{each.label} {reason}")
-    outcomes = build(configuration, implementations)
-    assert outcomes
-    assert not "".join(built.error for built in outcomes)
-    harnesses = {
-        built.implementation.name: Harness(connect(target), built.programs[Flavour.PLAIN], "sign")
-        for built in outcomes
-    }
-    with ThreadPoolExecutor() as pool:
-        return dict(zip(harnesses, pool.map(question, harnesses.values()), strict=True))
+def expect_one_record(configuration, implementation):
+    [found] = harness_for(configuration, implementation).known_answers(1)
+    assert found == implementation.scheme.digests[KNOWN_ANSWER_KEYS[1]]
 
 
 def test_every_scheme_has_ref_and_aarch64():
-    assert CATALOG.problems == ()
-    labels = {each.label for each in CATALOG.implementations}
-    assert labels >= {f"{scheme}/{name}" for scheme in SCHEMES for name in ("ref", "aarch64")}
+    assert find([], ["snova"]).problems == ()
+    wanted = {f"{scheme}/{name}" for scheme in SCHEMES for name in ("ref", "aarch64")}
+    assert IMPLEMENTATIONS.keys() >= wanted
 
 
-@each_of(SCHEMES)
-def test_one_record(scheme):
-    found = ask(lambda harness: harness.known_answers(1)[0], scheme)
-    assert found == dict.fromkeys(found, scheme.digests[KNOWN_ANSWER_KEYS[1]])
+@pytest.mark.claim("known-answer")
+@each_implementation("aarch64", "aarch64-blockwise", sample=SCHEMES)
+def test_one_record(implementation):
+    expect_one_record(configuration_for(None), implementation)
 
 
-@pytest.mark.exhaustive
-@each_of(SCHEMES)
+@pytest.mark.claim("known-answer")
+@each_implementation("ref", sample=SAMPLE[1:2])
+def test_one_record_of_ref(implementation):
+    expect_one_record(configuration_for(None), implementation)
+
+
+@each_implementation("ref", sample=SCHEMES)
+def test_one_record_of_ref_on_this_machine(implementation):
+    """ref is the same C everywhere, and slow under QEMU."""
+    expect_one_record(configuration_for("native"), implementation)
+
+
+@pytest.mark.claim("hundred-answers", detail="{tier}")
+@each_implementation("aarch64", sample=())
 @pytest.mark.parametrize("tier", TIERS)
-def test_a_hundred_records_of_aarch64(scheme, tier):
+def test_a_hundred_records_of_aarch64(implementation, tier):
     """These reach the signing retries. A wrong digest raises."""
-    stored = ask(
-        lambda harness: check_known_answers(harness, scheme, 100), scheme, ["aarch64"], tier
-    )
-    assert stored == {"aarch64": True}
+    harness = harness_for(configuration_for(tier), implementation)
+    assert check_known_answers(harness, implementation.scheme, 100)
+
+
+@pytest.mark.claim("hundred-answers")
+@each_implementation("ref", "aarch64-blockwise", sample=())
+def test_a_hundred_records_of_the_others(implementation):
+    harness = harness_for(configuration_for(None), implementation)
+    assert check_known_answers(harness, implementation.scheme, 100)
 
 
 @pytest.mark.exhaustive
-@each_of(SCHEMES)
-def test_a_hundred_records_of_the_others(scheme):
-    others = ["ref", "aarch64-blockwise"]
-    stored = ask(lambda harness: check_known_answers(harness, scheme, 100), scheme, others)
-    assert all(stored.values())
-
-
-@pytest.mark.exhaustive
-@each_of(ROUND_1)
-def test_mupq_vectors(scheme):
-    found = ask(Harness.test_vectors, scheme)
-    assert found == dict.fromkeys(found, scheme.digests[TEST_VECTORS_KEY])
+@pytest.mark.parametrize("implementation", ROUND_1, ids=lambda each: each.label)
+def test_mupq_vectors(implementation):
+    found = harness_for(configuration_for(None), implementation).test_vectors()
+    assert found == implementation.scheme.digests[TEST_VECTORS_KEY]
 
 
 @pytest.mark.parametrize("verb", ["test", "testvectors"])
@@ -93,10 +77,9 @@ def test_the_commands_pass_one_scheme_in_full(cli, verb):
 
 
 def test_a_response_file_is_checked_with_its_title():
-    scheme = SCHEMES["snova-r3-i-s-aes"]
-    titles = (scheme.response_title, "SNOVA")
-    digests = ask(lambda harness: list(map(harness.response_file, titles)), scheme, ["aarch64"])
-    right, wrong = digests["aarch64"]
+    implementation = IMPLEMENTATIONS["snova-r3-i-s-aes/aarch64"]
+    harness, scheme = harness_for(configuration_for(None), implementation), implementation.scheme
+    right, wrong = map(harness.response_file, (scheme.response_title, "SNOVA"))
     assert right == scheme.digests["nistkat-rsp-sha256"] != wrong
 
 

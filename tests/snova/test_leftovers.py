@@ -11,15 +11,16 @@ CLEAN = {
     for what in ("stack", "registers", "seed", "paint")
 }
 BUILDS = {
-    "gcc-O2": {"cc": "gcc", "cflags": "-O2"},
-    "gcc-Os": {"cc": "gcc", "optimisation": "size"},
-    "gcc-O0": {"cc": "gcc", "optimisation": "debug"},
-    "gcc-lto": {"cc": "gcc", "lto": True},
-    "clang": {"cc": "clang"},
-    "clang-Os": {"cc": "clang", "optimisation": "size"},
-    "clang-O0": {"cc": "clang", "optimisation": "debug"},
-    "clang-lto": {"cc": "clang", "lto": True},
+    "-O3": {},
+    "-O2": {"cflags": "-O2"},
+    "-Os": {"optimisation": "size"},
+    "-O0": {"optimisation": "debug"},
+    "LTO": {"lto": True},
 }
+OTHER_BUILDS = [
+    *(("gcc", build) for build in ("-O2", "-Os", "-O0", "LTO")),
+    *(("clang", build) for build in ("-O3", "-Os", "-O0", "LTO")),
+]
 
 
 def check(implementation, directory, configuration):
@@ -32,11 +33,13 @@ def check(implementation, directory, configuration):
         assert found["planted-register", "registers"] > 0
 
 
+@pytest.mark.claim("leftovers")
 @each_implementation("aarch64")
 def test_no_secret_is_left(implementation, tmp_path):
     check(implementation, tmp_path, configuration_for(None))
 
 
+@pytest.mark.claim("leftovers")
 @each_implementation("ref", "aarch64-blockwise", sample=SAMPLE[1:2])
 def test_no_secret_is_left_by_the_slow_implementations(implementation, tmp_path):
     check(implementation, tmp_path, configuration_for(None))
@@ -48,9 +51,11 @@ def test_no_secret_is_left_on_this_machine(implementation, tmp_path):
     check(implementation, tmp_path, configuration_for("native"))
 
 
+@pytest.mark.claim("leftovers", of="{scheme}/{name}", detail="{build}")
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("name", ["ref", "aarch64"])
 @pytest.mark.parametrize("scheme", SAMPLE)
-@pytest.mark.parametrize("options", BUILDS.values(), ids=BUILDS)
-def test_no_secret_is_left_by_other_builds(options, scheme, name, tmp_path):
-    check(IMPLEMENTATIONS[f"{scheme}/{name}"], tmp_path, configuration_for(None, **options))
+@pytest.mark.parametrize(("cc", "build"), OTHER_BUILDS)
+def test_no_secret_is_left_by_other_builds(cc, build, scheme, name, tmp_path):
+    configuration = configuration_for(None, cc=cc, **BUILDS[build])
+    check(IMPLEMENTATIONS[f"{scheme}/{name}"], tmp_path, configuration)

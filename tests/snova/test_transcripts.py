@@ -5,7 +5,7 @@ import pytest
 from tests.snova.sample import IMPLEMENTATIONS, SAMPLE, each_implementation, probe, rows_of
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def digests(tmp_path_factory):
     commands = {}
 
@@ -20,17 +20,20 @@ def digests(tmp_path_factory):
     return run
 
 
+@pytest.mark.claim("agreement", of=["{implementation}", "{scheme}/ref"])
 @each_implementation("aarch64", sample=SAMPLE[:2])
 def test_aarch64_agrees_with_ref(implementation, digests):
     ref = IMPLEMENTATIONS[f"{implementation.scheme.name}/ref"]
     assert digests(implementation, False, 1) == digests(ref, False, 1)
 
 
+@pytest.mark.claim("threads")
 @each_implementation("aarch64")
 def test_threads_agree_with_one_thread(implementation, digests):
     assert digests(implementation, True, 8) == digests(implementation, False, 8)
 
 
+@pytest.mark.claim("threads")
 @each_implementation("ref", "aarch64-blockwise", sample=SAMPLE[1:2])
 def test_threads_of_the_slow_implementations_agree(implementation, digests):
     assert digests(implementation, True, 1) == digests(implementation, False, 1)

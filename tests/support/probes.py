@@ -8,6 +8,7 @@ from mupq import paths
 from mupq.boards import choose_target, host_board
 from mupq.build import Flavour, build, configure, obstacle, shared
 from mupq.build.directories import build_directory
+from mupq.run import Harness, connect
 from tests.support.boards import command_for, output_of
 
 
@@ -18,6 +19,11 @@ def built_for(configuration, implementation):
     [built] = build(configuration, [implementation])
     assert not built.error, built.error
     return built
+
+
+def harness_for(configuration, implementation):
+    program = built_for(configuration, implementation).programs[Flavour.PLAIN]
+    return Harness(connect(configuration.target), program, implementation.scheme.kind)
 
 
 def probe_command(implementation, sources, directory, configuration=None, flags=()):
