@@ -4,6 +4,8 @@ apt gets a state of its own, so this takes no root and leaves the system as it i
 it before there is a .venv, so it needs only the standard library.
 """
 
+from __future__ import annotations
+
 import shlex
 import shutil
 import subprocess

@@ -35,13 +35,18 @@ _ENVIRONMENT = {
 }
 # The mounts are new file systems, in a namespace of their own: no rm -r reaches the host by them.
 _OWN_MOUNTS = ("unshare", "--mount", "--propagation", "private")
+# Where debootstrap takes the machine for Docker, it makes /proc a link, which cannot be mounted.
+_DEBOOTSTRAP_SETTING = ("env", "container=lxc")
+# This machine's mount runs these, with the root as $0.
 _MOUNT = """\
-mount -t proc proc /proc
-mount -t tmpfs tmpfs /dev/shm
-mount -t devpts -o newinstance,ptmxmode=666 devpts /dev/pts
-ln -sf pts/ptmx /dev/ptmx
+set -e
+mount -t proc proc "$0/proc"
+mount -t tmpfs tmpfs "$0/dev/shm"
+mount -t devpts -o newinstance,ptmxmode=666 devpts "$0/dev/pts"
+ln -sf pts/ptmx "$0/dev/ptmx"
 """
-_MOUNT_SYSFS = "mount -t sysfs -o ro sysfs /sys\n"
+_MOUNT_SYSFS = 'mount -t sysfs -o ro sysfs "$0/sys"\n'
+_CHROOT = 'exec chroot "$0" sh -ec "$1"'
 
 # Debian 13's is linked statically, and makes /proc/cpuinfo describe the emulated core.
 _QEMU_RELEASE = "trixie"
@@ -52,11 +57,10 @@ _ELF_MAGIC = r"\x7fELF\x02\x01\x01" + 9 * r"\x00" + r"\x02\x00\xb7\x00"
 _ELF_MASK = 7 * r"\xff" + r"\x00" + 8 * r"\xff" + r"\xfe\xff\xff\xff"
 # Waits for its users to be mapped. Only a program that starts after that has root's rights.
 _AWAIT_USERS = ("sh", "-c", 'echo >"/dev/fd/$0"; read -r _; exec "$@"')
-_REGISTER = f"""\
-set -e
-mount -t binfmt_misc none /proc/sys/fs/binfmt_misc
-printf %s ':arm64:M::{_ELF_MAGIC}:{_ELF_MASK}:'"$0":PF >/proc/sys/fs/binfmt_misc/register
-exec "$@"
+_REGISTER_QEMU = f"""\
+formats=$0/proc/sys/fs/binfmt_misc
+mount -t binfmt_misc none "$formats"
+printf %s ':arm64:M::{_ELF_MAGIC}:{_ELF_MASK}:/{_QEMU_PLACE}:P' >"$formats/register"
 """
 
 
@@ -84,13 +88,13 @@ def make_root(root: Path, release: str = "", arm64: bool = False) -> None:
         options = ["--variant=minbase", "--include=git,make,python3"]
         options += ["--arch=arm64", "--foreign"] if emulated else []
         release = release or platform.freedesktop_os_release()["VERSION_CODENAME"]
-        _run(*_OWN_MOUNTS, "debootstrap", *options, release, draft, debian.mirror())
+        _run(*_OWN_MOUNTS, *_DEBOOTSTRAP_SETTING, "debootstrap", *options, release, draft, debian.mirror())
         if emulated:
             with debian.archive(release=_QEMU_RELEASE) as archive:
                 archive.unpack(["qemu-user"], Path(scratch, "qemu"))
             Path(scratch, "qemu", _QEMU).rename(draft / _QEMU_PLACE)
-            # The variable keeps debootstrap from mounting what a user namespace may not.
-            if _enter(draft, "container=lxc /debootstrap/debootstrap --second-stage") != 0:
+            second_stage = (*_DEBOOTSTRAP_SETTING, "/debootstrap/debootstrap", "--second-stage")
+            if _enter(draft, shlex.join(second_stage)) != 0:
                 raise MupqError("debootstrap's second stage failed under QEMU")
         draft.rename(root)
 
@@ -108,14 +112,13 @@ def try_commands(root: Path, commands: Sequence[str]) -> dict[str, int]:
 def _enter(root: Path, script: str) -> int:
     """Run a shell script in the root, and return its exit status."""
     environment = _network_variables() | _ENVIRONMENT
-    shell = ["chroot", str(root), "sh", "-c"]
     if not (root / _QEMU_PLACE).exists():
-        command = [*_OWN_MOUNTS, *shell, f"set -e\n{_MOUNT}{_MOUNT_SYSFS}{script}"]
+        command = [*_OWN_MOUNTS, "sh", "-c", _MOUNT + _MOUNT_SYSFS + _CHROOT, str(root), script]
         return subprocess.call(command, env=environment)
 
     # A user namespace may mount /proc only for processes of its own, and /sys not at all.
-    inner = [*_OWN_MOUNTS, "--pid", "--kill-child", "sh", "-c", _REGISTER, str(root / _QEMU_PLACE)]
-    inner += [*shell, f"set -e\n{_MOUNT}{script}"]
+    inner = [*_OWN_MOUNTS, "--pid", "--kill-child", "sh", "-c"]
+    inner += [_MOUNT + _REGISTER_QEMU + _CHROOT, str(root), script]
     started, tell = os.pipe()
     with subprocess.Popen(
         ["unshare", "--user", *_AWAIT_USERS, str(tell), *inner],

@@ -23,6 +23,9 @@ void pqv8_ct_set_public_randomness(size_t size);
 size_t pqv8_ct_secret_bytes_drawn(void);
 void pqv8_ct_declassify(const void *memory, size_t size);
 
+/* memcheck.c. Ends the start-up, whose errors do not count. Call it before there is any secret. */
+void pqv8_ct_start_memcheck(void);
+
 /* watch.c. Digests two registers whenever the instruction at an address runs. */
 void pqv8_ct_watch(uintptr_t address, uint32_t first, uint32_t second, uint32_t bits);
 void pqv8_ct_reset_watches(void);

@@ -23,10 +23,6 @@
 #include "../qemu/request.h"
 #include "driver.h"
 
-#ifdef PQV8_VALGRIND
-#include <valgrind/memcheck.h>
-#endif
-
 #define STACK_ADDRESS ((void *)0x1000000000)
 #define STACK_BYTES ((size_t)256 << 20)
 
@@ -131,22 +127,8 @@ static void run_in_child(void) {
     }
 }
 
-/* Tells the report that start-up is over, before there is any secret.
- *
- * A static C library takes its thread's data and its heap from brk, and counts on their being zero.
- * Memcheck takes them for undefined, so this defines them, and has later blocks mapped. */
-static void start_memcheck(void) {
-#ifdef PQV8_VALGRIND
-    extern char end[];
-
-    (void)VALGRIND_MAKE_MEM_DEFINED_IF_ADDRESSABLE(end, (uintptr_t)sbrk(0) - (uintptr_t)end);
-    (void)mallopt(M_MMAP_THRESHOLD, 0);
-    (void)VALGRIND_PRINTF("started\n");
-#endif
-}
-
 int main(int argc, char **argv) {
-    start_memcheck();
+    pqv8_ct_start_memcheck();
     if (argc < 5) {
         pqv8_ct_fail("this program is for pqv8 test --ct to run");
     }

@@ -24,6 +24,7 @@ _INSTALL_HINT = "On Debian or Ubuntu: sudo apt-get install valgrind"
 _CRYPTO = frozenset(("aes", "pmull", "sha2"))  # the most that Valgrind decodes
 _QEMU_CPU = "cortex-a72"  # has just those
 _STACK_BYTES = 256 << 20
+_WRAP_FREE = "-Wl,--wrap=free"  # see memcheck.c
 _MOST_LISTED = 8
 _LEAKS = {
     "UninitCondition": "a branch depends on the secret",
@@ -63,7 +64,7 @@ def native(traced: Configuration, host: Board, cflags: str) -> Memcheck:
         ask([*built.toolchain.cc, "-include", "valgrind/memcheck.h", "-E", "-x", "c", os.devnull])
     except MupqError as error:
         raise NotCheckedError(f"valgrind/memcheck.h is missing. {_INSTALL_HINT}") from error
-    return Memcheck(built, ("valgrind",), ("-no-pie",), slowdown=10)
+    return Memcheck(built, ("valgrind",), ("-no-pie", _WRAP_FREE), slowdown=10)
 
 
 def emulated(traced: Configuration, cflags: str) -> Memcheck:
@@ -76,7 +77,7 @@ def emulated(traced: Configuration, cflags: str) -> Memcheck:
     found = arm64_valgrind()
     board = _decodable(traced.target.board, traced.target.board.features)
     built = _configure(traced, Target(board, "qemu"), cflags, "-idirafter", str(found.headers))
-    return Memcheck(built, found.command, ("-static", *driver.WRAP_MEMORY), slowdown=100)
+    return Memcheck(built, found.command, ("-static", _WRAP_FREE, *driver.WRAP_MEMORY), 100)
 
 
 def arm64_valgrind() -> Arm64Valgrind:
