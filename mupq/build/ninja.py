@@ -3,17 +3,21 @@
 import errno
 import fcntl
 import os
+import re
+import resource
 import shlex
 import shutil
 import subprocess
 import sys
 import sysconfig
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
 
-from mupq.errors import MupqError, writing_to
+from mupq import paths
+from mupq.errors import USUAL_STACK_BYTES, MupqError, tool_failure, writing_to
 
 Progress = Callable[[int, int], None]  # steps done, steps in all
 
@@ -22,7 +26,7 @@ Progress = Callable[[int, int], None]  # steps done, steps in all
 _RULE = """\
 rule step
   command = rm -f $out.new; $words >$out.log 2>&1 && mv -f $out.new $out $
-    || { mv -f $out.log $out.error; exit 1; } # $fingerprint
+    || { echo "[status $$?]" >>$out.log; mv -f $out.log $out.error; exit 1; } # $fingerprint
   description = $out
 """
 _STATUS = "step "
@@ -49,14 +53,26 @@ def draft(output: str) -> str:
 @contextmanager
 def locked(directory: Path) -> Iterator[None]:
     """Wait until no other command is building in the directory."""
-    directory.mkdir(parents=True, exist_ok=True)
-    with writing_to(directory), (directory / "lock").open("w") as lock:
+    with writing_to(directory), _open_lock(directory) as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             print(f"Waiting for another build in {directory}", file=sys.stderr)
             fcntl.flock(lock, fcntl.LOCK_EX)
         yield
+
+
+def _open_lock(directory: Path) -> TextIO:
+    try:
+        directory.mkdir(parents=True, exist_ok=True)
+        return (directory / "lock").open("w")
+    except PermissionError as error:
+        root = paths.build_root()
+        remedy = "PQV8_BUILD_DIR names another place for builds."
+        if root.is_dir():
+            command = f'sudo chown -R "$USER" {shlex.quote(str(root))}'
+            remedy = f"If a command under sudo left it so, run: {command}\n{remedy}"
+        raise MupqError(f"{error.filename}: {error.strerror}\n{remedy}") from error
 
 
 def run(directory: Path, steps: Iterable[Step], progress: Progress | None = None) -> dict[str, str]:
@@ -77,15 +93,19 @@ def run(directory: Path, steps: Iterable[Step], progress: Progress | None = None
             f"cannot build in {directory}: {cause}\n"
             "Make room and run the command again. PQV8_BUILD_DIR names another place for builds."
         )
-    errors = {
-        output: words or f"{unique[output].command[0]} failed without a message"
-        for output, words in failed.items()
-    }
+    errors = {output: failure_of(unique[output], report) for output, report in failed.items()}
     steps_failed = said.count("FAILED: ")
     explained = steps_failed == len(errors) and any(end in said for end in _ONLY_STEPS_FAILED)
     if status != 0 and not explained:
-        raise MupqError(f"the build in {directory} stopped:\n{said.strip()}")
+        raise MupqError(f"the build in {directory} stopped:\n{tool_failure('ninja', status, said)}")
     return errors
+
+
+def failure_of(step: Step, report: str, here: bool = True) -> str:
+    """Why a step failed, from its log with the exit status appended."""
+    if ending := re.fullmatch(r"(.*)\[status (\d+)\]\s*", report, re.DOTALL):
+        return tool_failure(step.command[0], int(ending[2]), ending[1], here)
+    return report or f"{step.command[0]} failed without a message"
 
 
 def messages(directory: Path, output: str) -> str:
@@ -118,6 +138,7 @@ def _run_ninja(directory: Path, progress: Progress | None) -> tuple[int, str]:
     ninja = shutil.which("ninja", path=sysconfig.get_path("scripts")) or shutil.which("ninja")
     if not ninja:
         raise MupqError(f"ninja was not found. Run: {sys.executable} -m pip install ninja")
+    _raise_stack_limit()
     said = []
     with subprocess.Popen(
         [ninja, "-k", "0"],
@@ -141,6 +162,15 @@ def _run_ninja(directory: Path, progress: Progress | None) -> tuple[int, str]:
             process.wait()
             raise
     return process.returncode, "".join(said)
+
+
+def _raise_stack_limit() -> None:
+    """Raise a small soft limit as far as the hard one allows. ninja needs over 512 KiB."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
+    wanted = USUAL_STACK_BYTES if hard == resource.RLIM_INFINITY else min(hard, USUAL_STACK_BYTES)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        with suppress(ValueError, OSError):  # macOS may refuse
+            resource.setrlimit(resource.RLIMIT_STACK, (wanted, hard))
 
 
 def _read(path: Path) -> str:

@@ -28,7 +28,8 @@ _INCLUDED = (".c", ".h", ".i", ".inc", ".s", ".S")
 _AT_ONCE = 8
 _STEP = """step() {
     out=$1; shift; mkdir -p "${out%/*}"; echo "$out"
-    if "$@" >"$out.log" 2>&1; then mv "$out.new" "$out"; else mv "$out.log" "$out.error"; fi
+    if "$@" >"$out.log" 2>&1; then mv "$out.new" "$out"
+    else echo "[status $?]" >>"$out.log"; mv "$out.log" "$out.error"; fi
 }"""
 
 
@@ -80,9 +81,10 @@ def build(
 
         def errors(among: Sequence[ninja.Step]) -> str:
             """The first alone: what follows from a missing object says nothing new."""
-            said = (made[name] for step in among if (name := f"{step.output}.error") in made)
-            first = next(said, None)
-            return "" if first is None else first.decode(errors="replace").strip() or "no message"
+            for step in among:
+                if (report := made.get(f"{step.output}.error")) is not None:
+                    return ninja.failure_of(step, report.decode(errors="replace"), here=False)
+            return ""
 
         if error := errors(for_all):
             raise MupqError(f"common/ does not build:\n{error}")

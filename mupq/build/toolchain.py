@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from mupq.boards import CROSS_PREFIX, INSTALL_HINT, Board
 from mupq.boards.identity import normal_architecture
 from mupq.build.model import Toolchain
-from mupq.errors import MupqError, UsageError
+from mupq.errors import MupqError, UsageError, tool_failure
 
 
 def find_toolchain(board: Board, host: Board, cc: str | None = None) -> Toolchain:
@@ -86,7 +86,10 @@ def ask(command: Sequence[str]) -> str:
         command, input="", capture_output=True, text=True, errors="replace", check=False
     )
     if done.returncode != 0:
-        raise MupqError(f"{shlex.join(command)} failed:\n{done.stderr.strip()}")
+        cause = tool_failure(
+            command[0], done.returncode, done.stderr.strip() or done.stdout[-2000:]
+        )
+        raise MupqError(f"{shlex.join(command)} failed:\n{cause}")
     return done.stdout.strip()
 
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mupq.errors import MupqError
+from mupq.errors import MupqError, tool_failure
 from mupq.profile.cores import MODELS, VALIDATED_LLVM, Model
 from mupq.profile.encoding import INSTRUCTION_BYTES, as_jump
 
@@ -118,5 +118,6 @@ def _run(program: Path, options: Sequence[str], text: str = "") -> str:
     )
     if done.returncode != 0:
         words = "\n".join(dict.fromkeys(done.stderr.strip().splitlines()))
-        raise MupqError(f"{program.name} failed:\n{words}")
+        cause = tool_failure(program.name, done.returncode, words)
+        raise MupqError(f"{program.name} failed:\n{cause}")
     return done.stdout

@@ -11,7 +11,7 @@ import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from mupq.errors import MupqError
+from mupq.errors import MupqError, tool_failure
 from mupq.run.errors import BoardLostError
 from mupq.run.exchange import MOST_DATA_LINES, Exchange, escaped
 from mupq.run.lines import Line
@@ -97,7 +97,8 @@ class Session:
         """For tools, such as a compiler."""
         done = self.run(command, _SECONDS_FOR_A_TOOL)
         if done.status != 0:
-            raise MupqError(f"{self.line.name}: {shlex.join(command)} failed:\n{done.stderr}")
+            cause = tool_failure(command[0], done.status, done.stderr, here=False)
+            raise MupqError(f"{self.line.name}: {shlex.join(command)} failed:\n{cause}")
         return done.stdout.decode(errors="replace").strip()
 
     def upload(self, data: bytes, name: str) -> None:

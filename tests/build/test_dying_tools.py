@@ -1,0 +1,50 @@
+"""A tool that dies of a signal, or without a word, is reported with its cause."""
+
+import subprocess
+import sys
+
+import pytest
+
+from mupq import paths
+from mupq.build import ninja
+from mupq.build.toolchain import ask
+from mupq.errors import MupqError
+from tests.support.toys import write_scheme
+
+ENDS = {
+    "kill -KILL $$": "sh was ended by SIGKILL (out of memory?)",
+    "echo half a word >&2; kill -TERM $$": "sh was ended by SIGTERM",
+    "exit 3": "sh ended with status 3 and no message",
+    "printf 'no such name' >&2; exit 1": "no such name",
+}
+
+
+@pytest.mark.parametrize(("script", "cause"), ENDS.items())
+def test_a_tool_that_is_asked(script, cause):
+    with pytest.raises(MupqError) as failure:
+        ask(["sh", "-c", script])
+    assert str(failure.value).splitlines()[-1] == cause
+
+
+def test_a_step_of_the_build(tmp_path):
+    steps = [ninja.Step(f"out{i}", ("sh", "-c", script)) for i, script in enumerate(ENDS)]
+    errors = ninja.run(tmp_path, steps)
+    assert [errors[step.output].splitlines()[-1] for step in steps] == list(ENDS.values())
+    assert errors["out1"].startswith("half a word")
+
+
+def build_under(limit, tree):
+    write_scheme(tree, "toy")
+    words = [sys.executable, "-m", "mupq", "build", "-p", "native", "--schemes-from", tree]
+    command = ["sh", "-c", f'ulimit {limit} && exec "$@"', "sh", *words]
+    return subprocess.run(command, cwd=paths.data_root(), capture_output=True, text=True)
+
+
+def test_a_small_soft_limit_on_the_stack_is_raised(toy_tree):
+    done = build_under("-S -s 512", toy_tree)
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_small_hard_limit_does_no_harm_or_is_named(toy_tree):
+    done = build_under("-s 512", toy_tree)
+    assert done.returncode == 0 or "The stack is limited to 512 KiB" in done.stderr, done.stderr
