@@ -9,7 +9,7 @@ VENV_PYTHON := .venv/bin/python
 SET_UP := $(PYTHON) -m scripts.set_up
 JOBS ?= auto
 # A file's tests stay in one process, since they share fixtures that take long to make.
-PYTEST := $(VENV_PYTHON) -m pytest -n $(JOBS) --maxprocesses 8 --dist loadfile
+PYTEST := $(VENV_PYTHON) -m pytest -n $(JOBS) --maxprocesses 8 --dist loadfile $(if $(CI),--durations 20)
 EXTENT := $(VENV_PYTHON) -m tests.support.extent
 
 .PHONY: help setup bench test test-system test-all extent lint results clean

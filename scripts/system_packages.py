@@ -120,6 +120,11 @@ def _is_forbidden() -> bool:
     return os.environ.get(FORBIDDING_VARIABLE, "") not in ("", "0")
 
 
+def may_install() -> bool:
+    """Whether there is apt, and the right to use it."""
+    return _has("apt-get") and not _obstacle()
+
+
 def _obstacle() -> str | None:
     if _is_forbidden():
         return f"{FORBIDDING_VARIABLE} forbids it"

@@ -9,7 +9,7 @@ import pytest
 from mupq import paths
 from mupq.cli import main
 
-pytest_plugins = ["tests.support.record"]
+pytest_plugins = ["tests.support.needs", "tests.support.record"]
 
 # Builds are kept between sessions, apart from the user's own. Child processes inherit both.
 os.environ.setdefault("PQV8_BUILD_DIR", str(paths.data_root() / "build" / "tests"))

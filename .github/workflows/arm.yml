@@ -1,5 +1,6 @@
 # The tests on real Arm cores. Hosted runners are virtual machines that are shared and may have no
-# PMU, so what they measure is no figure to publish.
+# PMU, so what they measure is no figure to publish. GitHub sets CI, so a skip fails unless
+# tests/support/needs.py excuses it on that runner.
 name: Arm
 
 on:
@@ -29,6 +30,8 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
+      - uses: mamba-org/setup-micromamba@v3
+        if: runner.os == 'Linux'
       - name: Allow perf_event
         if: runner.os == 'Linux'
         run: sudo sysctl kernel.perf_event_paranoid=2

@@ -4,7 +4,7 @@ import pytest
 
 from mupq.boards import bundled_boards
 from mupq.errors import MupqError
-from tests.support.boards import configuration_for
+from tests.support.boards import configuration_for, emulated_configuration
 from tests.support.toys import write_scheme
 
 
@@ -55,8 +55,7 @@ def test_flags_and_features_must_agree(board_file, text, complaint):
 
 @pytest.mark.parametrize("form", ["md", "csv"])
 def test_an_emulated_run_does_not_pass_for_the_board(cli, toy_tree, tmp_path, form):
-    if configuration_for("rpi3").target.connection == "local":
-        pytest.skip("this machine is a Raspberry Pi 3")
+    emulated_configuration("rpi3")
     write_scheme(toy_tree, "toy")
     bench = cli("bench", "-p", "rpi3", "--schemes-from", toy_tree, "-i", 1, "--results", tmp_path)
     assert "This machine is not rpi3" in bench.stderr

@@ -10,6 +10,7 @@ from mupq import paths
 from mupq.build import CodeSize, Flavour, build, build_plugin, code_size, ninja
 from mupq.build.directories import build_directory
 from mupq.errors import MupqError
+from tests.support import needs
 from tests.support.boards import configuration_for
 from tests.support.toys import read_scheme, write_scheme
 
@@ -129,7 +130,7 @@ def test_a_failure_of_ninja_itself_is_never_taken_for_success(tmp_path):
         ninja.run(tmp_path, [step])
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="QEMU's user mode exists only on Linux")
+@needs.on_linux
 def test_the_plugin_is_built_once():
     plugin = build_plugin()
     built_at = plugin.stat().st_mtime_ns

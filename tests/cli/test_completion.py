@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import shutil
 import subprocess
 import sys
 
@@ -10,6 +9,7 @@ import pytest
 
 from mupq import paths
 from mupq.cli import completion
+from tests.support import needs
 from tests.support.toys import write_scheme
 
 PRESS_TAB = """
@@ -24,8 +24,7 @@ printf '%s\\n' "${COMPREPLY[@]}"
 
 @pytest.fixture
 def tab(tmp_path):
-    if not shutil.which("bash"):
-        pytest.skip("bash is not installed")
+    needs.tool("bash")
     (tmp_path / "pqv8").write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m mupq "$@"\n')
     (tmp_path / "pqv8").chmod(0o755)
     variables = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "PYTHONPATH": str(paths.data_root())}

@@ -2,7 +2,6 @@
 
 import os
 import pty
-import shutil
 import subprocess
 import sys
 from contextlib import suppress
@@ -10,6 +9,7 @@ from contextlib import suppress
 import pytest
 
 from mupq import paths, store
+from tests.support import needs
 from tests.support.toys import write_scheme
 
 PQV8 = (sys.executable, "-m", "mupq")
@@ -40,12 +40,11 @@ def on_disk(tmp_path):
             text=True,
         )
         if not done.stdout.startswith("mounted\n"):
-            pytest.skip(f"this user cannot mount a file system: {done.stderr}")
+            needs.lack("user namespaces", f"cannot mount a file system: {done.stderr}")
         assert "Traceback" not in done.stderr
         return done.stdout.removeprefix("mounted\n"), done.stderr.replace(str(disk), "DISK")
 
-    if not shutil.which("unshare"):
-        pytest.skip("a file system of the test's own takes Linux's unshare")
+    needs.tool("unshare")
     return run
 
 

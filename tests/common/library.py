@@ -2,7 +2,6 @@
 
 import os
 import platform
-import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-import pytest
+from tests.support.needs import tool
 
 COMMON = Path(__file__).parents[2] / "common"
 DRIVER = Path(__file__).with_name("driver.c")
@@ -45,12 +44,6 @@ class Request(NamedTuple):
     size: int
     b: int = 0
     c: int = 0
-
-
-def tool(name):
-    if shutil.which(name) is None:
-        pytest.skip(f"{name} is not installed")
-    return name
 
 
 def output_of(command, stdin=None):

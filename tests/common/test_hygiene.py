@@ -1,13 +1,12 @@
 """What the compiled library may contain, and the operating system's generator."""
 
 import re
-import sys
 
 import pytest
 
-from tests.common.library import COMMON, CROSS_PREFIX, FLAGS, TIERS, Request, output_of, tool
-
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads ELF objects with binutils")
+from tests.common.library import COMMON, CROSS_PREFIX, FLAGS, TIERS, Request, output_of
+from tests.support import needs
+from tests.support.needs import tool
 
 HOOKS = {"pqv8_hashing_enter", "pqv8_hashing_leave"}
 # Hardened compilers add the names that start with an underscore.
@@ -22,7 +21,7 @@ def symbols(library):
     return [(fields[0], fields[1]) for fields in lines if len(fields) > 1]
 
 
-@on_linux
+@needs.on_linux
 def test_symbols_are_namespaced_and_read_only(library):
     found = symbols(library)
     exported = {name for name, kind in found if kind.isupper() and kind != "U"}
@@ -30,7 +29,7 @@ def test_symbols_are_namespaced_and_read_only(library):
     assert [name for name, kind in found if kind in "BbCDd"] == []
 
 
-@on_linux
+@needs.on_linux
 def test_it_needs_no_heap_and_hooks_only_on_request(library):
     found = symbols(library)
     needed = {name for name, kind in found if kind == "U"}
@@ -39,7 +38,7 @@ def test_it_needs_no_heap_and_hooks_only_on_request(library):
     assert others == (HOOKS if "hooks" in library.tier else set())
 
 
-@on_linux
+@needs.on_linux
 def test_each_tier_uses_its_own_instructions(library):
     if library.tier == "portable":
         names = {name for name, _ in symbols(library)}

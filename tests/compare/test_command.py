@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from mupq import store
+from tests.support.boards import emulated_configuration
 from tests.support.toys import SIGN, write_scheme
 
 RETRIES = (1, 1, 3, 1, 2) * 12
@@ -181,10 +182,10 @@ def test_slower_code_is_caught_in_a_real_run(cli, toy_tree, tmp_path):
     line = "    *smlen = CRYPTO_BYTES + mlen;\n"
     slow = SIGN.replace(line, f"{line}for (volatile int i = 0; i < 2000000; i++) {{}}\n")
     write_scheme(toy_tree, "toy", {"ref": {}, "slow": {"sign.c": slow}})
+    emulated_configuration(None)  # only an exact count makes this repeatable
     where = ("--results", tmp_path / "runs")
     bench = cli("bench", "--schemes-from", toy_tree, "-i", 5, "--nohashing", *where)
-    if "in instructions" not in bench.stderr:
-        pytest.skip("only an exact count makes this repeatable")
+    assert "in instructions" in bench.stderr
     outcome = cli("compare", "ref", "slow", "--fail-above", 5, *where)
     assert outcome.status == 1
     assert re.findall("FAILED: (.*):", outcome.stderr) == ["toy/slow sign"]

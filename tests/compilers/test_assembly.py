@@ -3,12 +3,12 @@
 import re
 import signal
 import subprocess
-import sys
 
 import pytest
 
 from mupq import paths
 from mupq.boards import qemu_program
+from tests.support import needs
 from tests.support.boards import configuration_for, output_of
 
 COMMON = paths.common_dir()
@@ -34,8 +34,6 @@ void _start(void) {
 """
 WITHOUT_PAD = '#include "pqv8_asm.h"\n{}\n.text\n.globl bare\nbare: ret\n'
 
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads ELF objects")
-
 
 def compile_each(cc, flags, sources, directory):
     toolchain = configuration_for(PLATFORM, cc=cc).toolchain
@@ -55,7 +53,7 @@ def functions(file):
     return {name: re.findall(r":\t(.*)", body.replace("\tc\n", " c\n")) for name, body in bodies}
 
 
-@on_linux
+@needs.on_linux
 @pytest.mark.parametrize("protection", PROTECTIONS)
 @pytest.mark.parametrize("cc", ["gcc", "clang"])
 def test_each_file_is_protected_as_the_build_asks(cc, protection, tmp_path):
@@ -87,7 +85,7 @@ def status_of_calling(function, sources, directory):
     return marks(program), subprocess.run(command, capture_output=True, check=False).returncode
 
 
-@on_linux
+@needs.on_linux
 def test_keccak_runs_on_a_core_that_enforces_the_protection(tmp_path):
     tables = tmp_path / "tables.c"
     tables.write_text("const unsigned long pqv8_keccak_round_constants[24];")
@@ -96,7 +94,7 @@ def test_keccak_runs_on_a_core_that_enforces_the_protection(tmp_path):
         assert status_of_calling(function, sources, tmp_path) == ("BTI, PAC", 0)
 
 
-@on_linux
+@needs.on_linux
 @pytest.mark.parametrize(
     ("line", "outcome"),
     [("", ("", 0)), ("note_branch_protection", ("BTI, PAC", -signal.SIGILL))],
@@ -109,7 +107,7 @@ def test_a_function_without_a_landing_pad_runs_unless_its_file_is_marked(line, o
     assert status_of_calling("bare", [source], tmp_path) == outcome
 
 
-@on_linux
+@needs.on_linux
 def test_the_assembly_of_the_harness_is_protected(tmp_path):
     sources = [COMMON / "harness" / name for name in ("registers.c", "stack.c")]
     objects = compile_each("gcc", ["-mbranch-protection=standard"], sources, tmp_path)

@@ -13,6 +13,7 @@ from mupq.build.toolchain import find_toolchain
 from mupq.run import Harness
 from mupq.run.process import Output
 from mupq.store import Machine
+from tests.support import needs
 
 HERE = Path(__file__).parent
 HARNESS = paths.common_dir() / "harness"
@@ -66,8 +67,7 @@ def program_for(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def linux_program(program_for):
-    if sys.platform != "linux":
-        pytest.skip("the stand-in for Linux needs Linux's headers")
+    needs.linux()  # for its headers
     return program_for("linux")
 
 

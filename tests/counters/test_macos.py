@@ -85,10 +85,12 @@ def test_what_the_system_lacks_is_named(macos, counter, settings, words):
 @pytest.mark.parametrize(
     "name", ["SIGTERM", "SIGINT", "SIGHUP", "SIGPIPE", "SIGSEGV", "SIGILL", "SIGABRT"]
 )
-def test_a_signal_restores_the_system_and_still_ends_the_program(macos, name):
+def test_a_signal_restores_the_system_and_still_ends_the_program(macos, name, request):
     number = getattr(signal, name)
     if name != "SIGPIPE" and signal.getsignal(number) == signal.SIG_IGN:
-        pytest.skip(f"the tests were started with {name} ignored, and programs inherit that")
+        # As under nohup. A program would inherit that, but not a handler.
+        signal.signal(number, lambda *_: None)
+        request.addfinalizer(lambda: signal.signal(number, signal.SIG_IGN))
     harness = macos(fault="signal", signal=int(number), **{"from": MIDWAY})
     with pytest.raises(ProgramError, match=f"crashed with {name}"):
         harness.speed("kperf", ROUNDS)

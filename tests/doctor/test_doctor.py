@@ -1,6 +1,5 @@
 import os
 import shutil
-import sys
 
 import pytest
 
@@ -8,9 +7,9 @@ from mupq.doctor import State, counter_findings, host_findings
 from mupq.doctor.packages import install_command
 from mupq.run.counters import Trial
 from mupq.store import Machine
+from tests.support import needs
 from tests.support.boards import configuration_for
 
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="these are Linux's tools")
 PI = Machine("rpi4", "ssh", "Cortex-A72", emulated=False)
 
 
@@ -45,7 +44,7 @@ def test_a_working_platform_is_built_run_and_counted(cli):
         assert "lacking  Cycles" in outcome.stdout
 
 
-@linux_only
+@needs.on_linux
 def test_a_bare_machine_gets_a_command_for_each_lack(cli, bare):
     outcome = cli("doctor")
     assert outcome.status == 1
@@ -61,7 +60,7 @@ def test_a_bare_machine_gets_a_command_for_each_lack(cli, bare):
     ]
 
 
-@linux_only
+@needs.on_linux
 def test_a_compiler_without_its_library_and_a_qemu_without_plugins(bare):
     failure = "echo 'fatal error: stdio.h: No such file' >&2; exit 1"
     bare(

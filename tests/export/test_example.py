@@ -1,7 +1,5 @@
 """The README's example is compiled as C and as C++, and linked beside another export."""
 
-import shutil
-
 import pytest
 
 from tests.export.compiling import compile_folder, example_of, link_and_run
@@ -17,8 +15,6 @@ from tests.support.toys import write_scheme
     ],
 )
 def test_the_examples_run_as_c_and_cpp_beside_another_export(cli, toy_tree, first, second):
-    if not shutil.which("clang"):
-        pytest.skip("clang, which compiles the C++, is not installed")
     configuration = configuration_for("native", cc="clang", optimisation="debug")
     write_scheme(toy_tree, "toy")
     folders, objects = [toy_tree.with_name(name) for name in ("first", "second")], []

@@ -69,10 +69,7 @@ def test_a_meta_that_does_not_fit_is_left_alone(export, tmp_path, text, cause):
 
 @pytest.fixture
 def tree(tmp_path):
-    try:
-        fetched = pqclean.fetch(pqclean.NEWER, note=print)
-    except pqclean.FetchError as error:
-        pytest.skip(str(error))
+    fetched = pqclean.fetch(pqclean.NEWER, note=print)
     shutil.copytree(fetched.directory / "common", tmp_path / "common")
     return tmp_path
 

@@ -14,6 +14,7 @@ from tests.export.compiling import (
     link_and_run,
     transcript,
 )
+from tests.support import needs
 from tests.support.boards import TIERS, configuration_for, output_of
 
 SCHEME = "snova-24-5-16-4-esk"
@@ -65,6 +66,7 @@ def test_exports_are_namespaced_and_link_into_one_program(export):
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_an_export_takes_as_many_instructions_as_its_source(cli, export, toy_tree, scheme):
     """The folder, with its own copy of common/, is measured as a scheme beside the original."""
+    needs.qemu()
     board = emulated_platform(toy_tree)
     configuration_for(board)
     copy = toy_tree / "exported"
@@ -76,8 +78,7 @@ def test_an_export_takes_as_many_instructions_as_its_source(cli, export, toy_tre
     outcome = cli("bench", *choice, "-i", 1, "--nostack", "--nohashing", "--results", toy_tree)
     assert outcome.status == 0, outcome.stderr
     run = store.load(next(toy_tree.glob("*.json")))
-    if run.counter.unit != "instructions":
-        pytest.skip("this QEMU cannot count instructions")
+    assert run.counter.unit == "instructions"
     exported, original = run.results
     for operation in ("keypair", "sign", "verify"):
         assert exported.speed[operation] == pytest.approx(original.speed[operation], rel=0.005)

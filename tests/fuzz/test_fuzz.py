@@ -2,23 +2,24 @@
 
 import re
 import shlex
-import shutil
 import subprocess
-import sys
 
 import pytest
 
 from scripts import fuzz, system_packages
 from tests.harness.faults import COMPARISON, changed, in_sign
+from tests.support import needs
 from tests.support.toys import write_scheme
 
-pytestmark = [
-    pytest.mark.skipif(not shutil.which("clang"), reason="libFuzzer needs clang"),
-    pytest.mark.skipif(sys.platform == "darwin", reason="Apple's clang has no libFuzzer"),
-    pytest.mark.skipif(
-        bool(system_packages.missing_for_clang()), reason="clang's libFuzzer is not installed"
-    ),
-]
+pytestmark = needs.on_linux  # Apple's clang has no libFuzzer
+
+
+@pytest.fixture(autouse=True)
+def _libfuzzer():
+    needs.tool("clang")
+    if system_packages.missing_for_clang():
+        needs.lack("a tool", "clang's libFuzzer is not installed")
+
 
 FAULTS = {
     "verify": (

@@ -1,18 +1,16 @@
-import shutil
-
 import pytest
 
-from mupq.boards import QEMU, Target, choose_target, find_board, host_board
+from mupq.boards import Target, choose_target, find_board, host_board
 from mupq.build import Flavour, build, configure
 from mupq.discover import find
 from mupq.run import Harness, connect
+from tests.support import needs
 from tests.support.toys import write_scheme
 
 
 @pytest.fixture
 def emulated():
-    if not shutil.which(QEMU):
-        pytest.skip(f"{QEMU} is not installed")
+    needs.qemu()
     return Target(find_board("armv8-a+crypto"), "qemu")
 
 

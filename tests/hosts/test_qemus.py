@@ -1,9 +1,7 @@
 """Every kind of QEMU gives the same exact counts."""
 
-import platform
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -15,10 +13,10 @@ from mupq.run import known_length
 from mupq.run.emulator import PLUGIN_REMEDY, TESTED_QEMU, find_emulator
 from tests.hosts import tools
 from tests.support import needs
-from tests.support.boards import configuration_for
+from tests.support.boards import emulated_configuration
 from tests.support.toys import SIGN, write_scheme
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="QEMU's user mode needs Linux")
+pytestmark = needs.on_linux
 
 TURNS = 5000
 # Two instructions a turn, and a straight run longer than one of QEMU's blocks and than a page.
@@ -44,8 +42,7 @@ plugin=${plugin#file=}
 
 
 def qemu_10():
-    if platform.machine() != "x86_64":
-        pytest.skip("conda-forge builds qemu-execve-aarch64 for x86-64")
+    needs.x86_64()
     return tools.from_conda_forge("qemu-execve-aarch64", TESTED_QEMU)
 
 
@@ -67,8 +64,7 @@ def bench(cli, tmp_path_factory):
     """The figures by implementation, and what was said on stderr."""
 
     def run(board, *words):
-        if configuration_for(board).target.connection != "qemu":
-            pytest.skip(f"this machine runs {board} natively")
+        emulated_configuration(board)
         runs = tmp_path_factory.mktemp("runs")
         outcome = cli("bench", *words, "-p", board, "-i", 1, "--nosize", "--results", runs)
         assert outcome.status == 0, outcome.stderr
@@ -152,8 +148,7 @@ def test_the_interface_of_qemu_11_1_counts_profiles_and_traces(bench, cli, toys,
 
 
 def test_bench_stops_where_nothing_counts(cli, toys, wrap, tmp_path):
-    if configuration_for("rpi3").target.connection != "qemu":
-        pytest.skip("this machine runs rpi3 natively")
+    emulated_configuration("rpi3")
     wrap(REFUSES + HIDES_ITS_LOG)
     words = ("bench", *toys, "-p", "rpi3", "-i", 1, "--nosize", "--results", tmp_path / "runs")
     outcome = cli(*words)

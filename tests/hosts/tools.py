@@ -7,9 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 from mupq import paths
+from tests.support import needs
 
 ZIG = "ziglang==0.17.1"
 _KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
@@ -25,9 +24,7 @@ def from_pypi(requirement):
 
 def from_conda_forge(package, version):
     def install(directory):
-        client = next(filter(shutil.which, ("micromamba", "mamba", "conda")), None)
-        if not client:
-            pytest.skip(f"{package} comes from conda-forge, and micromamba is not installed")
+        client = needs.tool("micromamba", "mamba", "conda")
         options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
         _run([client, "create", *options, "--prefix", directory, f"{package}={version}"], package)
 
@@ -70,7 +67,7 @@ def _debian_mirror(package):
             mirror, _, release = line.partition(" ")
             if release in ("bookworm", "trixie", "stable"):
                 return mirror
-    pytest.skip(f"{package} comes from Debian's archive, which apt here is not set up for")
+    needs.lack("Debian", f"{package} comes from Debian's archive, which apt here is not set up for")
 
 
 def _cached(name, install):
@@ -90,6 +87,5 @@ def _cached(name, install):
 def _run(command, what, cwd=None):
     words = [str(word) for word in command]
     done = subprocess.run(words, cwd=cwd, capture_output=True, text=True, timeout=900, check=False)
-    if done.returncode != 0:
-        pytest.skip(f"{what} could not be installed: {shlex.join(words)}: {done.stderr[-400:]}")
+    assert done.returncode == 0, f"{what} was not installed: {shlex.join(words)}:\n{done.stderr}"
     return done.stdout

@@ -1,17 +1,15 @@
 """The kernels save what their targets ask. These are exact counts: nothing is timed."""
 
-import shutil
-
 import pytest
 
 from mupq import paths, store
-from mupq.boards import QEMU
 from mupq.report.summary import speed_up
 from scripts.results.__main__ import count
 from scripts.results.kernels import BASE, VARIANT, targets
 from scripts.results.publish import RUN_FILE
-from tests.kernels.families import FAMILY_OF, PLATFORM, schemes
-from tests.support.boards import configuration_for
+from tests.kernels.families import FAMILY_OF, schemes
+from tests.support import needs
+from tests.support.boards import require_compiler_of
 
 pytestmark = pytest.mark.system
 
@@ -21,13 +19,9 @@ WITH_TARGETS = [each for each in schemes() if (each.values[0], "keypair") in TAR
 
 @pytest.fixture(scope="module")
 def published():
-    if not shutil.which(QEMU):
-        pytest.skip(f"exact counts need {QEMU}")
+    needs.qemu()
     run = store.load(paths.data_root() / RUN_FILE)
-    compiler = configuration_for(PLATFORM, cc="gcc").toolchain.version
-    # The first word is the command, which differs between a native and a cross compiler.
-    if compiler.split()[1:] != run.toolchain.version.split()[1:]:
-        pytest.skip(f"the targets are for {run.toolchain.version}, not {compiler}")
+    require_compiler_of(run, "gcc")
     return run
 
 

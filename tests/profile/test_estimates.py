@@ -1,13 +1,17 @@
 """Loops are found, and an estimate comes from the right model and says what it is."""
 
-import shutil
-
 import pytest
 
 from mupq.profile import encoding
 from mupq.profile.mca import MCA_VARIABLE
+from tests.support import needs
 
-needs_mca = pytest.mark.skipif(not shutil.which("llvm-mca"), reason="llvm-mca is not installed")
+needs_mca = pytest.mark.usefixtures("llvm_mca")
+
+
+@pytest.fixture(scope="module")
+def llvm_mca():
+    needs.tool("llvm-mca")
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from mupq import store
 from mupq.profile.tables import EMPTY_CALL, INSIDE, TOTAL
 from tests.harness.toy_kem import KEM, write_kem
 from tests.hosts.test_qemus import qemu_10
-from tests.support.boards import configuration_for
+from tests.support.boards import emulated_configuration
 from tests.support.toys import SIGN, write_scheme
 
 SUMMED = "keypair, inlined functions over all their callers"
@@ -21,8 +21,7 @@ def agreed(cli, profile, tmp_path):
     """A profile, once its rows are seen to add up to bench's first samples."""
 
     def run(*words):
-        if configuration_for("armv8-a+crypto").target.connection != "qemu":
-            pytest.skip("bench counts no instructions under QEMU on this machine")
+        emulated_configuration("armv8-a+crypto")
         only_speed = ("-i", 1, "--nostack", "--nohashing", "--nosize")
         outcome = cli("bench", *words, *only_speed, "--results", tmp_path / "runs")
         assert outcome.status == 0, outcome.stderr

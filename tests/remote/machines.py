@@ -10,11 +10,10 @@ import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import pytest
-
 from mupq import paths
 from scripts import system_packages
 from tests.remote.console import wait_until
+from tests.support import needs
 from tests.support.boards import output_of
 
 _INIT = b"""#!/bin/busybox sh
@@ -27,8 +26,10 @@ exec setsid cttyhack sh
 
 def require(program, package):
     path = f"{os.environ['PATH']}:/usr/sbin"
-    if not shutil.which(program, path=path) and not system_packages.install([package]):
-        pytest.skip(f"{package} could not be installed")
+    if not shutil.which(program, path=path):
+        if not system_packages.may_install():
+            needs.lack("a tool", f"{program} is not installed")
+        assert system_packages.install([package]), f"{package} could not be installed"
     return shutil.which(program, path=path)
 
 
@@ -104,7 +105,7 @@ def _debian_arm64():
     unpacked = state / "unpacked"
     if not unpacked.exists():
         if not shutil.which("apt-get"):
-            pytest.skip("the virtual board's kernel comes through apt")
+            needs.lack("Debian", "the virtual board's kernel comes through apt")
         shutil.rmtree(state, ignore_errors=True)
         for name in ("lists/partial", "cache/archives/partial"):
             (state / name).mkdir(parents=True)
@@ -115,9 +116,9 @@ def _debian_arm64():
         with suppress(AssertionError):  # one source without arm64 need not matter
             output_of(["apt-get", *options, "update"])
         command = ["apt-cache", *options, "depends", "linux-image-cloud-arm64"]
-        needs = subprocess.run(command, capture_output=True, text=True, check=False).stdout
-        if not (image := re.search(r"Depends: (linux-image-\S+)", needs)):
-            pytest.skip("the virtual board needs Debian's arm64 kernel, which apt does not offer")
+        depends = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+        if not (image := re.search(r"Depends: (linux-image-\S+)", depends)):
+            needs.lack("Debian", "apt offers no arm64 kernel for the virtual board")
         output_of(["apt-get", *options, "download", "busybox-static", image[1]], cwd=state)
         for package in state.glob("*.deb"):
             output_of(["dpkg-deb", "-x", package, state / "draft"])

@@ -1,10 +1,9 @@
-import os
-
 import pytest
 
 from mupq import store
 from mupq.cli.fleet_file import read_fleet
 from mupq.errors import MupqError
+from tests.support import needs
 from tests.support.toys import write_scheme
 
 
@@ -75,7 +74,7 @@ def test_senseless_options_are_wrong_usage(bench, toy_tree, words):
     assert bench(*words).status == 2
 
 
-@pytest.mark.skipif(os.uname().sysname != "Linux", reason="the board is this machine, as Linux")
+@needs.on_linux
 def test_a_missing_board_stops_no_other(bench, toy_tree, runs, console, listing):
     write_scheme(toy_tree, "toy")
     text = (

@@ -13,6 +13,7 @@ import pytest
 from mupq import store
 from mupq.run import BoardLostError, HangError, exchange, lines, lock
 from tests.remote.console import Noise, wait_until
+from tests.support import needs
 from tests.support.toys import write_scheme
 
 DATA = random.Random(1).randbytes(20_000)
@@ -163,7 +164,7 @@ def test_a_local_run_waits_for_a_remote_one_until_that_is_killed(console, sessio
         assert notes == ["Waiting for another run to finish on this machine"]
 
 
-@pytest.mark.skipif(os.uname().sysname != "Linux", reason="the board is this machine, as Linux")
+@needs.on_linux
 def test_the_commands_work_over_a_console(cli, bench, toy_tree, runs, console):
     write_scheme(toy_tree, "toy")
     port = console().port

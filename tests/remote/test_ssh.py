@@ -1,6 +1,5 @@
 """The system's ssh, against a real sshd on loopback."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -12,11 +11,12 @@ from mupq.cli import bench as bench_command
 from tests.harness import faults
 from tests.remote import machines
 from tests.remote.console import wait_until
+from tests.support import needs
 from tests.support.toys import write_scheme
 
 pytestmark = [
     pytest.mark.system,
-    pytest.mark.skipif(os.uname().sysname != "Linux", reason="the board is this machine, as Linux"),
+    needs.on_linux,
 ]
 
 

@@ -14,6 +14,7 @@ import pytest
 
 from scripts import system_packages
 from tests.report.runs import AWKWARD, AWKWARD_RUN, EMULATED, REAL, large
+from tests.support import needs
 
 pytestmark = pytest.mark.system
 
@@ -49,7 +50,7 @@ function read({ document: page, getComputedStyle: style }) {
 )
 def test_the_latex_compiles_and_fits_its_pages(cli, stored, tmp_path, runs):
     if not system_packages.has_latex():
-        pytest.skip("pdflatex with booktabs is not installed")
+        needs.lack("a tool", "pdflatex with booktabs is not installed")
     assert cli("report", *stored(*runs()), "--output", tmp_path / "report.tex").status == 0
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "report.tex"]
     tex = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
@@ -94,7 +95,7 @@ def browse(browser, directory):
 )
 def test_the_html_sorts_in_a_browser(cli, stored, tmp_path, scheme, paper, ink):
     if not (browser := system_packages.browser()):
-        pytest.skip("no Chromium is installed")
+        needs.lack("a tool", "no Chromium is installed")
     awkward = replace(AWKWARD_RUN, results=AWKWARD_RUN.results[:1])
     assert cli("report", *stored(REAL, awkward), "--output", tmp_path / "report.html").status == 0
     (tmp_path / "reader.html").write_text(READER.replace("SCHEME", scheme))

@@ -8,6 +8,7 @@ import pytest
 
 from mupq import paths, store
 from tests.harness import faults
+from tests.support.boards import emulated_configuration
 from tests.support.toys import write_scheme
 
 
@@ -51,8 +52,8 @@ def test_a_run_is_printed_and_stored(bench, toy_tree, runs, platform):
 
 def test_a_slow_scheme_gets_fewer_samples_unless_they_are_asked_for(bench, toy_tree, runs):
     write_scheme(toy_tree, "toy")
-    if "in instructions" not in bench("--budget", 1e-7).stderr:
-        pytest.skip("only an exact count gives up the fewest samples")
+    emulated_configuration(None)  # only an exact count gives up the fewest samples
+    assert "in instructions" in bench("--budget", 1e-7).stderr
     [result] = stored(runs).results
     assert len(result.speed["sign"]) == 1 and result.stack and result.hashing
     shutil.rmtree(runs)

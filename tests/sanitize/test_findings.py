@@ -13,6 +13,7 @@ from mupq.run import Harness, ProgramError, Rounds, connect
 from mupq.run.findings import FindingError, Sanitized, finding
 from tests.harness.faults import in_sign
 from tests.harness.test_checks import sections
+from tests.support import needs
 from tests.support.toys import write_scheme
 
 MARK = "/* planted */"
@@ -38,7 +39,7 @@ def planted(statements):
 def configuration():
     target = choose_target(None, host_board())
     if target.board.architecture != "aarch64":
-        pytest.skip("there is neither an AArch64 CPU nor a cross compiler with QEMU")
+        needs.qemu()
     return sanitized(configure(target))
 
 
@@ -79,8 +80,7 @@ def test_a_sanitized_program_is_never_measured(configuration, toy_tree):
 
 
 def test_a_compiler_without_the_runtime_is_explained(cli, configuration):
-    if configuration.toolchain.mach_o:
-        pytest.skip("Apple's clang always has its runtime")
+    needs.linux()  # Apple's clang always has its runtime
     nowhere = "--cflags=-resource-dir=/nonexistent"
     outcome = cli("test", "--sanitize", "snova-24-5-16-4-esk", "--cc", "clang", nowhere)
     assert outcome.status == 1

@@ -1,17 +1,17 @@
 """aarch64 keeps its exact instruction counts, and its limits on memory. Nothing here is timed."""
 
 import re
-import shutil
 
 import pytest
 
 from mupq import store
-from mupq.boards import QEMU
 from mupq.build import build
 from mupq.discover import find
 from scripts.counting import PLATFORM
 from scripts.snova_speed import BASELINES, count, medians, sections, yardsticks
-from tests.support.boards import configuration_for, output_of
+from tests.snova.sample import each_implementation
+from tests.support import needs
+from tests.support.boards import configuration_for, output_of, require_compiler_of
 
 KIB = 1024
 IMPLEMENTATIONS = [each for each in find([], ["snova"]).implementations if each.name == "aarch64"]
@@ -23,6 +23,10 @@ def grown(counts, baseline):
     }
 
 
+def far_from(gcc_counts, counts):
+    return {cell for cell in counts if counts[cell] > 1.25 * gcc_counts[cell]}
+
+
 @pytest.fixture(scope="module")
 def baseline():
     return store.load(BASELINES["gcc"])
@@ -30,13 +34,9 @@ def baseline():
 
 @pytest.fixture(scope="module")
 def measured(baseline):
-    if not shutil.which(QEMU):
-        pytest.skip(f"exact counts need {QEMU}")
-    compiler = configuration_for(PLATFORM, cc="gcc").toolchain.version
-    # The first word is the command, which differs between a native and a cross compiler.
-    if compiler.split()[1:] != baseline.toolchain.version.split()[1:]:
-        pytest.skip(f"the baseline is of {baseline.toolchain.version}, not {compiler}")
-    return count("gcc", ["snova"])
+    needs.qemu()
+    require_compiler_of(baseline, "gcc")
+    return count("gcc", ["snova"], "--nostack", "--nosize")
 
 
 def test_no_count_has_grown_by_more_than_two_percent(measured, baseline):
@@ -65,14 +65,41 @@ def too_large(run):
     ]
 
 
-def test_stack_and_code_stay_within_their_limits(measured):
-    assert too_large(measured) == []
+def expect_within_limits(cli, runs, schemes, *words):
+    """With whichever version of the compiler is installed."""
+    if configuration_for(None).target.board.architecture != "aarch64":
+        needs.qemu()
+    choice = (*schemes, "--impl", "aarch64", *words)
+    outcome = cli("bench", *choice, "--nospeed", "--nohashing", "--results", runs)
+    assert outcome.status == 0, outcome.stderr
+    run = store.load(store.newest(runs))
+    assert len(run.results) == len(schemes)
+    assert too_large(run) == []
+
+
+def test_stack_and_code_stay_within_their_limits(cli, tmp_path):
+    expect_within_limits(cli, tmp_path, [each.scheme.name for each in IMPLEMENTATIONS])
+
+
+@pytest.mark.system
+@each_implementation("aarch64")
+def test_clang_stays_within_the_limits(cli, tmp_path, implementation):
+    needs.tool("clang")
+    expect_within_limits(cli, tmp_path, [implementation.scheme.name], "--cc", "clang")
+
+
+@pytest.mark.system
+@each_implementation("aarch64")
+def test_clang_stays_near_gcc(baseline, implementation):
+    needs.qemu()
+    require_compiler_of(store.load(BASELINES["clang"]), "clang")
+    counts = medians(count("clang", [implementation.scheme.name], "--nostack", "--nosize"))
+    assert len(counts) == 3 and far_from(medians(baseline), counts) == set()
 
 
 def test_the_published_run_of_clang_is_near_gcc_and_within_the_limits(baseline):
     clang = store.load(BASELINES["clang"])
-    gcc_counts, counts = medians(baseline), medians(clang)
-    assert {cell for cell in counts if counts[cell] > 1.25 * gcc_counts[cell]} == set()
+    assert far_from(medians(baseline), medians(clang)) == set()
     assert too_large(clang) == []
 
 
@@ -86,9 +113,7 @@ def test_the_table_sets_each_count_beside_its_bound_and_best_peer(baseline):
 @pytest.mark.parametrize("scheme", ["snova-28-17-16-2-esk", "snova-25-8-16-3-ssk", "snova-r3-v-k"])
 def test_table_look_ups_take_one_register(scheme):
     """The wider forms take up to five times as long on the Cortex-A53 and A72."""
-    objdump = shutil.which("llvm-objdump")
-    if not objdump:
-        pytest.skip("llvm-objdump is not installed")
+    objdump = needs.tool("llvm-objdump")
     chosen = [each for each in IMPLEMENTATIONS if each.scheme.name == scheme]
     [built] = build(configuration_for(PLATFORM), chosen)
     listing = output_of([objdump, "-d", *built.objects]).decode()

@@ -1,16 +1,15 @@
 """What SNOVA's objects may contain. The harness checks the callee-saved registers in every test."""
 
 import re
-import shutil
-import sys
 
 import pytest
 
 from tests.snova.sample import FAST_SHA3, SAMPLE, each_implementation
+from tests.support import needs
 from tests.support.boards import configuration_for, output_of
 from tests.support.probes import built_for
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads ELF objects")
+pytestmark = needs.on_linux
 
 # Hardened compilers add the names that start with an underscore.
 OUTSIDE = re.compile(r"pqv8_\w+|randombytes|mem(cpy|move|set|cmp)|bcmp|__\w+_chk\w*|_GLOBAL_\w+")
@@ -26,9 +25,7 @@ void *helper(size_t size) {
 
 
 def llvm(name, *arguments):
-    if not shutil.which(f"llvm-{name}"):
-        pytest.skip(f"llvm-{name} is not installed")
-    return output_of([f"llvm-{name}", *arguments]).decode()
+    return output_of([needs.tool(f"llvm-{name}"), *arguments]).decode()
 
 
 def offences(objects, prefix):

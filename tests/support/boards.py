@@ -2,22 +2,43 @@
 
 import subprocess
 
-import pytest
-
-from mupq.boards import choose_target, host_board, qemu_program
+from mupq.boards import choose_target, find_board, host_board, qemu_program
 from mupq.build import configure
 from mupq.errors import MupqError
+from tests.support import needs
+from tests.support.record import version_number
 
 TIERS = ("armv8-a", "armv8-a+crypto", "armv8.2-a+sha3")
 
 
 def configuration_for(platform, **options):
-    """Skips the test, with the reason, where this machine cannot run the platform."""
+    """Skips the test if QEMU or the compiler is missing. Any other fault fails it."""
+    if platform not in (None, "native"):
+        find_board(platform)
     try:
         target = choose_target(platform, host_board())
-    except MupqError as error:
-        pytest.skip(str(error))
+    except MupqError:
+        needs.qemu()
+        raise
+    if options.get("cc") in ("gcc", "clang"):
+        needs.tool(options["cc"])
     return configure(target, **options)
+
+
+def emulated_configuration(platform):
+    """Skips the test where this machine runs the platform itself, and so counts no instructions."""
+    needs.qemu()
+    configuration = configuration_for(platform)
+    if configuration.target.connection != "qemu":
+        needs.lack("emulation", f"this machine runs {platform or 'the default board'} itself")
+    return configuration
+
+
+def require_compiler_of(run, cc):
+    """Skips the test unless `cc` has the version that the stored run was built with."""
+    ours, its = configuration_for("armv8-a+crypto", cc=cc).toolchain.version, run.toolchain.version
+    if version_number(ours) != version_number(its):
+        needs.lack("Debian 12's tools", f"the stored counts are of {its}, not {ours}")
 
 
 def output_of(command, cwd=None):

@@ -1,25 +1,109 @@
-"""Each skips the test, with the reason, on a machine that lacks a tool."""
+"""Skips a test on a machine that lacks what it needs. In CI, a skip that is not excused fails."""
 
+import os
+import platform
 import shutil
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from mupq.errors import MupqError
+from mupq.boards import CROSS_PREFIX, qemu_program
 from mupq.run.emulator import find_emulator
+
+_LINUX = sys.platform == "linux"
+_ARM = platform.machine() in ("aarch64", "arm64")
+_OS = platform.freedesktop_os_release() if _LINUX and Path("/etc/os-release").exists() else {}
+_DEBIAN = _OS.get("ID") == "debian"
+
+# All that a test may lack, and whether CI accepts that on this host.
+EXCUSED = {
+    "a tool": not _LINUX,  # on Linux, the Makefile installs them
+    "Linux": not _LINUX,
+    "x86-64": _ARM,  # for programs that are built for nothing else
+    "emulation": _ARM,  # such a host runs the default board itself
+    "Debian": not _DEBIAN,  # for packages from its archive
+    # The compilers behind results/, and a QEMU that was built with plugins.
+    "Debian 12's tools": not (_DEBIAN and _OS.get("VERSION_ID") == "12"),
+    "user namespaces": True,  # containers often forbid them
+}
+
+on_linux = pytest.mark.usefixtures("linux_host")
+
+
+class Lack(pytest.skip.Exception):
+    def __init__(self, what, reason):
+        super().__init__(f"needs {what}: {reason}")
+        self.excused = EXCUSED[what]
+
+
+def lack(what, reason):
+    """Skip the test. `what` is a key of EXCUSED."""
+    __tracebackhide__ = True
+    raise Lack(what, reason)
+
+
+def tool(*names):
+    """The path of the first of these programs that is installed."""
+    __tracebackhide__ = True
+    found = next(filter(None, map(shutil.which, names)), None)
+    return found or lack("a tool", f"{names[0]} is not installed")
+
+
+def linux():
+    if not _LINUX:
+        lack("Linux", f"this is {platform.system()}")
+
+
+def x86_64():
+    if platform.machine() != "x86_64":
+        lack("x86-64", f"this is {platform.machine()}")
+
+
+def qemu():
+    """QEMU's user mode, and a compiler for it."""
+    linux()
+    tool(qemu_program())
+    if not _ARM:
+        tool(f"{CROSS_PREFIX}gcc")
 
 
 def qemu_plugins():
-    if sys.platform != "linux":
-        pytest.skip("QEMU's user mode needs Linux")
-    try:
-        emulator = find_emulator()
-    except MupqError as error:
-        pytest.skip(str(error))
+    """Skips for a QEMU that was built without them, and fails if it is our plugin that fails."""
+    qemu()
+    emulator = find_emulator()
     if not emulator.has_plugins:
-        pytest.skip("this QEMU has no plugins")
+        options = subprocess.run([emulator.program, "-h"], capture_output=True, text=True).stdout
+        assert "\n-plugin" not in options, emulator.plugin_problem
+        lack("Debian 12's tools", f"QEMU {emulator.version} was built without plugins")
 
 
 def valgrind():
-    if sys.platform != "linux" or not shutil.which("valgrind"):
-        pytest.skip("Valgrind is not installed, or this is not Linux")
+    linux()
+    tool("valgrind")
+
+
+@pytest.fixture(scope="session")
+def linux_host():
+    linux()
+
+
+def _fail_if_unexcused(report, cause=None):
+    in_ci = os.environ.get("CI", "") not in ("", "0", "false")
+    excused = getattr(cause, "excused", False) or getattr(report, "resumed", False)
+    if in_ci and report.skipped and not excused:
+        report.outcome = "failed"
+        reason = vars(report).pop("wasxfail", None) or cause or report.longrepr
+        report.longrepr = f"CI does not accept this skip (see tests/support/needs.py): {reason}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport(call):
+    return _fail_if_unexcused((yield), call.excinfo and call.excinfo.value)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_if_unexcused((yield))

@@ -2,20 +2,20 @@
 
 from pathlib import Path
 
-import pytest
-
 from mupq import paths
 from mupq.boards import choose_target, host_board
 from mupq.build import Flavour, build, configure, obstacle, shared
 from mupq.build.directories import build_directory
 from mupq.run import Harness, connect
+from tests.support import needs
 from tests.support.boards import command_for, output_of
 
 
 def built_for(configuration, implementation):
-    """Skips the test where the implementation does not apply."""
-    if reason := obstacle(implementation, configuration.target.board):
-        pytest.skip(reason)
+    board = configuration.target.board
+    if obstacle(implementation, board) and board.architecture != "aarch64":
+        needs.qemu()  # without which the default board is this machine
+    assert not obstacle(implementation, board)
     [built] = build(configuration, [implementation])
     assert not built.error, built.error
     return built

@@ -71,7 +71,8 @@ def host():
     return f"{platform.machine()}-{hashlib.sha256(repr(versions).encode()).hexdigest()[:6]}"
 
 
-def _number(version):
+def version_number(version):
+    """The tool's own number, in what --version prints, without the packager's."""
     return re.search(r"[ -](\d+(\.\d+)+)", re.sub(r"\(.*?\)", "", version))[1]
 
 
@@ -79,7 +80,7 @@ def _compiler(version, machine):
     family = next((each for each in ("Apple clang", "clang") if each in version), "gcc")
     architecture = machine.partition("-")[0]
     target = "" if architecture in ("aarch64", "arm64") else f" for {architecture}"
-    return f"{family} {_number(version)}{target}"
+    return f"{family} {version_number(version)}{target}"
 
 
 class Tools:
@@ -96,7 +97,7 @@ class Tools:
         version = _output(*command, "--version", env=env).split("\n")[0]
         if version.startswith(("qemu", "valgrind")):
             kind = "QEMU" if version.startswith("qemu") else "Valgrind"
-            name = f"{kind} {_number(version)}"
+            name = f"{kind} {version_number(version)}"
         else:
             kind, name = "compiler", _compiler(version, _output(*command, "-dumpmachine", env=env))
         self._named.setdefault(kind, set()).add(name)
@@ -106,7 +107,7 @@ class Tools:
         toolchains = {each.toolchain for each in self._configurations}
         found = {"compiler": {_compiler(each.version, each.machine) for each in toolchains}}
         if any(each.target.connection == "qemu" for each in self._configurations):
-            found["QEMU"] = {f"QEMU {_number(_output(qemu_program(), '--version'))}"}
+            found["QEMU"] = {f"QEMU {version_number(_output(qemu_program(), '--version'))}"}
         found |= self._named
         compilers = " + ".join(sorted(found.pop("compiler")))
         return compilers, ", ".join(sorted(set().union(*found.values()))) or "-"

@@ -127,10 +127,7 @@ def test_replaceable_functions_are_declared_and_defined_in_c(toy_tree):
 
 @pytest.mark.system
 def test_a_variant_of_a_pqclean_scheme(cli):
-    try:
-        pqclean.fetch(pqclean.NEWER, note=print)
-    except pqclean.FetchError as error:
-        pytest.skip(str(error))
+    pqclean.fetch(pqclean.NEWER, note=print)
     started = cli("new", "ml-dsa-44", "mine")
     assert "PQCLEAN_MLDSA44_CLEAN_caddq" in started.stdout
     command = (*advised(started, "bench"), "-i", 1, "--nostack", "--nohashing", "--results", "runs")
