@@ -14,7 +14,7 @@ from mupq import paths
 from mupq.discover import Implementation, discover, find
 from mupq.errors import MupqError
 
-_C_DIRECTORIES = ("common", "crypto_sign", "crypto_kem", "tests")
+_C_DIRECTORIES = ("common", "crypto_sign", "crypto_kem", "mupq/export", "tests")
 # SNOVA's sources are the same for every scheme. These cover each rank, key and stream.
 _SNOVA_SAMPLE = (
     "snova-28-17-16-2-esk",

@@ -22,7 +22,7 @@ MAY_IMPORT = {
     "report": {"store"},
     "compare": {"report", "store"},
     "variants": {"discover"},
-    "export": {"build", "discover", "boards"},
+    "export": {"run", "store", "build", "discover", "boards"},
     "constant_time": {"profile", "run", "build", "discover", "boards"},
     "profile": {"report", "store", "run", "build", "boards"},
     "doctor": {"report", "store", "run", "build", "boards", "pqclean"},

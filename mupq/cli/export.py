@@ -1,6 +1,7 @@
 """pqv8 export"""
 
 import argparse
+import shlex
 from pathlib import Path
 
 from mupq import export
@@ -8,6 +9,7 @@ from mupq.cli import messages, options
 from mupq.discover import Implementation, find
 from mupq.discover.model import SOURCE_SUFFIXES
 from mupq.errors import EXIT_OK, MupqError, UsageError
+from mupq.export.kat import SCRIPT
 
 EXAMPLE = "pqv8 export snova-24-5-16-4-esk vendor/snova --impl aarch64"
 
@@ -35,7 +37,10 @@ def run(arguments: argparse.Namespace) -> int:
     meta_path = directory / "META.yml"
     try:
         meta = export.pqclean_meta(implementation, meta_path) if for_pqclean else None
-        files = (export.pqclean_contents if for_pqclean else export.flat_contents)(implementation)
+        if for_pqclean:
+            files = export.pqclean_contents(implementation)
+        else:
+            files = export.flat_contents(implementation, messages.note)
     except MupqError as error:
         raise MupqError(f"{implementation.label} cannot be exported: {error}") from error
 
@@ -49,6 +54,9 @@ def run(arguments: argparse.Namespace) -> int:
     if meta:
         export.write({meta_path.name: meta}, meta_path.parent, overwrite=True)
     messages.note(f"Exported {implementation.label} to {directory}: {len(files)} files")
+    if not for_pqclean:
+        script = shlex.quote(str(directory / SCRIPT))
+        messages.note(f"Test it with your compiler and flags: sh {script} cc -O3")
     others = [
         file.name
         for file in sorted(directory.iterdir())

@@ -14,6 +14,7 @@ from mupq.errors import MupqError
 from mupq.export.library import with_library
 from mupq.export.licences import licences
 from mupq.export.needs import included_by
+from mupq.export.readme import NO_AES_WARNING
 from mupq.export.sources import has_our_names, has_pqclean_names, own_files, pqclean_prefix
 
 _IN_THE_TREE = ("fips202.h", "sha2.h", "aes.h", "randombytes.h", "compat.h", "crypto_declassify.h")
@@ -26,7 +27,7 @@ _PLAIN_NAMES = b"#ifndef PQV8_NO_PLAIN_NAMES"
 _PLAIN_NAMES_IN_A_TREE = b"#if !defined(PQV8_NO_PLAIN_NAMES) && !defined(PQCLEAN_NAMESPACE)"
 
 _MAKEFILE = """\
-LIB=lib{scheme}_{implementation}.a
+{remarks}LIB=lib{scheme}_{implementation}.a
 HEADERS={headers}
 OBJECTS={objects}
 
@@ -123,7 +124,18 @@ def _platform(requirement: Requirement) -> dict[str, object]:
 def _makefile(implementation: Implementation, names: Collection[str]) -> bytes:
     sources = sorted(Path(name) for name in names if name.endswith(SOURCE_SUFFIXES))
     suffixes = sorted({source.suffix for source in sources})
+    scheme, remarks = implementation.scheme, []
+    if "nistkat-sha256" in scheme.digests:
+        remarks += [
+            "The tree has the known-answer test. In PQClean, this builds bin/nistkat_*, whose",
+            "output must have the nistkat-sha256 of ../META.yml:",
+            f"    make -C test TYPE={scheme.kind} SCHEME={scheme.name} "
+            f"IMPLEMENTATION={implementation.name} nistkat",
+        ]
+    if not implementation.portable_symmetric:
+        remarks += NO_AES_WARNING.splitlines()
     return _MAKEFILE.format(
+        remarks="".join(f"# {line}\n" for line in remarks),
         scheme=implementation.scheme.name,
         implementation=implementation.name,
         headers=" ".join(sorted(name for name in names if not name.endswith(SOURCE_SUFFIXES))),

@@ -8,7 +8,8 @@ SCHEME = "snova-24-5-16-4-esk"
 def test_the_folder_is_flat_and_holds_only_what_is_used(cli, tmp_path):
     assert cli("export", SCHEME, tmp_path, "--impl", "ref").status == 0
     names = {file.name for file in tmp_path.iterdir()}
-    assert all(file.is_file() and not file.is_symlink() for file in tmp_path.iterdir())
+    assert [file.name for file in tmp_path.rglob("*") if not file.is_file()] == ["kat"]
+    assert not any(file.is_symlink() for file in tmp_path.rglob("*"))
     assert {"api.h", "fips202.c", "aes_stream.c", "randombytes.c"} <= names
     assert not names & {"sha2.c", "aes.c", "shake_stream.c", "main.c", "IMPL.yml"}
     assert (tmp_path / "LICENSE").read_text() == (paths.data_root() / "LICENSE").read_text()

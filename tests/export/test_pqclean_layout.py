@@ -1,6 +1,5 @@
 """The system tests build an export with its own makefile, against PQClean's common/."""
 
-import hashlib
 import shlex
 import shutil
 from pathlib import Path
@@ -8,9 +7,11 @@ from pathlib import Path
 import pytest
 import yaml
 
+from mupq import export as exporting
 from mupq import paths, pqclean
 from mupq.build.toolchain import archiver
 from mupq.discover import find
+from mupq.export.kat import Facts, kat_files
 from mupq.export.pqclean_layout import STAND_INS
 from tests.export.compiling import defined_symbols, link_and_run
 from tests.support.boards import configuration_for, output_of
@@ -37,6 +38,8 @@ def test_each_export_adds_itself_to_meta_and_leaves_the_primitives_to_the_tree(e
     assert "# Security: weak-keys." in (directory / "META.yml").read_text()
     assert not [*directory.glob("*/fips202*"), *directory.glob("*/randombytes*")]
     assert not [*directory.glob("ref/rijndael*"), *directory.glob("ref/*.S")]
+    makefile = (directory / "aarch64/Makefile").read_text()
+    assert "IMPLEMENTATION=aarch64 nistkat" in makefile and "-mcpu=cortex-a72" in makefile
 
 
 def test_an_existing_meta_keeps_every_line(export, tmp_path):
@@ -102,12 +105,17 @@ def test_pqclean_builds_it_and_gets_the_known_answer(
     assert all(symbol.lstrip("_").startswith(namespace) for symbol in symbols)
 
     common = tree / "common"
-    inputs = [f"-DPQCLEAN_NAMESPACE={namespace}", "-std=c99", "-Wpedantic", "-Werror", "-O1"]
-    inputs += [f"-I{common}", Path(__file__).with_name("known_answer.c")]
-    inputs += [common / "aes.c", common / "fips202.c", folder / f"lib{scheme}_{implementation}.a"]
-    answer = link_and_run(configuration, folder, inputs)
-    digests = find([], [scheme]).implementations[0].scheme.digests
-    assert hashlib.sha256(answer).hexdigest() == digests["nistkat-sha256"]
+    as_in_the_tree = [f"-DPQCLEAN_NAMESPACE={namespace}", f"-I{common}", "-Wpedantic", "-Werror"]
+    (tree / "user.c").write_text('#include "api.h"\nint crypto_sign, CRYPTO_BYTES;\n')
+    compiler = [*configuration.toolchain.cc, *as_in_the_tree, f"-I{folder}"]
+    output_of([*compiler, "-std=c99", "-fsyntax-only", tree / "user.c"])
+
+    [source] = find([], [scheme], [], [implementation]).implementations
+    facts = Facts(digest=source.scheme.digests["nistkat-sha256"])
+    exporting.write(kat_files(source, {}, f"{namespace}_", facts), folder)
+    inputs = [*as_in_the_tree, "-O1", *folder.glob("kat/*.c"), common / "aes.c"]
+    inputs += [common / "fips202.c", folder / f"lib{scheme}_{implementation}.a"]
+    assert facts.digest.encode() in link_and_run(configuration, folder, inputs)
 
 
 @pytest.mark.system

@@ -12,7 +12,8 @@ def checkout(tmp_path):
     source = paths.data_root()
 
     def made_here(directory, names):
-        top = {".git", ".venv", "build", "dist", "results"} if directory == str(source) else set()
+        made = {str(source): {".git", ".venv", "build", "dist"}, str(source / "results"): {"runs"}}
+        top = made.get(directory, set())
         return [name for name in names if name in top or name.endswith(("_cache", "__pycache__"))]
 
     shutil.copytree(source, copy, ignore=made_here)

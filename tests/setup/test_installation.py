@@ -117,8 +117,10 @@ def test_an_installation_works_without_the_checkout(checkout, tmp_path, package)
     assert SCHEME in pqv8("test", *mine)
     assert SCHEME in pqv8("bench", *mine, "-i", "1", "--nohashing")
     assert SCHEME in pqv8("report")
-    pqv8("export", SCHEME, "exported")
+    pqv8("export", SCHEME, "exported", "--impl", "ref")
     assert "Apache License" in (empty / "exported/LICENSE").read_text()
+    assert "Measured in bytes" in (empty / "exported/README.md").read_text()
+    run("sh", "exported/kat/run.sh", cwd=empty)
     assert {path.name for path in empty.iterdir()} == {"exported", "results", "variants"}
     assert list((cache / "pqv8/build").iterdir())
     assert files_below(environment) == installed

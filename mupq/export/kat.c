@@ -1,0 +1,204 @@
+/* A known-answer test (KAT): makes the first records of NIST's known-answer file and compares their
+ * SHA-256 with the one in expected.c. It also measures the stack of each operation.
+ *
+ * Exit status: 0 for the expected answer, 1 for a failure, 2 if no answer is known.
+ * Its randombytes is predictable. Never link a file of this folder into a product. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/protocol.h"
+#include "harness/random.h"
+#include "harness/scheme.h"
+#include "harness/stack.h"
+#include "harness/transcript.h"
+
+enum { OPERATIONS = 3, EXIT_NO_KNOWN_ANSWER = 2 };
+
+struct kind {
+    void (*record)(const uint8_t seed[NIST_SEED_BYTES]);
+    struct {
+        const char *name;
+        int (*run)(void);
+    } operations[OPERATIONS];
+};
+
+extern const size_t kat_records;
+extern const char kat_digest[], kat_source[]; /* the digest is empty if none is known */
+
+static const struct sign_api *const signer = &harness_scheme.sign;
+static const struct kem_api *const kem = &harness_scheme.kem;
+
+/* `sent` is the message or the shared secret, and `wire` the signed message or the ciphertext. */
+static uint8_t *pk, *sk, *sent, *wire, *received;
+static size_t sent_bytes, wire_bytes, received_bytes;
+static size_t count; /* of the records so far */
+static size_t most_stack[OPERATIONS];
+static char report[80];
+
+/* The transcript reports its digest through this. */
+void harness_say(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(report, sizeof report, format, arguments);
+    va_end(arguments);
+}
+
+void harness_fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    printf("FAILED: ");
+    vprintf(format, arguments);
+    printf("\n");
+    va_end(arguments);
+    exit(EXIT_FAILURE);
+}
+
+static void renew(uint8_t **buffer, size_t size) {
+    free(*buffer);
+    *buffer = calloc(size, 1);
+    if (*buffer == NULL) {
+        harness_fail("no memory for %zu bytes", size);
+    }
+}
+
+/* Runs an operation and gives its status. In the first record it also notes the stack. */
+static int run(size_t operation) {
+    int (*function)(void) = harness_scheme.kind->operations[operation].run;
+    if (count != 0) {
+        return function();
+    }
+    int status = 0;
+    size_t used = harness_stack_use(function, &status);
+    if (used > most_stack[operation]) {
+        most_stack[operation] = used;
+    }
+    return status;
+}
+
+static void round_trip(const uint8_t seed[NIST_SEED_BYTES]) {
+    harness_use_nist(seed);
+    for (size_t i = 0; i < OPERATIONS; i++) {
+        int status = run(i);
+        if (status != 0) {
+            harness_fail("%s returned %d", harness_scheme.kind->operations[i].name, status);
+        }
+    }
+    if (received_bytes != sent_bytes || memcmp(received, sent, sent_bytes) != 0) {
+        harness_fail("the round trip gave other bytes back");
+    }
+}
+
+static int sign_keypair(void) {
+    return signer->keypair(pk, sk);
+}
+
+static int sign(void) {
+    return signer->sign(wire, &wire_bytes, sent, sent_bytes, sk);
+}
+
+static int verify(void) {
+    return signer->open(received, &received_bytes, wire, wire_bytes, pk);
+}
+
+static void sign_record(const uint8_t seed[NIST_SEED_BYTES]) {
+    sent_bytes = 33 * (count + 1);
+    renew(&pk, signer->public_key_bytes);
+    renew(&sk, signer->secret_key_bytes);
+    renew(&sent, sent_bytes);
+    renew(&wire, sent_bytes + signer->signature_bytes);
+    renew(&received, sent_bytes + signer->signature_bytes);
+    (void)randombytes(sent, sent_bytes);
+    round_trip(seed);
+
+    harness_transcript_number("mlen = ", sent_bytes);
+    harness_transcript_hex("msg = ", sent, sent_bytes, UPPER_HEX);
+    harness_transcript_hex("pk = ", pk, signer->public_key_bytes, UPPER_HEX);
+    harness_transcript_hex("sk = ", sk, signer->secret_key_bytes, UPPER_HEX);
+    harness_transcript_number("smlen = ", wire_bytes);
+    harness_transcript_hex("sm = ", wire, wire_bytes, UPPER_HEX);
+
+    /* No digest covers a verifier that accepts everything. */
+    wire[wire_bytes / 2] ^= 1;
+    if (count == 0 && run(2) == 0) {
+        harness_fail("verify accepted a signed message with one bit changed");
+    }
+}
+
+static int kem_keypair(void) {
+    return kem->keypair(pk, sk);
+}
+
+static int encaps(void) {
+    return kem->encaps(wire, sent, pk);
+}
+
+static int decaps(void) {
+    return kem->decaps(received, wire, sk);
+}
+
+static void kem_record(const uint8_t seed[NIST_SEED_BYTES]) {
+    sent_bytes = received_bytes = kem->shared_secret_bytes;
+    renew(&pk, kem->public_key_bytes);
+    renew(&sk, kem->secret_key_bytes);
+    renew(&sent, sent_bytes);
+    renew(&wire, kem->ciphertext_bytes);
+    renew(&received, received_bytes);
+    round_trip(seed);
+
+    harness_transcript_hex("pk = ", pk, kem->public_key_bytes, UPPER_HEX);
+    harness_transcript_hex("sk = ", sk, kem->secret_key_bytes, UPPER_HEX);
+    harness_transcript_hex("ct = ", wire, kem->ciphertext_bytes, UPPER_HEX);
+    harness_transcript_hex("ss = ", sent, sent_bytes, UPPER_HEX);
+
+    /* No digest covers the re-encryption, which alone notices so small a change. */
+    wire[0] ^= 1;
+    if (count == 0 && run(2) == 0 && memcmp(received, sent, sent_bytes) == 0) {
+        harness_fail("decaps gave the same secret for a ciphertext with one bit changed");
+    }
+}
+
+const struct kind harness_sign_kind = {
+    sign_record, {{"keypair", sign_keypair}, {"sign", sign}, {"verify", verify}}};
+const struct kind harness_kem_kind = {
+    kem_record, {{"keypair", kem_keypair}, {"encaps", encaps}, {"decaps", decaps}}};
+
+static void next_record(void) {
+    uint8_t seed[NIST_SEED_BYTES];
+    harness_use_nist_outer();
+    (void)randombytes(seed, sizeof seed);
+    harness_transcript_number(count == 0 ? "count = " : "\ncount = ", count);
+    harness_transcript_hex("seed = ", seed, sizeof seed, UPPER_HEX);
+    harness_scheme.kind->record(seed);
+    count++;
+}
+
+static int later_records(void) {
+    while (count < kat_records) {
+        next_record();
+    }
+    return 0;
+}
+
+int main(void) {
+    harness_transcript_start();
+    next_record();
+    (void)harness_call_on_large_stack(later_records);
+    for (size_t i = 0; i < OPERATIONS; i++) {
+        printf("stack %s %zu bytes\n", harness_scheme.kind->operations[i].name, most_stack[i]);
+    }
+    harness_transcript_report();
+    puts(report);
+
+    if (kat_digest[0] == '\0') {
+        puts("NOT CHECKED: the round trip works, but there is no known answer to compare with");
+        return EXIT_NO_KNOWN_ANSWER;
+    }
+    if (strcmp(report + strlen("digest "), kat_digest) != 0) {
+        harness_fail("wrong answer. Do not use this build. Expected %s, %s", kat_digest,
+                     kat_source);
+    }
+    printf("passed: the digest is %s\n", kat_source);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,183 @@
+"""An export's known-answer test (KAT): its files, its expected answer, and the stack it reports.
+
+kat.c is its main program. The generator, the hash, the stack and the adapter are the harness's.
+"""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from mupq import paths, store
+from mupq.build import Configuration
+from mupq.discover import Implementation
+from mupq.discover.model import SOURCE_SUFFIXES
+from mupq.errors import MupqError
+from mupq.export import trial
+from mupq.run import HangError, connect
+from mupq.run.checks import KNOWN_ANSWER_KEYS
+from mupq.run.process import Output
+
+FOLDER = "kat"
+SCRIPT = f"{FOLDER}/run.sh"
+PUBLISHED_RUN = "results/benchmarks.json"
+TIMEOUT_SECONDS = 60.0  # for a run during the export
+
+_RECORDS = (10, 1, 100)  # by preference: ten reach more of the code than one, and are still quick
+_HARNESS_SOURCES = ("random.c", "random_nist.c", "stack.c", "transcript.c")
+_INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
+_API = '#include "api.h"\n'
+_SCRIPT = """\
+#!/bin/sh
+# Builds and runs the known-answer test: sh run.sh [COMPILER FLAG...]
+# RUN goes before the program, such as RUN=qemu-aarch64. With RUN=true it is only built.
+set -e
+[ $# -gt 0 ] || set -- cc -O3
+kat=$(dirname -- "$0")
+rm -f "$kat/kat"
+"$@" -o "$kat/kat" "$kat"/*.c \\
+{sources}    -lm
+exec $RUN "$kat/kat"
+"""
+_EXPECTED = """\
+/* The SHA-256 of so many records of NIST's known-answer file, and where it comes from. */
+#include <stddef.h>
+
+const size_t kat_records = {records};
+const char kat_digest[] = "{digest}";
+const char kat_source[] = {source};
+"""
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What the KAT expects, and what the README says of it and of the stack."""
+
+    records: int = 1
+    digest: str = ""  # empty if no answer is known
+    computed_by: str = ""  # the build that gave the digest; empty for a stored one
+    stack: Mapping[str, int] | None = None  # bytes, by operation
+    stack_build: str = ""
+    problem: str = ""  # why a run during the export told nothing
+
+    @property
+    def source(self) -> str:
+        if self.computed_by:
+            return f"the one that this code gave when it was exported, built by {self.computed_by}"
+        return f"the {KNOWN_ANSWER_KEYS[self.records]} of the scheme's META.yml"
+
+
+def find_facts(implementation: Implementation, files: Mapping[str, bytes], prefix: str) -> Facts:
+    """Take what is stored, and run the KAT on the export's `files` only for what is not."""
+    digests = implementation.scheme.digests
+    records = next((each for each in _RECORDS if KNOWN_ANSWER_KEYS[each] in digests), 1)
+    facts = Facts(records, digests.get(KNOWN_ANSWER_KEYS[records], ""))
+    facts = _with_published_stack(implementation, facts)
+    if facts.digest and facts.stack:
+        return facts
+    try:
+        configuration = trial.configuration_for(implementation)
+        kat = kat_files(implementation, files, prefix, facts)
+        digest, stack = _run(configuration, {**files, **kat}, bool(facts.digest))
+    except MupqError as error:
+        return replace(facts, problem=str(error))
+    toolchain = configuration.toolchain
+    build = f"{toolchain.version} for {toolchain.machine} with `{shlex.join(configuration.cflags)}`"
+    facts = replace(facts, stack=stack, stack_build=build)
+    return facts if facts.digest else replace(facts, digest=digest, computed_by=build)
+
+
+def kat_files(
+    implementation: Implementation, files: Mapping[str, bytes], prefix: str, facts: Facts
+) -> dict[str, bytes]:
+    """The subfolder's files, by their paths in the export. `prefix` is that of api.h's names."""
+    common = paths.common_dir()
+    adapter = common / "harness" / "adapters" / f"{implementation.scheme.kind}.c"
+    wanted = [Path(__file__).with_name("kat.c"), adapter]
+    wanted += [common / "harness" / name for name in _HARNESS_SOURCES]
+    texts: dict[str, str] = {}
+    while wanted:
+        file = wanted.pop()
+        if file.name not in texts:
+            text = file.read_text(encoding="utf-8").replace(_API, "")
+            texts[file.name] = _INCLUDE.sub(lambda m: f'#include "{Path(m[1]).name}"', text)
+            for name in _INCLUDE.findall(text):
+                wanted.append(next(d / name for d in (file.parent, common) if (d / name).exists()))
+
+    # api.h comes first, so that a macro of its own renames a word everywhere or nowhere.
+    head = f"#define PQV8_NAMESPACE {prefix}\n" if prefix else ""
+    head += '#include <stddef.h>\n#include <stdint.h>\n\n#include "../api.h"\n\n'
+    texts["adapter.c"] = head + texts.pop(adapter.name)
+    source = json.dumps(facts.source if facts.digest else "", ensure_ascii=False)
+    texts["expected.c"] = _EXPECTED.format(
+        records=facts.records, digest=facts.digest, source=source
+    )
+    sources = sorted(n for n in files if n.endswith(SOURCE_SUFFIXES) and n != "randombytes.c")
+    lines = "".join(f'    "$kat"/../{shlex.quote(name)} \\\n' for name in sources)
+    texts[Path(SCRIPT).name] = _SCRIPT.format(sources=lines)
+    return {f"{FOLDER}/{name}": os.fsencode(text) for name, text in sorted(texts.items())}
+
+
+def _with_published_stack(implementation: Implementation, facts: Facts) -> Facts:
+    """Only for the code that pqv8 brings or fetches: a user's may have the same name."""
+    path, scheme = paths.data_root() / PUBLISHED_RUN, implementation.scheme
+    homes = (paths.data_root() / f"crypto_{scheme.kind}", paths.cache_dir())
+    if not (path.exists() and any(map(implementation.directory.is_relative_to, homes))):
+        return facts
+    run = store.load(path)
+    wanted = (scheme.name, implementation.name, scheme.origin)
+    for result in run.results:
+        if (result.scheme, result.implementation, result.origin) == wanted and result.stack:
+            flags = shlex.join(run.toolchain.flags)
+            build = f"{run.toolchain.version} with `{flags}`, at pqv8 {run.revision}"
+            return replace(facts, stack=result.stack, stack_build=build)
+    return facts
+
+
+def _run(
+    configuration: Configuration, files: Mapping[str, bytes], has_digest: bool
+) -> tuple[str, dict[str, int]]:
+    """The digest and the stack that the KAT prints. Raises unless they can be relied on."""
+    compiler = [*configuration.toolchain.cc, *configuration.cflags, *configuration.ldflags]
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / FOLDER).mkdir()
+        for file, data in files.items():
+            (folder / file).write_bytes(data)
+        built = subprocess.run(
+            ["sh", folder / SCRIPT, *compiler],
+            env=os.environ | {"RUN": "true"},
+            capture_output=True,
+            check=False,
+        )
+        if built.returncode != 0:
+            said = built.stderr.decode(errors="replace").replace(f"{name}/", "").splitlines()
+            cause = next((line for line in said if re.search("error|undefined", line)), "")
+            raise MupqError(f"it did not build: {cause}")
+        connection = connect(configuration.target, TIMEOUT_SECONDS)
+        try:
+            # An answer that is to become the expected one must at least come twice.
+            outputs = [
+                _read(connection.run(folder / FOLDER / "kat", []), has_digest)
+                for _ in range(1 if has_digest else 2)
+            ]
+        except HangError as error:
+            raise MupqError(f"it took more than {TIMEOUT_SECONDS:g} s") from error
+    if len({digest for digest, _ in outputs}) > 1:
+        raise MupqError("two runs differed, so not all its randomness comes from randombytes")
+    return outputs[0]
+
+
+def _read(output: Output, has_digest: bool) -> tuple[str, dict[str, int]]:
+    text = output.stdout.decode(errors="replace")
+    digest = re.search(r"^digest ([0-9a-f]{64})$", text, re.MULTILINE)
+    if output.status != (0 if has_digest else 2) or not digest:
+        last = "".join(text.splitlines()[-1:])
+        raise MupqError(f"it ended with status {output.status}. {last}".strip())
+    stack = re.findall(r"stack (\w+) (\d+) bytes$", text, re.MULTILINE)
+    return digest[1], {operation: int(size) for operation, size in stack}
