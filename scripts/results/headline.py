@@ -34,16 +34,17 @@ def _text(figures: Figures) -> str:
         *(Column(name.replace("-", " "), "bytes") for name in _SIZES),
         *(Column(name, "instructions") for name in OPERATIONS),
     )
-    rows = [row for scheme in (*SNOVA, *STANDARDS) for row in _rows(figures, scheme)]
+    rows = [_row(figures, scheme) for scheme in (*SNOVA, *STANDARDS)]
     run = figures.view.run
     method = (
         "Medians of instructions executed under QEMU, which are **not cycles**.\n"
         f"Compiler: {run.toolchain.version}, `{' '.join(run.toolchain.flags)}`, no LTO.\n"
         f"Each is of {_sample_counts(figures)} samples.\n"
-        "A best peer is the lowest count of other people's code, with gcc or clang;\n"
-        "† marks code for a related function or key format.\n"
         f"{WEAK_LEGEND}\n"
-        "[results/](results/README.md) has the other schemes, the peers and the method."
+        "PQClean's ML-DSA is not the fastest that there is, and its median for sign varies with "
+        "the seed.\n"
+        "[results/](results/README.md) has the other schemes, other people's SNOVA code, and the "
+        "method."
     )
     table = "\n".join(markdown_table(Table("", columns, tuple(rows))))
     return f"{table}\n\n{method}\n\n![Instructions against key and signature size]({PLOT})"
@@ -55,16 +56,10 @@ def _sample_counts(figures: Figures) -> str:
     return " to ".join(map(str, sorted({min(counts), max(counts)})))
 
 
-def _rows(figures: Figures, scheme: str) -> list[tuple[str, ...]]:
+def _row(figures: Figures, scheme: str) -> tuple[str, ...]:
     result = figures.result(scheme, "aarch64")
     if not result or not result.speed:
         raise MupqError(f"the README's table needs the speed of {scheme}/aarch64")
     ours = (whole(figures.median(scheme, "aarch64", operation)) for operation in OPERATIONS)
     code = "pqv8" if scheme in SNOVA else "PQClean"
-    rows = [(who(result)[0], code, *(size(result, name) for name in _SIZES), *ours)]
-    # A row for PQClean's own code would only repeat the one above.
-    if peers := [row for row in figures.peers(scheme) if not row["build"].startswith("PQClean/")]:
-        best = (min((int(row[op]), row["exact"] != "yes") for row in peers) for op in OPERATIONS)
-        cells = (f"{'† ' if is_proxy else ''}{count:,}" for count, is_proxy in best)
-        rows.append(("", "best peer", "", "", *cells))
-    return rows
+    return (who(result)[0], code, *(size(result, name) for name in _SIZES), *ours)

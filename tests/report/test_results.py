@@ -36,10 +36,9 @@ def test_the_pages_follow_from_the_run(root):
     readme = files["README.md"]
     assert readme.startswith(f"Above.\n{BEGIN}\n") and readme.endswith(f"{END}\nBelow.\n")
     assert "stale" not in readme and "not cycles" in readme
-    assert (
-        "| snova-24-5-16-4-esk | pqv8 | 1,000 | 200 | 2,000 | 1,000 | 500 |\n"
-        "| | best peer | | | 8,000 | † 3,000 | 7,000 |\n"
-    ) in readme
+    assert "| snova-24-5-16-4-esk | pqv8 | 1,000 | 200 | 2,000 | 1,000 | 500 |\n" in readme
+    assert not re.search("peer|[3789],000", readme), "other people's figures belong in results/"
+    assert "ML-DSA is not the fastest" in readme
     paper_row = "| 15,763,938 | 10,701,647 | 1.47x | - | - | 9,000 | - | - | 1,000 | 9.00x |"
     assert paper_row in files["paper.md"]
     linked = re.findall(r"([\w-]+\.svg)\)", readme + files["benchmarks.md"])
