@@ -94,7 +94,7 @@ def _tracer(configuration: Configuration) -> Tracer:
 
 
 def _memchecks(request: Request, implementations: Sequence[Implementation]) -> dict[str, Check]:
-    """Code for Arm runs under QEMU where this machine is not Arm; the rest runs here, and faster."""
+    """Code for Arm runs under QEMU where this machine is not Arm; the rest runs here, faster."""
     traced, host = request.configuration, host_board()
     native = partial(valgrind.native, traced, host, request.cflags)
     if traced.target.board.architecture == host.architecture:

@@ -1,10 +1,12 @@
 """The checker itself, on a toy scheme with planted faults."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from mupq.boards import host_board
 from mupq.constant_time.instructions import suspect
 from tests.support import needs, toys
 
@@ -94,6 +96,67 @@ def test_valgrind_catches_planted_probes(check):
     caught = set(re.findall(r"depends on the secret, in (\w+) \(planted.c:\d+\)", outcome.stdout))
     assert caught >= {"branch", "table_index", "loop_bound", "late_store"}
     assert "sound" not in caught
+
+
+# True for one secret in 2^20, and for none of those that are traced.
+RARE = """\
+uint8x16_t bytes = vld1q_u8(sk);
+bytes = vqtbl1q_u8(bytes ^ vextq_u8(bytes, bytes, 4), vld1q_u8(&order[0]));
+const uint32x4_t words = vreinterpretq_u32_u8(bytes);
+const uint32x4_t rare = vceqq_u32(vshrq_n_u32(words, 12), vdupq_n_u32(0x5a3c1));
+"""
+NEON = "#include <arm_neon.h>\nstatic const uint8_t order[16] = {7, 6, 5, 4};\n"
+FOR_ARM = {"IMPL.yml": "supported_platforms: [{architecture: arm_8}]\n"}
+
+
+def neon_toy(ending, start=NEON):
+    files = toy(sign=f"\n#ifdef __aarch64__\n{RARE}{ending}\n#endif\n")
+    return files | {"sign.c": start + files["sign.c"]}
+
+
+def test_valgrind_catches_neon_leaks_that_one_secret_in_a_million_would_show(check):
+    needs.valgrind(for_arm=True)
+    impls = {
+        "ref": neon_toy("sink = vgetq_lane_u32(rare, 0);"),
+        "branch": neon_toy("if (vgetq_lane_u32(rare, 0)) sink = 1;") | FOR_ARM,
+        "index": neon_toy("sink = table[vgetq_lane_u32(rare, 0) & 64];"),
+        # It builds on any CPU, and has the leak only on Arm.
+        "guarded": neon_toy(
+            "if (vmaxvq_u32(rare)) sink = 1;", f"#ifdef __aarch64__\n{NEON}#endif\n"
+        ),
+    }
+    outcome = check(impls)
+    assert outcome.status == 1
+    assert all(line(outcome, name, "trace").startswith("pass") for name in impls)
+    assert re.match("pass .*built for aarch64", line(outcome, "ref", "valgrind"))
+    for name, what in (("branch", "a branch"), ("index", "an address"), ("guarded", "a branch")):
+        expected = rf"fail .*{what} depends on the secret, in crypto_sign \(sign.c:\d+\)"
+        assert re.match(expected, line(outcome, name, "valgrind"))
+
+
+def test_valgrind_on_arm_code_sees_through_the_c_library(check):
+    needs.valgrind(for_arm=True)
+    start = f"#include <stdlib.h>\n#include <string.h>\n{NEON}"
+    heap = "uint8_t *volatile p = calloc(1, 4000); if (p[3999]) sink = 1; memcpy(p, sk, 16); %s"
+    impls = {
+        "ref": neon_toy(heap % "sink = p[5]; free(p);", start),
+        "compares": neon_toy(heap % "sink = memcmp(p, p + 99, 99 + sink) != 0;", start),
+        "unsaid": toy(sign='sink = sk[5]; __asm__("cbz %w0, 1f\\n nop\\n 1:" : : "r"(sink));'),
+    }
+    outcome = check(impls, "--method", "valgrind")
+    assert line(outcome, "ref", "valgrind").startswith("pass")
+    assert re.match("fail .*in .*cmp, from crypto_sign", line(outcome, "compares", "valgrind"))
+    assert re.match("fail .*a branch .*cbz", line(outcome, "unsaid", "valgrind"))
+
+
+def test_without_valgrind_for_arm_no_other_build_stands_in(check, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    x86 = replace(host_board(), architecture="x86_64")
+    monkeypatch.setattr("mupq.constant_time.methods.host_board", lambda: x86)
+    impls = {"ref": neon_toy("sink = 1;", f"#ifdef __aarch64__\n{NEON}#endif\n")}
+    outcome = check(impls, "--method", "valgrind")
+    assert outcome.status == 1
+    assert re.match("not checked .*no Valgrind for arm64", line(outcome, "ref", "valgrind"))
 
 
 def test_runs_are_compared_by_attempts_and_retries_are_searched_for(check):

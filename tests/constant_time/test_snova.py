@@ -6,54 +6,98 @@ from pathlib import Path
 
 import pytest
 
-from crypto_sign.snova.generate.table import read_parameter_sets
 from mupq import paths
-from tests.support import needs
+from tests.snova.sample import IMPLEMENTATIONS, ROUNDS_AND_RANKS, each_implementation
+from tests.support import compilers, needs
 from tests.support.boards import TIERS
 
 SOLVER = Path(__file__).with_name("solver.c")
 SMALL = "snova-24-5-16-4-esk"
-# One of each round and rank, with both kinds of key and both streams among them.
-ROUNDS_AND_RANKS = (
-    "snova-28-17-16-2-esk",
-    "snova-25-8-16-3-ssk",
-    "snova-24-5-16-4-esk",
-    "snova-r2-37-17-16-2-ssk",
-    "snova-r2-25-8-16-3-esk",
-    "snova-r2-24-5-16-4-shake-ssk",
-    "snova-r2-24-5-16-5-esk",
-    "snova-r3-i-k-aes",
-    "snova-r3-v-s",
-)
+DRIVER = ("common/constant_time/**/*.[ch]",)
+TRACER = (*DRIVER, "common/qemu/trace.c")
+METHODS = ("trace", "valgrind")
+
+system, exhaustive = pytest.mark.system, pytest.mark.exhaustive
 
 
-@pytest.fixture(autouse=True)
-def _needs_plugins():
-    needs.qemu_plugins()
+def claim(method, detail=""):
+    return pytest.mark.claim(method, detail=detail, uses=TRACER if method == "trace" else DRIVER)
 
 
-def expect_passes(outcome, *expected):
-    passes = re.findall(r"^pass  \S+/(\S+)  (\w+)", outcome.stdout, re.M)
-    assert outcome.status == 0, outcome.stdout + outcome.stderr
-    assert set(passes) >= set(expected), outcome.stdout
+def each_of(schemes, *names):
+    labels = [f"{scheme}/{name}" for scheme in schemes for name in names]
+    return pytest.mark.parametrize(
+        "implementation", [IMPLEMENTATIONS[x] for x in labels], ids=labels
+    )
 
 
-def check_scheme(cli, scheme, *words):
-    needs.valgrind()
-    outcome = cli("test", "--ct", scheme, "--impl", "ref,aarch64", *words)
-    expect_passes(outcome, ("ref", "trace"), ("ref", "valgrind"), ("aarch64", "trace"))
+def each_method(detail=""):
+    cases = [pytest.param(method, marks=claim(method, detail)) for method in METHODS]
+    return pytest.mark.parametrize("method", cases)
 
 
-@pytest.mark.parametrize("scheme", [SMALL, "snova-r3-i-s"])
-def test_a_sample(cli, scheme):
-    check_scheme(cli, scheme, "--secrets", 4)
+@pytest.fixture
+def expect_pass(cli, tools_used):
+    def expect(implementation, method, *words):
+        if method == "trace":
+            needs.qemu_plugins()
+        else:
+            tools_used.add(*needs.valgrind(for_arm=implementation.name != "ref"))
+        choice = (implementation.scheme.name, "--impl", implementation.name, "--method", method)
+        outcome = cli("test", "--ct", *choice, *words)
+        assert outcome.status == 0, outcome.stdout + outcome.stderr
+        line = re.search(rf"^pass  {implementation.label}  {method}  .*", outcome.stdout, re.M)
+        assert line, outcome.stdout
+        if method == "valgrind" and implementation.name != "ref":
+            assert "built for aarch64" in line[0]
+
+    return expect
 
 
-def test_the_solver_on_singular_and_sparse_systems(cli):
-    check_scheme(cli, SMALL, "--kernels", SOLVER, "--secrets", 8)
+@each_of([SMALL, "snova-r3-i-s"], "ref", "aarch64")
+def test_the_trace_of_a_sample(expect_pass, implementation):
+    expect_pass(implementation, "trace", "--secrets", 4)
+
+
+@claim("trace")
+@each_implementation("ref", "aarch64", sample=())
+def test_the_trace(expect_pass, implementation):
+    expect_pass(implementation, "trace")
+
+
+@claim("valgrind")
+@each_implementation("ref", sample=(SMALL, "snova-r3-i-s"))
+def test_valgrind_on_portable_code(expect_pass, implementation):
+    expect_pass(implementation, "valgrind")
+
+
+@claim("valgrind")
+@system
+@each_implementation("aarch64", sample=(SMALL,))
+def test_valgrind_on_neon_code(expect_pass, implementation):
+    expect_pass(implementation, "valgrind")
+
+
+@claim("trace", "the solver on singular and sparse systems")
+@each_implementation("ref", "aarch64", sample=(SMALL,))
+def test_the_trace_of_the_solver(expect_pass, implementation):
+    expect_pass(implementation, "trace", "--kernels", SOLVER, "--secrets", 8)
+
+
+@claim("valgrind", "the solver")
+@each_implementation("ref", sample=(SMALL,))
+def test_valgrind_on_the_portable_solver(expect_pass, implementation):
+    expect_pass(implementation, "valgrind", "--kernels", SOLVER)
+
+
+@claim("valgrind", "the solver")
+@each_implementation("aarch64", sample=())
+def test_valgrind_on_the_neon_solver(expect_pass, implementation):
+    expect_pass(implementation, "valgrind", "--kernels", SOLVER)
 
 
 def trace_planted_solver(cli, tree, place, leak, *words):
+    needs.qemu_plugins()
     variant = tree / SMALL / "shortcut"
     variant.mkdir(parents=True)
     (variant / "IMPL.yml").write_text("extends: ref\n")
@@ -81,35 +125,36 @@ def test_the_probe_catches_a_solver_that_gives_up_early(cli, toy_tree):
     assert "solve: a branch depends on the secret, at eliminate+" in said
 
 
-@pytest.mark.exhaustive
-@pytest.mark.parametrize("scheme", [each.name for each in read_parameter_sets()])
-def test_every_scheme(cli, scheme):
-    check_scheme(cli, scheme)
-    check_scheme(cli, scheme, "--kernels", SOLVER, "--secrets", 4)
+@exhaustive
+@each_method()
+@pytest.mark.parametrize("compiler", compilers.NEWEST)
+@each_of(ROUNDS_AND_RANKS, "aarch64")
+def test_the_newest_compilers(expect_pass, implementation, compiler, method):
+    expect_pass(implementation, method, "--cc", compilers.command(compiler))
 
 
-@pytest.mark.exhaustive
+@claim("trace", "{level} for {tier}")
+@exhaustive
+@each_of(ROUNDS_AND_RANKS, "aarch64", "ref")
 @pytest.mark.parametrize("tier", TIERS)
 @pytest.mark.parametrize("level", ["-O2", "-O3", "-Os"])
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
-@pytest.mark.parametrize("implementation", ["aarch64", "ref"])
-def test_compilers_levels_and_tiers(cli, implementation, compiler, level, tier):
+def test_compilers_levels_and_tiers(expect_pass, implementation, compiler, level, tier):
     flags = {"-O2": ("--cflags=-O2",), "-O3": (), "-Os": ("-o", "size")}[level]
-    words = ("--impl", implementation, "--cc", compiler, "-p", tier, *flags)
-    words += ("--method", "trace", "--secrets", 4)
+    words = ("--cc", compiler, "-p", tier, *flags, "--secrets", 4)
     for subject in ((), ("--kernels", SOLVER)):
-        outcome = cli("test", "--ct", *ROUNDS_AND_RANKS, *words, *subject)
-        assert outcome.status == 0, outcome.stdout + outcome.stderr
-        assert outcome.stdout.count("pass  ") == len(ROUNDS_AND_RANKS)
+        expect_pass(implementation, "trace", *words, *subject)
 
 
-@pytest.mark.exhaustive
-@pytest.mark.parametrize("scheme", ROUNDS_AND_RANKS[:3])
-def test_the_blockwise_variant_at_each_rank(cli, scheme):
-    outcome = cli("test", "--ct", scheme, "--impl", "aarch64-blockwise")
-    expect_passes(outcome, ("aarch64-blockwise", "trace"))
+@exhaustive
+@each_method()
+@each_of(ROUNDS_AND_RANKS[:3], "aarch64-blockwise")
+def test_the_blockwise_variant_at_each_rank(expect_pass, implementation, method):
+    expect_pass(implementation, method)
 
 
-@pytest.mark.exhaustive
-def test_under_link_time_optimisation(cli):
-    check_scheme(cli, SMALL, "--lto")
+@exhaustive
+@each_method("LTO")
+@each_of([SMALL], "ref", "aarch64")
+def test_under_link_time_optimisation(expect_pass, implementation, method):
+    expect_pass(implementation, method, "--lto")

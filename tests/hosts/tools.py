@@ -5,13 +5,12 @@ import shlex
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-from mupq import paths
+from mupq import debian, paths
+from scripts import fresh_debian
 from tests.support import needs
 
 ZIG = "ziglang==0.17.1"
-_KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 
 
 def from_pypi(requirement):
@@ -31,43 +30,22 @@ def from_conda_forge(package, version):
     return _cached(f"{package}-{version}", install) / "bin" / package
 
 
-def from_debian(release, package, file):
-    """One file of another release's package. apt gets a private state, so the system is left be."""
+def from_debian(release, package, file, *others):
+    """One file of another release's package, which is unpacked together with the others."""
 
     def install(directory):
-        mirror, state = _debian_mirror(package), directory / "apt"
-        for name in ("lists/partial", "archives/partial", "none"):
-            (state / name).mkdir(parents=True)
-        (state / "status").touch()
-        (state / "sources.list").write_text(f"deb [signed-by={_KEYRING}] {mirror} {release} main\n")
-        settings = {
-            "Dir::State": state,
-            "Dir::State::status": state / "status",
-            "Dir::Cache": state,
-            "Dir::Etc::sourcelist": state / "sources.list",
-            "Dir::Etc::sourceparts": state / "none",
-            "Acquire::Languages": "none",
-        }
-        apt = ["apt-get", *(f"--option={key}={value}" for key, value in settings.items())]
-        _run([*apt, "update"], package)
-        _run([*apt, "download", package], package, cwd=state)
-        [archive] = state.glob("*.deb")
-        unpack = 'dpkg-deb --fsys-tarfile "$1" | tar -x "./$2"'
-        _run(["sh", "-c", unpack, "sh", archive, file], package, cwd=directory)
-        shutil.rmtree(state)
+        needs.debian()
+        with debian.archive(release=release) as archive:
+            archive.unpack([package, *others], directory)
 
     return _cached(f"{package}-{release}", install) / file
 
 
-def _debian_mirror(package):
-    if shutil.which("apt-get") and _KEYRING.exists():
-        fields = "$(REPO_URI) $(RELEASE)"
-        command = ["apt-get", "indextargets", "--no-release-info", "--format", fields]
-        for line in _run(command, package).splitlines():
-            mirror, _, release = line.partition(" ")
-            if release in ("bookworm", "trixie", "stable"):
-                return mirror
-    needs.lack("Debian", f"{package} comes from Debian's archive, which apt here is not set up for")
+def arm64_root(release):
+    """A Debian for Arm with only git, make and Python."""
+    return _cached(
+        f"{release}-arm64", lambda directory: fresh_debian.make_root(directory, release, arm64=True)
+    )
 
 
 def _cached(name, install):
@@ -84,8 +62,7 @@ def _cached(name, install):
     return directory
 
 
-def _run(command, what, cwd=None):
+def _run(command, what):
     words = [str(word) for word in command]
-    done = subprocess.run(words, cwd=cwd, capture_output=True, text=True, timeout=900, check=False)
+    done = subprocess.run(words, capture_output=True, text=True, timeout=900, check=False)
     assert done.returncode == 0, f"{what} was not installed: {shlex.join(words)}:\n{done.stderr}"
-    return done.stdout

@@ -7,10 +7,10 @@ import shutil
 import socket
 import subprocess
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
-from mupq import paths
+from mupq import debian, paths
 from scripts import system_packages
 from tests.remote.console import wait_until
 from tests.support import needs
@@ -100,29 +100,14 @@ def virtual_board(directory):
 
 
 def _debian_arm64():
-    """A kernel and busybox, through an apt state of their own that leaves the system's alone."""
-    state = paths.build_root() / "virtual-board"
-    unpacked = state / "unpacked"
+    """A kernel and busybox."""
+    unpacked = paths.build_root() / "virtual-board" / "unpacked"
     if not unpacked.exists():
-        if not shutil.which("apt-get"):
-            needs.lack("Debian", "the virtual board's kernel comes through apt")
-        shutil.rmtree(state, ignore_errors=True)
-        for name in ("lists/partial", "cache/archives/partial"):
-            (state / name).mkdir(parents=True)
-        (state / "status").touch()
-        options = ["-oAPT::Architecture=arm64", "-oAPT::Architectures::=arm64"]
-        options += [f"-oDir::State={state}", f"-oDir::State::status={state}/status"]
-        options += [f"-oDir::Cache={state}/cache"]
-        with suppress(AssertionError):  # one source without arm64 need not matter
-            output_of(["apt-get", *options, "update"])
-        command = ["apt-cache", *options, "depends", "linux-image-cloud-arm64"]
-        depends = subprocess.run(command, capture_output=True, text=True, check=False).stdout
-        if not (image := re.search(r"Depends: (linux-image-\S+)", depends)):
-            needs.lack("Debian", "apt offers no arm64 kernel for the virtual board")
-        output_of(["apt-get", *options, "download", "busybox-static", image[1]], cwd=state)
-        for package in state.glob("*.deb"):
-            output_of(["dpkg-deb", "-x", package, state / "draft"])
-        (state / "draft").rename(unpacked)
+        needs.debian()
+        with debian.archive("arm64") as archive:
+            depends = archive.ask("apt-cache", "depends", "linux-image-cloud-arm64")
+            image = re.search(r"Depends: (linux-image-\S+)", depends)[1]
+            archive.unpack(["busybox-static", image], unpacked)
     return next(unpacked.glob("boot/vmlinuz-*")), next(unpacked.glob("**/bin/busybox"))
 
 

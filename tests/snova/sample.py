@@ -11,6 +11,18 @@ from tests.support.probes import probe_command
 IMPLEMENTATIONS = {each.label: each for each in find([], ["snova"]).implementations}
 # Every round, rank, key format and stream.
 SAMPLE = ("snova-28-17-16-2-esk", "snova-25-8-16-3-ssk", "snova-r2-24-5-16-5-esk", "snova-r3-i-s")
+# One of each round and rank, with both kinds of key and both streams among them.
+ROUNDS_AND_RANKS = (
+    "snova-28-17-16-2-esk",
+    "snova-25-8-16-3-ssk",
+    "snova-24-5-16-4-esk",
+    "snova-r2-37-17-16-2-ssk",
+    "snova-r2-25-8-16-3-esk",
+    "snova-r2-24-5-16-4-shake-ssk",
+    "snova-r2-24-5-16-5-esk",
+    "snova-r3-i-k-aes",
+    "snova-r3-v-s",
+)
 # Apple's cores have this tier, and their systems reserve x18.
 FAST_SHA3 = {"platform": "armv8.2-a+sha3", "cflags": "-DPQV8_FAST_SHA3 -ffixed-x18"}
 

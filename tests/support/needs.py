@@ -9,7 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from mupq import paths
 from mupq.boards import CROSS_PREFIX, qemu_program
+from mupq.constant_time.valgrind import arm64_valgrind
+from mupq.debian import mirror
 from mupq.run.emulator import find_emulator
 
 _LINUX = sys.platform == "linux"
@@ -79,9 +82,21 @@ def qemu_plugins():
         lack("Debian 12's tools", f"QEMU {emulator.version} was built without plugins")
 
 
-def valgrind():
+def debian():
+    if not mirror():
+        lack("Debian", "apt here is not set up for Debian's archive")
+
+
+def valgrind(for_arm=False):
+    """The command of the Valgrind that runs portable code here, or code for Arm."""
     linux()
-    tool("valgrind")
+    if _ARM or not for_arm:
+        return [tool("valgrind")]
+    qemu()
+    if not paths.arm64_valgrind_dir().exists():
+        debian()
+        lack("a tool", "Valgrind for arm64 is not unpacked")
+    return list(arm64_valgrind().command)
 
 
 @pytest.fixture(scope="session")

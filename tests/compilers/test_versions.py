@@ -1,0 +1,77 @@
+"""Our code gives its known answers with each version of gcc and clang, hardened or not."""
+
+import pytest
+
+from mupq import store
+from tests.kernels import families
+from tests.snova.sample import IMPLEMENTATIONS, ROUNDS_AND_RANKS
+from tests.snova.test_budgets import too_large
+from tests.support import compilers
+from tests.support.boards import configuration_for
+
+TUNED = [label for label in IMPLEMENTATIONS if label.endswith("/aarch64")]
+SAMPLE = [f"{scheme}/aarch64" for scheme in ROUNDS_AND_RANKS]
+OTHERS = ["snova-25-8-16-3-ssk/ref", "snova-24-5-16-4-esk/aarch64-blockwise"]
+KERNELS = [f"{scheme}/{families.VARIANT}" for scheme in families.SAMPLE]
+
+# What Debian, Ubuntu and Fedora build their packages with, taken together.
+HARDENING = (
+    "-O2 -fPIE -fexceptions -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE={fortify} -Werror=format-security "
+    "-Wformat -fstack-protector-strong -mbranch-protection=standard -fno-omit-frame-pointer "
+    "-mno-omit-leaf-frame-pointer"
+)
+# The platform and the flags, by the name that docs/security.md gives.
+BUILDS = {
+    "": ("armv8-a+crypto", ""),
+    "hardened": ("armv8-a+crypto", HARDENING),
+    "armv8-a": ("armv8-a", ""),
+    "fast SHA3": ("armv8.2-a+sha3", "-DPQV8_FAST_SHA3"),
+}
+
+
+def flags_for(compiler, flags):
+    """Without what an older compiler lacks for AArch64."""
+    family, _, number = compiler.partition("-")
+    version, is_gcc = int(number), family == "gcc"
+    if flags == HARDENING and (is_gcc or version >= 18):
+        flags += " -fstack-clash-protection"
+    return flags.format(fortify=2 if is_gcc and version < 12 else 3)
+
+
+def case(compiler, build, label):
+    """make test-system takes the newest compilers on the sample, and one hardened build of each."""
+    usual = label in (SAMPLE + KERNELS if not build else SAMPLE[1:2] if build == "hardened" else [])
+    row = "kernel-answer" if label in KERNELS else "known-answer"
+    marks = [pytest.mark.system, pytest.mark.claim(row, detail=build)]
+    marks += [] if usual and compiler in compilers.NEWEST else [pytest.mark.exhaustive]
+    name = "-".join(filter(None, (compiler, build.replace(" ", "-"), label)))
+    return pytest.param(compiler, build, label, id=name, marks=marks)
+
+
+def cases():
+    for compiler in compilers.ALL:
+        tuned = TUNED if compiler in compilers.NEWEST else SAMPLE
+        yield from (case(compiler, "", label) for label in (*tuned, *OTHERS, *KERNELS))
+        yield from (case(compiler, "hardened", label) for label in (*SAMPLE, *OTHERS, *KERNELS))
+        yield case(compiler, "armv8-a", "snova-25-8-16-3-ssk/aarch64")
+        yield case(compiler, "fast SHA3", "snova-r2-24-5-16-4-shake-ssk/aarch64")
+
+
+@pytest.mark.parametrize(("compiler", "build", "implementation"), list(cases()))
+def test_one_record(cli, tmp_path, compiler, build, implementation):
+    """bench checks the known answer before it measures the stack and the code."""
+    platform, flags = BUILDS[build]
+    scheme, name = implementation.split("/")
+    configuration_for(platform)
+    words = ["-p", platform, "--cc", compilers.command(compiler)]
+    words += [f"--cflags={flags_for(compiler, flags)}", "--nospeed", "--nohashing"]
+    outcome = cli("bench", scheme, "--impl", name, *words, "--results", tmp_path)
+    assert outcome.status == 0, outcome.stderr
+
+    run = store.load(store.newest(tmp_path))
+    assert [(each.label, each.checked_by) for each in run.results] == [
+        (implementation, "known answer")
+    ]
+    assert f" {compiler.partition('-')[2]}." in run.toolchain.version
+    if name == "aarch64" and not build:
+        assert too_large(run) == []
