@@ -23,13 +23,14 @@ help:
 	@echo "make extent       rewrite the extents in docs/security.md from that record"
 	@echo "make lint         check the Python and the C"
 	@echo "make results      measure anew; rewrite results/ and the README's figures"
-	@echo "make setup        only install what make bench needs"
+	@echo "make setup        only install what make bench needs, and Valgrind for NEON code"
 	@echo "make clean        remove builds and caches; keep .venv and stored runs"
 
 setup:
-	@$(SET_UP) bench
+	@$(SET_UP) setup
 
-bench: setup
+bench:
+	@$(SET_UP) bench
 	@$(VENV_PYTHON) benchmarks.py $(ARGS)
 
 test:

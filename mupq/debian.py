@@ -38,6 +38,7 @@ class Archive:
         directory.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=directory.parent) as scratch:
             draft = Path(scratch, "draft")
+            draft.mkdir()
             for file in self.state.glob("*.deb"):
                 _run(["dpkg-deb", "--extract", str(file), str(draft)])
                 file.unlink()

@@ -88,15 +88,8 @@ def make_root(root: Path, release: str = "", arm64: bool = False) -> None:
         options = ["--variant=minbase", "--include=git,make,python3"]
         options += ["--arch=arm64", "--foreign"] if emulated else []
         release = release or platform.freedesktop_os_release()["VERSION_CODENAME"]
-        _run(
-            *_OWN_MOUNTS,
-            *_DEBOOTSTRAP_SETTING,
-            "debootstrap",
-            *options,
-            release,
-            draft,
-            debian.mirror(),
-        )
+        debootstrap = (*_OWN_MOUNTS, *_DEBOOTSTRAP_SETTING, "debootstrap")
+        _run(*debootstrap, *options, release, draft, debian.mirror())
         if emulated:
             with debian.archive(release=_QEMU_RELEASE) as archive:
                 archive.unpack(["qemu-user"], Path(scratch, "qemu"))

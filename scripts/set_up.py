@@ -19,15 +19,17 @@ from scripts.system_packages import say
 
 # What pip installs for each purpose.
 _REQUIREMENTS = {"bench": ".", "test": ".[test]", "lint": ".[lint]"}
+# These need the same as a purpose, and Valgrind for arm64 besides.
+_WITH_MORE = {"setup": "bench", "test-system": "test"}
 _PYPROJECT = CHECKOUT / "pyproject.toml"
 
 
 def main() -> None:
     require_recent_python()
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("purpose", choices=(*_REQUIREMENTS, "test-system"))
+    parser.add_argument("purpose", choices=(*_REQUIREMENTS, *_WITH_MORE))
     target = parser.parse_args().purpose
-    purpose = target.removesuffix("-system")
+    purpose = _WITH_MORE.get(target, target)
 
     with _PYPROJECT.open("rb") as lock:
         # Two makes at once take turns.
@@ -44,6 +46,8 @@ def main() -> None:
             say("the tests that need clang's sanitizers or fuzzer may be skipped")
         if target == "test-system" and not system_packages.install_for_documents():
             say("the tests that need TeX or a browser may be skipped")
+        if target in _WITH_MORE and not system_packages.unpack_arm64_valgrind():
+            say("test --ct will only trace NEON code; pqv8 doctor says more")
         if needs_venv:
             _create_venv()
         _install_python_packages(purpose)

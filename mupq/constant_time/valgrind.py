@@ -89,10 +89,10 @@ def arm64_valgrind() -> Arm64Valgrind:
         raise NotCheckedError(f"{root} holds no Valgrind for arm64. See: pqv8 doctor")
     if not which(qemu_program()):
         raise NotCheckedError(f"Valgrind for arm64 needs QEMU. On Debian or Ubuntu: {INSTALL_HINT}")
+    # Its launcher would start the tool outside QEMU, so this takes the launcher's place.
+    launcher = ("env", f"VALGRIND_LAUNCHER={tool}", f"VALGRIND_LIB={tool.parent}")
+    command = (*launcher, qemu_program(), "-cpu", _QEMU_CPU, str(tool))
     try:
-        # Its launcher would start the tool outside QEMU, so this takes the launcher's place.
-        command = ("env", f"VALGRIND_LAUNCHER={tool}", f"VALGRIND_LIB={tool.parent}")
-        command += (qemu_program(), "-cpu", _QEMU_CPU, str(tool))
         version = ask([*command, "--version"])
     except MupqError as error:
         raise NotCheckedError(f"Valgrind for arm64 does not start under QEMU: {error}") from error

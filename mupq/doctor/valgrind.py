@@ -47,7 +47,5 @@ def _arm64() -> Finding:
             "Any distribution's package will do. On Ubuntu, first add its arm64 ports to apt's "
             "sources."
         )
-        by_hand = _BY_HAND.format(shlex.quote(str(directory)))
-        return Finding(
-            State.LACKING, topic, detail, "make setup" if paths.in_checkout() else by_hand
-        )
+        fix = "make setup" if paths.in_checkout() else _BY_HAND.format(shlex.quote(str(directory)))
+        return Finding(State.LACKING, topic, detail, fix)

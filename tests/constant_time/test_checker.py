@@ -106,6 +106,7 @@ const uint32x4_t words = vreinterpretq_u32_u8(bytes);
 const uint32x4_t rare = vceqq_u32(vshrq_n_u32(words, 12), vdupq_n_u32(0x5a3c1));
 """
 NEON = "#include <arm_neon.h>\nstatic const uint8_t order[16] = {7, 6, 5, 4};\n"
+NEON_IF_ARM = f"#ifdef __aarch64__\n{NEON}#endif\n"
 FOR_ARM = {"IMPL.yml": "supported_platforms: [{architecture: arm_8}]\n"}
 
 
@@ -114,6 +115,7 @@ def neon_toy(ending, start=NEON):
     return files | {"sign.c": start + files["sign.c"]}
 
 
+@pytest.mark.system
 def test_valgrind_catches_neon_leaks_that_one_secret_in_a_million_would_show(check):
     needs.valgrind(for_arm=True)
     impls = {
@@ -121,9 +123,7 @@ def test_valgrind_catches_neon_leaks_that_one_secret_in_a_million_would_show(che
         "branch": neon_toy("if (vgetq_lane_u32(rare, 0)) sink = 1;") | FOR_ARM,
         "index": neon_toy("sink = table[vgetq_lane_u32(rare, 0) & 64];"),
         # It builds on any CPU, and has the leak only on Arm.
-        "guarded": neon_toy(
-            "if (vmaxvq_u32(rare)) sink = 1;", f"#ifdef __aarch64__\n{NEON}#endif\n"
-        ),
+        "guarded": neon_toy("if (vmaxvq_u32(rare)) sink = 1;", NEON_IF_ARM),
     }
     outcome = check(impls)
     assert outcome.status == 1
@@ -134,6 +134,7 @@ def test_valgrind_catches_neon_leaks_that_one_secret_in_a_million_would_show(che
         assert re.match(expected, line(outcome, name, "valgrind"))
 
 
+@pytest.mark.system
 def test_valgrind_on_arm_code_sees_through_the_c_library(check):
     needs.valgrind(for_arm=True)
     start = f"#include <stdlib.h>\n#include <string.h>\n{NEON}"
@@ -153,7 +154,7 @@ def test_without_valgrind_for_arm_no_other_build_stands_in(check, monkeypatch, t
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     x86 = replace(host_board(), architecture="x86_64")
     monkeypatch.setattr("mupq.constant_time.methods.host_board", lambda: x86)
-    impls = {"ref": neon_toy("sink = 1;", f"#ifdef __aarch64__\n{NEON}#endif\n")}
+    impls = {"ref": neon_toy("sink = 1;", NEON_IF_ARM)}
     outcome = check(impls, "--method", "valgrind")
     assert outcome.status == 1
     assert re.match("not checked .*no Valgrind for arm64", line(outcome, "ref", "valgrind"))

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from mupq import paths
 from scripts import system_packages
 
 CROSS = ["gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross", "qemu-user"]
@@ -110,3 +111,33 @@ def test_without_apt_the_missing_packages_are_named(machine, capfd):
     assert not system_packages.install(["qemu-user"])
     assert machine.commands() == []
     assert "qemu-user" in capfd.readouterr().err
+
+
+@pytest.fixture
+def valgrind_dir(machine, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(machine.directory / "cache"))
+    return paths.arm64_valgrind_dir()
+
+
+def test_valgrind_for_arm64_is_unpacked_once_and_not_installed(machine, valgrind_dir):
+    download = 'case "$*" in *download*) : > v.deb; esac'
+    machine.add("apt-get", f'echo "$@" >> "{machine.log}"; {download}')
+    machine.add("dpkg-deb", ': > "$3/memcheck"')
+    assert system_packages.unpack_arm64_valgrind() and system_packages.unpack_arm64_valgrind()
+    update, download = machine.commands()
+    assert update.endswith(" update") and download.endswith(" download valgrind")
+    assert "APT::Architecture=arm64" in download and "Dir::State=" in download
+    assert [file.name for file in valgrind_dir.iterdir()] == ["memcheck"]
+
+
+def test_a_valgrind_that_cannot_be_had_leaves_nothing_behind(machine, valgrind_dir, capfd):
+    machine.add("apt-get", "echo 'E: Unable to locate package valgrind' >&2; exit 100")
+    assert not system_packages.unpack_arm64_valgrind()
+    assert "Unable to locate package" in capfd.readouterr().err
+    assert not valgrind_dir.exists()
+
+
+def test_the_variable_forbids_unpacking_valgrind(machine, valgrind_dir, monkeypatch):
+    monkeypatch.setenv("PQV8_NO_SUDO", "1")
+    assert not system_packages.unpack_arm64_valgrind()
+    assert machine.commands() == [] and not valgrind_dir.exists()
