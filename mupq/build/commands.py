@@ -9,7 +9,7 @@ from mupq.build.model import Configuration
 from mupq.build.ninja import Step, draft
 from mupq.discover.model import SOURCE_SUFFIXES
 
-_STRICT = ("-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror")
+STRICT_FLAGS = ("-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror")
 
 
 def fingerprint(files: Iterable[Path], start: str = "") -> str:
@@ -50,7 +50,7 @@ def compile_one(
     output = f"{place}/{directory_name(source.name, source.name)}.o"
     depfile = "" if source.suffix == ".s" else f"{output}.d"
     command = [*configuration.toolchain.cc, *configuration.cflags, *flags]
-    command += _STRICT if configuration.strict and ours and source.suffix == ".c" else ()
+    command += STRICT_FLAGS if configuration.strict and ours and source.suffix == ".c" else ()
     command += ["-MMD", "-MF", depfile, "-MT", output] if depfile else []
     command += ["-c", str(source), "-o", draft(output)]
     return Step(output, tuple(command), (), fingerprint([source], of_headers), depfile)

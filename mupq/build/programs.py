@@ -6,6 +6,7 @@ from pathlib import Path
 from mupq.build import ninja, shared, steps, variants
 from mupq.build.directories import build_directory
 from mupq.build.model import Built, Configuration, Driver, Flavour
+from mupq.build.precompiled import with_precompiled_neon
 from mupq.build.toolchain import archiver
 from mupq.build.units import Unit, prepare
 from mupq.discover import Implementation
@@ -23,7 +24,7 @@ def build(
     directory = build_directory(configuration)
     ar = archiver(configuration.toolchain, configuration.lto)
     with ninja.locked(directory):
-        units = [prepare(configuration, directory, each) for each in implementations]
+        units = [_unit(configuration, directory, each) for each in implementations]
         surveys = variants.survey(configuration, directory, units, progress)
         harness = (
             shared.driver_steps(configuration, driver)
@@ -59,11 +60,15 @@ def replaced_symbols(
     """The functions that a variant replaces, by the file of a base that defines them."""
     directory = build_directory(configuration)
     with ninja.locked(directory):
-        unit = prepare(configuration, directory, implementation)
+        unit = _unit(configuration, directory, implementation)
         [survey] = variants.survey(configuration, directory, [unit], None)
     if survey.error:
         raise MupqError(survey.error)
     return survey.replaced
+
+
+def _unit(configuration: Configuration, directory: Path, implementation: Implementation) -> Unit:
+    return with_precompiled_neon(configuration, prepare(configuration, directory, implementation))
 
 
 def _failure(unit: Unit, error: str) -> Built:

@@ -90,6 +90,8 @@ def _object(
     darwin = configuration.target.board.operating_system == "Darwin"
     path, flags = unit.path(source), unit.flags
     ours = all(p.is_relative_to(paths.data_root()) for p in (source, unit.implementation.directory))
+    if unit.first_header and ours and source.suffix == ".c":
+        flags += ["-include", str(unit.first_header)]
     if unit.implementation.apple_assembly:
         if source.suffix == ".s":
             configuration, flags = _clang_as_assembler(configuration), []

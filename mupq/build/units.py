@@ -26,6 +26,7 @@ class Unit:
     build_directory: Path
     place: str  # its own directory, inside the build directory
     pqclean_common: Path | None  # if it links that
+    first_header: Path | None = None  # precompiled, for our own C files
 
     @property
     def symmetric(self) -> str:

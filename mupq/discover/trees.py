@@ -16,7 +16,8 @@ from mupq.errors import MupqError, UsageError, suggest
 
 def discover(outside_trees: Sequence[Path] = ()) -> Catalog:
     """All that is on this machine, without the pinned PQClean."""
-    return _local(_folders(outside_trees))
+    folders = _folders(outside_trees)
+    return _local(folders, folders)
 
 
 def find(
@@ -32,12 +33,15 @@ def find(
     No names means what the outside trees hold, or all if there are none.
     """
     folders = _folders(outside_trees, implementations)
-    local = _local(folders)
+    trees = {tree.resolve() for tree in outside_trees}
+    outside = [name for name, its in folders.items() if trees & {each.tree for each in its}]
+    # Only a group or a pattern makes it necessary to read every scheme.
+    words = {*(names or outside or ["all"]), *excluded}
+    local = _local(folders, words if words <= {*folders, *STANDARDS} else folders)
     pinned = {name: each.groups for name, each in STANDARDS.items() if _is_pinned(name, folders)}
     chosen = schemes_chosen(local, pinned, names, excluded)
     if outside_trees and not names:
-        trees = {tree.resolve() for tree in outside_trees}
-        chosen &= {name for name, its in folders.items() if trees & {each.tree for each in its}}
+        chosen &= set(outside)
         if not chosen:
             raise UsageError("--exclude leaves no scheme")
 
@@ -82,8 +86,8 @@ def _is_pinned(name: str, folders: dict[str, list[Folder]]) -> bool:
     return name in STANDARDS and all(folder.only_adds for folder in folders.get(name, ()))
 
 
-def _local(folders: dict[str, list[Folder]]) -> Catalog:
-    names = (name for name in folders if not _is_pinned(name, folders))
+def _local(folders: dict[str, list[Folder]], wanted: Collection[str]) -> Catalog:
+    names = (name for name in folders if name in wanted and not _is_pinned(name, folders))
     return _joined(_scheme(folders[name], [*folders, *STANDARDS]) for name in names)
 
 

@@ -12,5 +12,5 @@ BUILDS = [
 
 
 @pytest.fixture(scope="session", params=BUILDS, ids="-".join)
-def library(request, tmp_path_factory):
-    return build(*request.param, tmp_path_factory.mktemp("common"))
+def library(request):
+    return build(*request.param)

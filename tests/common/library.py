@@ -1,14 +1,16 @@
 """Builds common/ with a small driver, for one compiler and tier, and asks it for answers."""
 
-import os
 import platform
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from mupq import paths
+from mupq.build import ninja
+from mupq.build.commands import contents, fingerprint
+from mupq.build.directories import directory_name
 from tests.support.needs import tool
 
 COMMON = Path(__file__).parents[2] / "common"
@@ -91,18 +93,23 @@ class Library:
         assert wrong == []
 
 
-def build(compiler, tier_name, directory):
+def build(compiler, tier_name):
+    """Kept with the other builds, since every file of tests here asks for each library."""
     tier = TIERS[tier_name]
     cc = [*_compiler_command(compiler, tier), *tier.flags]
     runner = [] if _runs_natively(tier) else [tool("qemu-aarch64"), "-cpu", tier.qemu_cpu]
+    identity = (COMMON, output_of([cc[0], "--version"]))
+    directory = paths.build_root() / directory_name(f"common-{compiler}-{tier_name}", identity)
 
-    def compile_one(source):
-        target = directory / f"{source.name}.o"
-        output_of([*cc, *FLAGS, "-c", source, "-o", target])
-        return target
-
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        driver, *objects = pool.map(compile_one, [DRIVER, *sorted(COMMON.glob("*.[cS]"))])
-    program = directory / "driver"
-    output_of([*cc, *(["-static"] if runner else []), driver, *objects, "-o", program])
-    return Library(tier_name, objects, [*runner, str(program)])
+    sources, headers = contents(COMMON)
+    steps = []
+    for source in (DRIVER, *sources):
+        name = f"{source.name}.o"
+        command = (*cc, *FLAGS, "-c", str(source), "-o", ninja.draft(name))
+        steps.append(ninja.Step(name, command, (), fingerprint([source, *headers])))
+    names = tuple(step.output for step in steps)
+    link = (*cc, *(["-static"] if runner else []), *names, "-o", ninja.draft("driver"))
+    with ninja.locked(directory):
+        assert ninja.run(directory, [*steps, ninja.Step("driver", link, names)]) == {}
+    objects = [directory / name for name in names[1:]]
+    return Library(tier_name, objects, [*runner, str(directory / "driver")])
