@@ -1,12 +1,13 @@
 """Starts the command line in a Python that has its dependencies.
 
 This runs before any set-up, so it uses the standard library alone, in syntax old enough for an
-outdated Python to get as far as the message about its version.
+outdated Python to get as far as looking for a recent one.
 """
 
 from __future__ import annotations
 
 import os
+import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -33,7 +34,7 @@ def run(*verb: str) -> int:
     require_recent_python()
     missing = [name for name, module in DEPENDENCIES.items() if find_spec(module) is None]
     if _should_enter_venv(has_dependencies=not missing):
-        os.execv(VENV_PYTHON, [str(VENV_PYTHON), *sys.orig_argv[1:]])
+        _hand_over(VENV_PYTHON)
     if missing:
         sys.exit(f"pqv8 is not set up: this Python lacks {', '.join(missing)}.\n{remedy(missing)}")
 
@@ -43,9 +44,53 @@ def run(*verb: str) -> int:
 
 
 def require_recent_python() -> None:
-    if sys.version_info[:2] < OLDEST_PYTHON:
-        oldest = ".".join(map(str, OLDEST_PYTHON))
-        sys.exit(f"pqv8 needs Python {oldest} or later, and this is {sys.version.split()[0]}.")
+    """In an outdated Python, start the program again in a recent one, or exit with a remedy."""
+    if sys.version_info[:2] >= OLDEST_PYTHON:
+        return
+    # A recent Python would hand over to an outdated .venv again, without end.
+    if not _in_venv():
+        for python in filter(_is_recent, _other_pythons()):
+            _hand_over(python)
+    oldest = ".".join(map(str, OLDEST_PYTHON))
+    remove = f"remove {VENV} and " if _in_venv() else ""
+    sys.exit(
+        f"pqv8 needs Python {oldest} or later, and this is {sys.version.split()[0]}.\n"
+        "Install one (macOS: brew install python; Amazon Linux: sudo dnf install python3.12).\n"
+        f"Then {remove}run the command again. If that Python is not on the PATH, first run: "
+        "make setup PYTHON=/path/to/python3"
+    )
+
+
+def _other_pythons() -> list[Path]:
+    """That of .venv, and then those on the PATH, the newest first."""
+    directories = [Path(each) for each in os.get_exec_path() if each]
+    numbered = [file for each in directories for file in each.glob("python3.[1-9][0-9]")]
+    numbered.sort(key=lambda file: file.name, reverse=True)
+    plain = [each / "python3" for each in directories]
+    return [*([VENV_PYTHON] if venv_exists() else []), *numbered, *plain]
+
+
+def _is_recent(python: Path) -> bool:
+    """Tries it, since the name may be that of a version manager's stub."""
+    command = [str(python), "-c", f"import sys; sys.exit(sys.version_info < {OLDEST_PYTHON})"]
+    try:
+        return subprocess.run(command, input=b"", capture_output=True, check=False).returncode == 0
+    except OSError:
+        return False
+
+
+def _hand_over(python: Path) -> None:
+    """Replace this process with the same program in that Python."""
+    if hasattr(sys, "orig_argv"):  # from Python 3.10 on
+        words = sys.orig_argv[1:]
+    else:
+        module = sys.modules["__main__"].__spec__
+        words = ["-m", module.name, *sys.argv[1:]] if module else sys.argv
+    os.execv(python, [str(python), *words])
+
+
+def _in_venv() -> bool:
+    return Path(sys.prefix).resolve() == VENV.resolve()
 
 
 def venv_exists() -> bool:
@@ -54,7 +99,7 @@ def venv_exists() -> bool:
 
 
 def _should_enter_venv(*, has_dependencies: bool) -> bool:
-    if not venv_exists() or Path(sys.prefix).resolve() == VENV.resolve():
+    if not venv_exists() or _in_venv():
         return False
     # An environment that the user chose is kept if it will do. The system's packages may be old.
     return not (has_dependencies and sys.prefix != sys.base_prefix)

@@ -14,8 +14,11 @@ import subprocess
 import sys
 
 from mupq._bootstrap import CHECKOUT, VENV, VENV_PYTHON, require_recent_python, venv_exists
-from scripts import system_packages
-from scripts.system_packages import say
+
+require_recent_python()  # first, since an outdated Python cannot import the rest
+
+from scripts import system_packages  # noqa: E402
+from scripts.system_packages import say  # noqa: E402
 
 # What pip installs for each purpose.
 _REQUIREMENTS = {"bench": ".", "test": ".[test]", "lint": ".[lint]"}
@@ -25,7 +28,6 @@ _PYPROJECT = CHECKOUT / "pyproject.toml"
 
 
 def main() -> None:
-    require_recent_python()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("purpose", choices=(*_REQUIREMENTS, *_WITH_MORE))
     target = parser.parse_args().purpose

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from mupq import __version__, _bootstrap, paths
+from tests.hosts import tools
 
 ENTRIES = {
     "benchmarks.py": "bench",
@@ -76,10 +77,52 @@ def test_the_users_own_environment_is_kept(checkout, tmp_path):
     assert run(python, "-m", "mupq", "--version", cwd=checkout).stdout == f"pqv8 {__version__}\n"
 
 
-def test_an_old_python_is_named(monkeypatch):
-    monkeypatch.setattr(sys, "version_info", (3, 9, 2))
-    with pytest.raises(SystemExit, match=r"needs Python 3\.10"):
-        _bootstrap.require_recent_python()
+def outdate(python):
+    """Makes the Python of an environment look like 3.9."""
+    [site_packages] = python.parent.parent.glob("lib/*/site-packages")
+    (site_packages / "old.pth").write_text(
+        "import sys; sys.version_info = (3, 9, 6); vars(sys).pop('orig_argv', None)\n"
+    )
+    return python
+
+
+@pytest.fixture(params=["imitated", pytest.param("real", marks=pytest.mark.system)])
+def old_python(request, tmp_path, monkeypatch):
+    """Afterwards the PATH has only tmp_path/bin."""
+    if request.param == "real":
+        python = tools.from_conda_forge("python", "3.9")
+    else:
+        python = outdate(make_environment(tmp_path / "old", with_dependencies=False))
+    (tmp_path / "bin").mkdir()
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    return python
+
+
+def test_an_old_python_finds_a_recent_one_or_gives_a_remedy(checkout, old_python, tmp_path):
+    set_up = ("-m", "scripts.set_up", "--help")
+    stub = tmp_path / "bin" / "python3.14"
+    stub.write_text("#!/bin/sh\nexit 127\n")
+    stub.chmod(0o755)
+    for words in (set_up, ["benchmarks.py"]):
+        result = run(old_python, *words, cwd=checkout)
+        assert_names_the_set_up(result)
+        assert "needs Python 3.10" in result.stderr and "PYTHON=" in result.stderr
+
+    (tmp_path / "bin" / "python3.12").symlink_to(sys.executable)
+    assert run(old_python, *set_up, cwd=checkout).stdout.startswith("usage: ")
+
+    (tmp_path / "bin" / "python3.12").unlink()
+    make_environment(checkout / ".venv", with_dependencies=True)
+    for entry in ("benchmarks.py", "-m mupq list"):
+        result = run(old_python, *entry.split(), "--help", cwd=checkout)
+        assert result.stdout.startswith(f"usage: pqv8 {ENTRIES[entry]} "), result.stderr
+
+
+def test_an_outdated_venv_is_named_and_starts_no_loop(checkout, bare_python, monkeypatch):
+    outdate(make_environment(checkout / ".venv", with_dependencies=True))
+    monkeypatch.setenv("PATH", str(bare_python.parent))
+    result = run(bare_python, "benchmarks.py", cwd=checkout)
+    assert result.returncode == 1 and f"remove {checkout / '.venv'}" in result.stderr
 
 
 def test_the_bootstrap_knows_every_dependency():
