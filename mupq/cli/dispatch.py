@@ -12,6 +12,7 @@ import textwrap
 from collections.abc import Sequence
 
 from mupq import __version__
+from mupq.cli import sudo
 from mupq.errors import EXIT_FAILED, EXIT_INTERRUPTED, EXIT_USAGE, MupqError, UsageError, suggest
 
 VERBS = {
@@ -75,7 +76,9 @@ def _dispatch(words: list[str]) -> int:
         allow_abbrev=False,  # an abbreviation would break when an option is added
     )
     module.add_arguments(parser)
-    return int(module.run(parser.parse_intermixed_args(_attach_cflags(words[1:]))))
+    arguments = parser.parse_intermixed_args(_attach_cflags(words[1:]))
+    with sudo.giving_back(arguments.results if verb == "bench" else None):
+        return int(module.run(arguments))
 
 
 def _attach_cflags(words: list[str]) -> list[str]:
