@@ -39,10 +39,10 @@ def missing_tools(*, for_tests: bool) -> list[str]:
     present = {"gcc": _has("gcc" if for_tests else "cc")}
     if is_linux:
         present["libc6-dev"] = _has_c_library("cc")
-    if not is_arm:
+    if is_linux and not is_arm:
         present["gcc-aarch64-linux-gnu"] = _has(_CROSS_GCC)
         present["libc6-dev-arm64-cross"] = _has_c_library(_CROSS_GCC)
-    if not is_arm or (for_tests and is_linux):
+    if is_linux and (for_tests or not is_arm):
         present["qemu-user"] = _has("qemu-aarch64")
     if for_tests:
         present["clang"] = _has("clang")

@@ -6,10 +6,10 @@ import subprocess
 from dataclasses import replace
 from pathlib import Path
 
-from mupq.boards.files import find_board
+from mupq.boards.files import bundled_boards, find_board
 from mupq.boards.host import host_identity
-from mupq.boards.identity import mismatch
-from mupq.boards.model import ANY_QEMU_CPU, Board, Target
+from mupq.boards.identity import REMEDY_FOR_ROSETTA, mismatch, native_board
+from mupq.boards.model import ANY_QEMU_CPU, Board, Identity, Target
 from mupq.errors import MupqError
 
 QEMU = "qemu-aarch64"
@@ -29,15 +29,22 @@ def qemu_program() -> str:
 
 
 def choose_target(platform: str | None, host: Board) -> Target:
-    on_arm = host.architecture == "aarch64"
-    if platform == "native" or (platform is None and on_arm):
+    on_arm, identity = host.architecture == "aarch64", _identity_of(host)
+    if identity.translated and not on_arm:
+        return _under_rosetta(platform, host)
+    if platform == "native":
         return Target(host, "local")
+    if platform is None and on_arm:
+        return Target(recognised_board(identity) or host, "local")
+    if platform is None and host.operating_system == "Darwin":
+        note = f"Only the portable implementations run on this {host.architecture} Mac."
+        return Target(host, "local", (f"{note} For the others, reach an Arm machine with --ssh.",))
 
     board = find_board(platform or DEFAULT_BOARD)
-    difference = _difference(board, host)
+    difference = _difference(board, identity)
     if not difference:
         return Target(replace(board, operating_system=host.operating_system), "local")
-    if platform is not None and host.operating_system == "Darwin":
+    if host.operating_system == "Darwin":
         raise MupqError(
             f"this machine is not {board.name}: {difference}. macOS has no {QEMU} to stand in for "
             "it. Reach the board with --ssh, or leave out -p."
@@ -61,8 +68,34 @@ def choose_target(platform: str | None, host: Board) -> Target:
     return Target(host, "local", (note,))
 
 
-def _difference(board: Board, host: Board) -> str:
-    identity = replace(host_identity(), architecture=host.architecture, features=host.features)
+def recognised_board(identity: Identity) -> Board | None:
+    """The bundled board that this very machine is, unless that would leave features unused."""
+    features = native_board(identity).features
+    for board in bundled_boards().values():
+        if not board.generic and board.features >= features and not _difference(board, identity):
+            return replace(board, operating_system=identity.operating_system)
+    return None
+
+
+def _identity_of(host: Board) -> Identity:
+    return replace(
+        host_identity(),
+        architecture=host.architecture,
+        operating_system=host.operating_system,
+        features=host.features,
+    )
+
+
+def _under_rosetta(platform: str | None, host: Board) -> Target:
+    cause = "Python runs under Rosetta, as x86 code"
+    if platform is not None and platform != "native":
+        name = find_board(platform).name
+        raise MupqError(f"{cause}, so it cannot build for {name}. {REMEDY_FOR_ROSETTA}")
+    note = f"{cause}, so only the portable implementations run, translated. {REMEDY_FOR_ROSETTA}"
+    return Target(host, "local", (note,))
+
+
+def _difference(board: Board, identity: Identity) -> str:
     recognisable = board.generic or board.cores or board.models
     unknown = "" if recognisable else "its file has no 'cores' or 'models' to know it by"
     return mismatch(board, identity) or unknown

@@ -14,7 +14,8 @@ for f in /proc/device-tree/model /proc/device-tree/compatible \
 if [ -r $f ]; then (cat $f; echo) | tr '\000' '\n' | sed 's/^/pqv8-model: /'; fi
 done
 if [ "$(uname -s)" = Darwin ]; then
-/usr/sbin/sysctl machdep.cpu.brand_string hw.optional.armv8_2_sha3 2>/dev/null
+for n in machdep.cpu.brand_string hw.optional.armv8_2_sha3 \
+sysctl.proc_translated; do /usr/sbin/sysctl $n 2>/dev/null; done
 fi
 true
 """
@@ -34,6 +35,12 @@ CORES = {
     "0x41:0xd49": "neoverse-n2",
     "0x41:0xd4f": "neoverse-v2",
 }
+
+REMEDY_FOR_32_BITS = "The system is a 32-bit one: install a 64-bit system, not only its kernel."
+REMEDY_FOR_ROSETTA = (
+    "Start an arm64 shell (arch -arm64 zsh), remove .venv, and set up with an arm64 Python: "
+    "make setup PYTHON=/opt/homebrew/bin/python3"
+)
 
 _CRYPTO = frozenset({"asimd", "aes", "pmull", "sha2"})
 _SHA3 = _CRYPTO | {"sha3", "sha512"}
@@ -71,7 +78,9 @@ def parse_identity(answer: str) -> Identity:
     names = models if cores else values("model name") + models
     name = ", ".join([*names[:1], *([" and ".join(sorted(cores))] if cores else [])])
     unique = tuple(dict.fromkeys(models))
-    return Identity(architecture, system, features, cores, unique, name or architecture)
+    translated = values("sysctl.proc_translated") == ["1"]
+    name = (name or architecture) + (", under Rosetta" if translated else "")
+    return Identity(architecture, system, features, cores, unique, name, translated)
 
 
 def features_in(cpuinfo: str) -> frozenset[str]:
@@ -108,6 +117,8 @@ def native_board(identity: Identity) -> Board:
 def mismatch(board: Board, identity: Identity) -> str:
     """Why the machine is not this board, as far as its file tells; nothing if it is."""
     if identity.architecture != board.architecture:
+        if identity.translated:
+            return f"Rosetta makes it look like {identity.architecture}"
         return f"it is {identity.architecture or 'of no known kind'}, not {board.architecture}"
     if missing := sorted(board.features - identity.features - {"asimd"}):
         return f"its CPU lacks {', '.join(missing)}"

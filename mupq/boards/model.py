@@ -33,6 +33,7 @@ class Identity:
     cores: frozenset[str]
     models: tuple[str, ...]  # its names, from every source that gives one
     name: str  # for a reader
+    translated: bool = False  # an Arm Mac, seen by an x86 program under Rosetta
 
 
 @dataclass(frozen=True)

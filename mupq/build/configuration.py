@@ -1,13 +1,13 @@
 """Settles the flags of a build."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from mupq.boards import Board, Target, host_board
 from mupq.boards.model import ANY_QEMU_CPU
 from mupq.build.model import Configuration, Toolchain
-from mupq.build.toolchain import ask, find_toolchain, split_words
+from mupq.build.toolchain import ask, find_toolchain, link_trial, split_words
 from mupq.errors import MupqError
 
 # Runs a command where the compiler is, and gives its output or raises MupqError.
@@ -78,6 +78,28 @@ def configure_with(
         ldflags += ["-fuse-ld=lld"] if lto and toolchain.family == "clang" else []
     strict = os.environ.get("PQV8_WERROR", "0") not in ("", "0")
     return Configuration(target, toolchain, optimisation, lto, tuple(flags), tuple(ldflags), strict)
+
+
+def require_static_library(configuration: Configuration) -> None:
+    """Name a missing static C library once, before every program fails to link."""
+    c = configuration
+
+    def links(ldflags: Iterable[str]) -> bool:
+        try:
+            link_trial(c.toolchain, [*c.cflags, *ldflags])
+        except MupqError:
+            return False
+        return True
+
+    if "-static" not in c.ldflags or links(c.ldflags):
+        return
+    if links(flag for flag in c.ldflags if flag != "-static"):  # else the build will say why not
+        other_way = "" if c.target.connection == "qemu" else "\nOr add --build-there."
+        raise MupqError(
+            f"{c.toolchain.cc[0]} cannot link statically, as programs for a board or QEMU must be. "
+            "Install the static C library. On Fedora or Amazon Linux: "
+            f"sudo dnf install glibc-static{other_way}"
+        )
 
 
 def _tuning(toolchain: Toolchain, ask: Asker, board: Board) -> tuple[list[str], list[str]]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from mupq.build.configuration import without_lto
+from mupq.build.configuration import Asker, without_lto
 from mupq.build.model import Built, CodeSize, Configuration, Toolchain
 from mupq.build.programs import build
 from mupq.build.symbols import Symbol, read_symbols
@@ -75,7 +75,15 @@ def _end_of_code(toolchain: Toolchain, file: Path) -> int:
 
 
 def _size(toolchain: Toolchain, objects: Sequence[Path]) -> CodeSize:
-    sections = _sections(toolchain, objects)
+    return _sum(_sections(toolchain, objects))
+
+
+def size_elsewhere(toolchain: Toolchain, ask: Asker, objects: Sequence[Path]) -> CodeSize:
+    """The size of objects on the machine that `ask` reaches, by that machine's own tool."""
+    return _sum(_listed(toolchain, ask, "size", objects) if objects else [])
+
+
+def _sum(sections: Sequence[tuple[str, int]]) -> CodeSize:
     text, data, bss = (
         sum(size for name, size in sections if kind.match(name)) for kind in (_TEXT, _DATA, _BSS)
     )
@@ -83,10 +91,16 @@ def _size(toolchain: Toolchain, objects: Sequence[Path]) -> CodeSize:
 
 
 def _sections(toolchain: Toolchain, objects: Sequence[Path]) -> list[tuple[str, int]]:
+    return _listed(toolchain, ask, binutil(toolchain, "size"), objects)
+
+
+def _listed(
+    toolchain: Toolchain, ask: Asker, tool: str, objects: Sequence[Path]
+) -> list[tuple[str, int]]:
     # -m is the one format that both of Apple's size programs, old and new, print alike.
     options, line = (["-m"], _MACH_O_LINE) if toolchain.mach_o else (["-A", "-d"], _ELF_LINE)
-    listing = ask([binutil(toolchain, "size"), *options, *map(str, objects)])
+    listing = ask([tool, *options, *map(str, objects)])
     sections = line.findall(listing)
     if not sections:
-        raise MupqError(f"size listed no section of {objects[0]}:\n{listing}")
+        raise MupqError(f"size listed no section of {objects[0]}: {listing[:200]!r}")
     return [(name, int(size)) for name, size in sections]

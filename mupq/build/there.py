@@ -13,16 +13,18 @@ from pathlib import Path
 from typing import Protocol
 
 from mupq import paths
-from mupq.boards import Target
+from mupq.boards import REMEDY_FOR_32_BITS, Target
 from mupq.build import ninja, shared, steps
 from mupq.build.configuration import configure_with
 from mupq.build.directories import build_directory
-from mupq.build.model import Built, Configuration, Flavour, Toolchain
-from mupq.build.toolchain import split_words
+from mupq.build.model import Built, CodeSize, Configuration, Flavour, Toolchain
+from mupq.build.size import size_elsewhere
+from mupq.build.toolchain import compiles_for, is_32_bit_arm, split_words
 from mupq.build.units import Unit, prepare
 from mupq.discover import Implementation
 from mupq.errors import MupqError
 
+_WORK = Path("work")
 _MIRROR = "sources"
 _INCLUDED = (".c", ".h", ".i", ".inc", ".s", ".S")
 _AT_ONCE = 8
@@ -58,6 +60,11 @@ def configure(
     toolchain = Toolchain(
         tuple(command), "clang" if "clang" in version else "gcc", version, machine
     )
+    if target.board.architecture == "aarch64" and compiles_for(toolchain) != "aarch64":
+        remedy = "Name one for AArch64 with --cc."
+        if is_32_bit_arm(toolchain):
+            remedy = f"{REMEDY_FOR_32_BITS} A cross compiler on this machine also works."
+        raise MupqError(f"the board's {command[0]} compiles for {machine}, not AArch64. {remedy}")
     settled = configure_with(toolchain, workshop.output_of, target, optimisation, lto, cflags)
     # The board has its own C library, and a compiler there may be one that we have not met.
     return replace(settled, ldflags=(), strict=False)
@@ -106,6 +113,13 @@ def build(
     ]
 
 
+def code_size(workshop: Workshop, configuration: Configuration, built: Built) -> CodeSize:
+    """Measure the objects where they were built. This machine may have no tool that reads them."""
+    directory = build_directory(configuration) / "there"
+    objects = [_WORK / each.relative_to(directory) for each in built.objects]
+    return size_elsewhere(configuration.toolchain, workshop.output_of, objects)
+
+
 def _obstacle(implementation: Implementation) -> str:
     """Nothing here checks that such a function is ever called, so it must not be measured."""
     original = {file.name for file in implementation.lineage[0].files}
@@ -138,8 +152,8 @@ def _run(
     contents = {f"{_MIRROR}{file}": file.read_bytes() for file in files if file.is_file()}
     contents["build.sh"] = _script(todo, folders | files, wanted).encode(errors="surrogateescape")
     workshop.upload(_archive(contents), "sources.tar")
-    unpack = "rm -rf work && mkdir work && cd work && tar xf ../sources.tar && exec sh build.sh"
-    workshop.output_of(["sh", "-c", unpack])
+    unpack = f"rm -rf {_WORK} && mkdir {_WORK} && cd {_WORK} && tar xf ../sources.tar"
+    workshop.output_of(["sh", "-c", f"{unpack} && exec sh build.sh"])
     with tarfile.open(fileobj=io.BytesIO(workshop.download("made.tgz"))) as archive:
         return {each.name: file.read() for each in archive if (file := archive.extractfile(each))}
 

@@ -6,8 +6,10 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from mupq.boards import CROSS_PREFIX, INSTALL_HINT, Board
+from mupq.boards import CROSS_PREFIX, INSTALL_HINT, REMEDY_FOR_32_BITS, Board
 from mupq.boards.identity import normal_architecture
 from mupq.build.model import Toolchain
 from mupq.errors import MupqError, UsageError, tool_failure
@@ -33,14 +35,23 @@ def find_toolchain(board: Board, host: Board, cc: str | None = None) -> Toolchai
     if for_linux and family == "clang" and not any("-target" in word for word in command):
         command.append(f"--target={CROSS_PREFIX.rstrip('-')}")
     toolchain = Toolchain(tuple(command), family, version, ask([*command, "-dumpmachine"]))
-    architecture = normal_architecture(toolchain.machine.partition("-")[0])
     for_macos = board.operating_system == "Darwin"
-    if architecture != board.architecture or toolchain.mach_o != for_macos:
+    if compiles_for(toolchain) != board.architecture or toolchain.mach_o != for_macos:
+        is_32_bit = board.architecture == "aarch64" and not cc and is_32_bit_arm(toolchain)
         raise UsageError(
             f"{command[0]} compiles for {toolchain.machine or 'nothing'}, "
             f"but the platform {board.name} is {board.architecture} {board.operating_system}"
+            + (f". {REMEDY_FOR_32_BITS}" if is_32_bit else "")
         )
     return toolchain
+
+
+def compiles_for(toolchain: Toolchain) -> str:
+    return normal_architecture(toolchain.machine.partition("-")[0])
+
+
+def is_32_bit_arm(toolchain: Toolchain) -> bool:
+    return compiles_for(toolchain).startswith("arm")
 
 
 def compiler_remedy(host: Board, cross: bool) -> str:
@@ -50,6 +61,14 @@ def compiler_remedy(host: Board, cross: bool) -> str:
     if cross:
         return "Run pqv8 on the board itself, or give a compiler for AArch64 Linux with --cc."
     return "Run: xcode-select --install"
+
+
+def link_trial(toolchain: Toolchain, flags: Sequence[str]) -> None:
+    """Compile and link a small program. Raises MupqError with the compiler's words."""
+    with TemporaryDirectory() as scratch:
+        source = Path(scratch, "trial.c")
+        source.write_text('#include <stdio.h>\nint main(void) { return puts(""); }\n')
+        ask([*toolchain.cc, *flags, str(source), "-o", str(source.with_suffix("")), "-lm"])
 
 
 def archiver(toolchain: Toolchain, lto: bool) -> str:
@@ -70,7 +89,10 @@ def binutil(toolchain: Toolchain, name: str) -> str:
         apples = [f"/usr/bin/{name}"] if sys.platform == "darwin" else []
         return first_installed(*apples, f"llvm-{name}")
     debians = toolchain.machine.replace("-unknown-", "-")  # clang spells the triple out
-    return first_installed(f"{toolchain.machine}-{name}", f"llvm-{name}", f"{debians}-{name}", name)
+    names = (f"{toolchain.machine}-{name}", f"llvm-{name}", f"{debians}-{name}")
+    if name == "size" and sys.platform == "darwin":  # Apple's cannot read ELF
+        return first_installed(*names, "llvm-size")
+    return first_installed(*names, name)
 
 
 def first_installed(*names: str) -> str:

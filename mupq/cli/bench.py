@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from mupq import store
-from mupq.build import Built, Configuration, Flavour, code_size
+from mupq.build import Built, Flavour
 from mupq.build.toolchain import binutil
 from mupq.cli import fleet, messages, options, recording, running
 from mupq.cli.fleet_file import MOST_CPU
@@ -18,6 +18,7 @@ from mupq.report import print_tables
 from mupq.run import BoardLostError, Connection, Harness, ProgramError, Settings, counters, measure
 from mupq.run.connections import Qemu
 from mupq.run.consistency import disagreements, fingerprint
+from mupq.run.measuring import Withhold
 from mupq.run.resume import is_whole
 from mupq.store import Failure, Result, Run
 
@@ -37,6 +38,9 @@ DEFAULT_SELECTION = (
     "sphincs-shake-128f-simple",
 )
 _REBUILT = "another command rebuilt or removed its program before the measurement was over"
+
+# An implementation's outcome, and a remark for each of its figures that was withheld.
+_Measured = tuple[Result | Failure, list[str]]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -114,13 +118,18 @@ def _bench(settings: Settings, arguments: argparse.Namespace, site: Site) -> int
         sized = False
         record = replace(record, warnings=(*record.warnings, f"No code size: {obstacle}."))
 
-    def work(built: Built) -> Result | Failure:
-        outcome = measure(connection, built, counter, settings)
+    def work(built: Built) -> _Measured:
+        withheld = []
+
+        def withhold(figure: str, reason: str) -> None:
+            withheld.append(f"No {figure}: {' '.join(reason.split()).rstrip('.')}")
+
+        outcome = measure(connection, built, counter, settings, withhold)
         if isinstance(outcome, Result) and sized:
-            outcome = _with_code_size(outcome, site.plan.configuration, built)
+            outcome = replace(outcome, code_size=_code_size(site, built, withhold))
         if fingerprint(built) != fingerprints[built.implementation.label]:
-            return Failure(outcome.scheme, outcome.implementation, "build", _REBUILT)
-        return outcome
+            outcome = Failure(outcome.scheme, outcome.implementation, "build", _REBUILT)
+        return outcome, withheld
 
     with nullcontext() if exact else site.alone():
         path, record = recording.begin(arguments, record)
@@ -133,7 +142,7 @@ def _measure_missing(
     site: Site,
     connection: Connection,
     programs: Sequence[Built],
-    work: Callable[[Built], Result | Failure],
+    work: Callable[[Built], _Measured],
     record: Run,
     path: Path,
 ) -> int:
@@ -141,16 +150,22 @@ def _measure_missing(
     order = {(each.scheme.name, each.name): i for i, each in enumerate(plan.implementations)}
     measured = {result.label for result in record.results}
     missing = [built for built in programs if built.implementation.label not in measured]
+    warnings = dict.fromkeys(record.warnings)
+    lacking: dict[str, list[str]] = {}  # the implementations by remark, so that each is made once
 
-    def keep(_: Built, outcome: Result | Failure) -> str:
+    def keep(_: Built, done: _Measured) -> str:
         nonlocal record
+        outcome, withheld = done
         if isinstance(outcome, Failure):
             record = replace(record, failures=(*record.failures, outcome))
         else:
             results = [*record.results, outcome]
             results.sort(key=lambda result: order.get((result.scheme, result.implementation), -1))
-            warnings = dict.fromkeys((*record.warnings, *disagreements(outcome, record.results)))
-            record = replace(record, results=tuple(results), warnings=tuple(warnings))
+            warnings.update(dict.fromkeys(disagreements(outcome, record.results)))
+            for remark in withheld:
+                lacking.setdefault(remark, []).append(outcome.label)
+            gaps = (f"{remark} ({', '.join(names)})." for remark, names in lacking.items())
+            record = replace(record, results=tuple(results), warnings=(*warnings, *gaps))
         store.save(record, path)
         return _progress_words(outcome)
 
@@ -200,23 +215,26 @@ def _any_harness(connection: Connection, programs: Sequence[Built]) -> Harness:
 
 
 def _size_obstacle(site: Site) -> str:
-    """Objects that were built on a board are measured here."""
-    if not site.builds_there:
-        return ""
-    if site.plan.configuration.lto:
-        return "with LTO, it is not measured for programs that are built over a connection"
+    """Why no implementation can get a code size; nothing if they can."""
+    configuration = site.plan.configuration
+    if site.builds_there:
+        reason = "with LTO, it is not measured for programs that are built over a connection"
+        return reason if configuration.lto else ""
     try:
-        binutil(site.plan.configuration.toolchain, "size")
+        binutil(configuration.toolchain, "size")
     except MupqError as error:
         return str(error)
     return ""
 
 
-def _with_code_size(result: Result, configuration: Configuration, built: Built) -> Result | Failure:
+def _code_size(site: Site, built: Built, withhold: Withhold) -> store.CodeSize | None:
     try:
-        return replace(result, code_size=store.CodeSize(*astuple(code_size(configuration, built))))
-    except MupqError as error:
-        return Failure(result.scheme, result.implementation, "size", str(error))
+        return store.CodeSize(*astuple(site.code_size(built)))
+    except BoardLostError:
+        raise
+    except (MupqError, OSError) as error:
+        withhold("code size", str(error).rpartition("\n")[2])  # the command before it is long
+        return None
 
 
 def _progress_words(outcome: Result | Failure) -> str:

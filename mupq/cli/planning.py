@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from mupq.boards import choose_target, host_board
 from mupq.build import Configuration, configure, obstacle
+from mupq.build.configuration import require_static_library
 from mupq.build.sanitizers import sanitized
 from mupq.build.symmetric import with_pqclean_common
 from mupq.cli.messages import note, subjects
@@ -58,6 +59,7 @@ def plan_for(
     if wants_sanitizers(arguments):
         own_level = arguments.opt != "speed" or re.search(r"(^|\s)-O", arguments.cflags)
         configuration = sanitized(configuration, keep_optimisation=bool(own_level))
+    require_static_library(configuration)
     if arguments.symmetric == "pqclean":
         configuration = with_pqclean_common(configuration, catalog.implementations, note)
     board = configuration.target.board

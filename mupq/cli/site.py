@@ -1,6 +1,7 @@
 """Where a command's programs run: here, under QEMU, or on a board that --ssh or --uart reaches."""
 
 import argparse
+import shutil
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
@@ -8,20 +9,24 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mupq.boards import (
+    CROSS_PREFIX,
     IDENTIFY_SCRIPT,
     Identity,
     Target,
     find_board,
+    host_identity,
     mismatch,
     native_board,
     parse_identity,
+    recognised_board,
 )
-from mupq.build import Built, Flavour, configure, there
+from mupq.build import Built, Flavour, code_size, configure, there
+from mupq.build.model import CodeSize
 from mupq.build.toolchain import binutil
 from mupq.cli import building, messages, planning, running
 from mupq.discover import Catalog
 from mupq.errors import MupqError, UsageError
-from mupq.run import Connection, connect, lock
+from mupq.run import Connection, connect, lock, resume
 from mupq.run.lines import DEFAULT_BAUD, Line, PortBusyError, SerialLine, SshLine
 from mupq.run.remote import Remote
 from mupq.run.session import Session
@@ -46,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     group.add_argument(
         "--build-there",
         action="store_true",
-        help="use the board's own compiler, as is always done on a Mac",
+        help="use the board's own compiler, as is done unasked for a Mac or from one",
     )
     return group
 
@@ -124,6 +129,11 @@ class Site:
         building.note_outcomes(configuration, outcomes)
         return outcomes
 
+    def code_size(self, built: Built) -> CodeSize:
+        if self.remote and self.builds_there:
+            return there.code_size(self.remote.session, self.plan.configuration, built)
+        return code_size(self.plan.configuration, built)
+
     def connect(self) -> Connection:
         configuration = self.plan.configuration
         target = configuration.target
@@ -150,9 +160,11 @@ def open_site(
 ) -> Iterator[Site]:
     cancelled = cancelled or threading.Event()
     with reach(arguments, cancelled) as remote:
+        if _resumes_native(arguments, remote.identity if remote else host_identity()):
+            arguments = argparse.Namespace(**vars(arguments) | {"platform": "native"})
         builds_there, configuration = False, None
         if remote:
-            builds_there = arguments.build_there or remote.identity.operating_system == "Darwin"
+            builds_there = _builds_there(arguments, remote.identity)
             target = _target(arguments, remote.identity)
             choices = (target, arguments.opt, arguments.lto, arguments.cc, arguments.cflags)
             if builds_there:
@@ -167,9 +179,31 @@ def open_site(
         yield Site(plan, remote, address(arguments), builds_there, arguments.timeout, cancelled)
 
 
+def _resumes_native(arguments: argparse.Namespace, identity: Identity) -> bool:
+    """Whether --resume, without -p, finds that a recognised board's latest run is a native one."""
+    if not getattr(arguments, "resume", False) or arguments.platform is not None:
+        return False
+    if not (board := recognised_board(identity)):
+        return False
+    native, own = ([name, f"{name}-custom"] for name in ("native", board.name))
+    keys = [key] if (key := arguments.name or address(arguments)) else [*own, *native]
+    runs = [found[1] for key in keys if (found := resume.latest(arguments.results, key))]
+    return bool(runs) and max(runs, key=lambda run: run.started).machine.board in native
+
+
+def _builds_there(arguments: argparse.Namespace, identity: Identity) -> bool:
+    """A Mac builds for itself, and for Linux only if it has been given a cross compiler."""
+    if arguments.build_there or identity.operating_system == "Darwin":
+        return True
+    on_a_mac = host_identity().operating_system == "Darwin"
+    return on_a_mac and not arguments.cc and not shutil.which(f"{CROSS_PREFIX}gcc")
+
+
 def _target(arguments: argparse.Namespace, identity: Identity) -> Target:
     board = native_board(identity)
-    if arguments.platform not in (None, "native"):
+    if arguments.platform is None:
+        board = recognised_board(identity) or board
+    elif arguments.platform != "native":
         board = find_board(arguments.platform)
         if difference := mismatch(board, identity):
             raise MupqError(

@@ -1,20 +1,26 @@
 """The tools on this machine. Each is tried, since one that is there may still not work."""
 
 import shutil
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from mupq import pqclean
-from mupq.boards import Board, bundled_boards, host_board, host_identity, mismatch, qemu_program
-from mupq.build.toolchain import ask, find_toolchain
+from mupq.boards import (
+    REMEDY_FOR_32_BITS,
+    REMEDY_FOR_ROSETTA,
+    Board,
+    bundled_boards,
+    host_board,
+    host_identity,
+    mismatch,
+    qemu_program,
+)
+from mupq.build.toolchain import find_toolchain, link_trial
 from mupq.doctor.findings import Finding, State
 from mupq.doctor.packages import install_command
 from mupq.errors import MupqError
 from mupq.run.emulator import LOG_SLOWDOWN, PLUGIN_REMEDY, find_emulator
-
-_PROGRAM = '#include <stdio.h>\nint main(void) { return puts(""); }\n'
 
 
 def host_findings() -> Iterator[Finding]:
@@ -27,6 +33,8 @@ def host_findings() -> Iterator[Finding]:
         if host != arm:
             cross = ("gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross")
             yield _compiler("Cross compiler", arm, None, ("-static",), *cross)
+        else:  # for --ssh, --uart and QEMU
+            yield _compiler("Static C library", arm, None, ("-static",), "libc6-dev")
         yield _compiler("clang, with LTO", arm, "clang", ("-flto", "-fuse-ld=lld"), "clang", "lld")
         yield _qemu(system)
     yield _pqclean(system)
@@ -40,12 +48,19 @@ def host_findings() -> Iterator[Finding]:
 def _machine() -> Finding:
     identity = host_identity()
     detail = f"{identity.name}; {identity.architecture} {identity.operating_system}"
+    if identity.translated:
+        return Finding(State.LACKING, "Machine", f"{detail}. {REMEDY_FOR_ROSETTA}")
+    if _is_32_bit_arm():
+        return Finding(State.LACKING, "Machine", f"{detail}. {REMEDY_FOR_32_BITS}")
     if native := [name for name, each in bundled_boards().items() if not mismatch(each, identity)]:
         detail += f". It runs natively: {', '.join(native)}"
-    if identity.architecture.startswith("arm"):
-        detail += ". A 32-bit system cannot run AArch64 programs: install a 64-bit one"
-        return Finding(State.LACKING, "Machine", detail)
     return Finding(State.OK, "Machine", detail)
+
+
+def _is_32_bit_arm() -> bool:
+    """uname names the kernel, which may have 64 bits under a system of 32."""
+    architecture = host_identity().architecture
+    return architecture.startswith("arm") or (architecture == "aarch64" and sys.maxsize < 2**32)
 
 
 def _compiler(
@@ -54,12 +69,9 @@ def _compiler(
     host = host_board()
     try:
         toolchain = find_toolchain(board, host, cc)
-        with TemporaryDirectory() as scratch:
-            source = Path(scratch, "trial.c")
-            source.write_text(_PROGRAM)
-            ask([*toolchain.cc, *flags, str(source), "-o", str(source.with_suffix(""))])
+        link_trial(toolchain, flags)
     except MupqError as error:
-        fix = install_command(host.operating_system, *packages)
+        fix = "" if _is_32_bit_arm() else install_command(host.operating_system, *packages)
         return Finding(State.LACKING, topic, _cause(error), fix)
     return Finding(State.OK, topic, toolchain.version)
 

@@ -5,13 +5,21 @@ import shutil
 # By Debian's names; a system's own name is listed where it differs.
 _MANAGERS = {
     "apt-get": ("sudo apt-get install", {}),
-    "dnf": ("sudo dnf install", {"build-essential": "gcc", "openssh-client": "openssh-clients"}),
+    "dnf": (
+        "sudo dnf install",
+        {
+            "build-essential": "gcc",
+            "libc6-dev": "glibc-static",
+            "openssh-client": "openssh-clients",
+        },
+    ),
     "pacman": (
         "sudo pacman -S",
         {
             "build-essential": "gcc",
             "cargo": "rust",
             "gcc-aarch64-linux-gnu": "aarch64-linux-gnu-gcc",
+            "libc6-dev": "glibc",
             "libc6-dev-arm64-cross": "aarch64-linux-gnu-glibc",
             "openssh-client": "openssh",
         },

@@ -8,6 +8,8 @@ from mupq.store import Result, Run
 STEADY_SHARE = 0.95
 # Without a cycle counter the pace also shows other load, which is no fault of the clock.
 STEADY_SHARE_OF_LOOP = 0.85
+# Apple's clock falls as more cores of a cluster wake, however cool they are: an M1's by 5%.
+STEADY_SHARE_ON_APPLE = 0.85
 _FIXED_GOVERNORS = ("", "performance", "userspace")
 
 
@@ -23,6 +25,8 @@ def governor_advice(governor: str) -> str:
 
 def lowest_steady_pace(run: Run) -> float:
     share = STEADY_SHARE if run.counter.unit == "cycles" else STEADY_SHARE_OF_LOOP
+    if run.machine.cpu.startswith("Apple"):
+        share = min(share, STEADY_SHARE_ON_APPLE)
     return share * max(_paces(run), default=0)
 
 

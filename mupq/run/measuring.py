@@ -1,13 +1,14 @@
 """Checks one implementation, and then measures it."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from mupq.build import Built, Flavour
 from mupq.discover.selection import groups_of
 from mupq.run import checks, counters
 from mupq.run.connections import Connection
-from mupq.run.errors import ProgramError
+from mupq.run.errors import HangError, MeasurementError, ProgramError
 from mupq.run.harness import Harness, Rounds, Samples, Speed
 from mupq.store import CoreState, Counter, Failure, Hashing, Result
 
@@ -19,7 +20,13 @@ MOST_HASHING_ROUNDS = 20
 INSTRUCTIONS_PER_SECOND = 500_000_000
 # Even FEWEST_SAMPLES are given up for a scheme that would overdraw the budget this many times.
 MOST_BUDGETS = 4
+# How far an operation's cost, less that of the hooks, may be from its cost without them.
+HOOK_TOLERANCE = 0.05
+HOOK_TOLERANCE_OF_CLOCK = 0.10
 _BATCH = 10_000  # rounds in one run of the program, which keeps its output small
+
+# Is told which figure is left out, and why.
+Withhold = Callable[[str, str], None]
 
 
 @dataclass(frozen=True)
@@ -37,9 +44,13 @@ class Settings:
 
 
 def measure(
-    connection: Connection, built: Built, counter: Counter, settings: Settings
+    connection: Connection, built: Built, counter: Counter, settings: Settings, withhold: Withhold
 ) -> Result | Failure:
-    """A failure at any stage voids the figures from the earlier ones."""
+    """Check and measure one implementation.
+
+    A crash or a wrong answer at any stage voids every figure. If the machine or its counter fails
+    while stack or hashing is measured, that figure alone is withheld.
+    """
     implementation, scheme = built.implementation, built.implementation.scheme
     harness = Harness(connection, built.programs[Flavour.PLAIN], scheme.kind)
     # The hooks are in common/ alone. A share that misses other hashing would be too small.
@@ -52,13 +63,12 @@ def measure(
         speed = _speed(harness, counter, settings) if settings.speed else Speed({}, {}, CoreState())
         rounds = _further_rounds(settings, speed.samples)
         stage = "stack"
-        stack = harness.stack(replace(rounds, count=1)) if settings.stack else {}
+        stack = _stack(harness, rounds, withhold) if settings.stack else {}
         stage = "hashing"
         hashing = {}
         if settings.hashing and hooked:
-            hashing = _hashing(
-                replace(harness, program=built.programs[Flavour.HASHING]), counter, rounds
-            )
+            with_hooks = replace(harness, program=built.programs[Flavour.HASHING])
+            hashing = _hashing(harness, with_hooks, counter, rounds, speed.samples, withhold)
     except ProgramError as error:
         return Failure(scheme.name, implementation.name, stage, str(error))
     return Result(
@@ -160,7 +170,53 @@ def _further_rounds(settings: Settings, speed: Samples) -> Rounds:
     return replace(rounds, warm_up=taken >= (settings.samples or FEWEST_SAMPLES))
 
 
-def _hashing(harness: Harness, counter: Counter, rounds: Rounds) -> dict[str, Hashing]:
-    """Every scheme hashes. If the hooks saw nothing, it did so elsewhere, and 0% would be wrong."""
-    shares = harness.hashing(counter.name, rounds, counter.cpu)
-    return shares if any(share.symmetric for share in shares.values()) else {}
+def _stack(harness: Harness, rounds: Rounds, withhold: Withhold) -> dict[str, int]:
+    try:
+        return harness.stack(replace(rounds, count=1))
+    except MeasurementError as error:
+        withhold("stack use", str(error))
+        return {}
+
+
+def _hashing(
+    plain: Harness,
+    with_hooks: Harness,
+    counter: Counter,
+    rounds: Rounds,
+    speed: Samples,
+    withhold: Withhold,
+) -> dict[str, Hashing]:
+    """Return the shares that can be trusted.
+
+    With a real counter a hook is a system call, which may cost more than the hash that it times and
+    disturbs the code around it. So each corrected total must agree with the same rounds' speed.
+    """
+    exact = counters.is_exact(counter)
+    try:
+        if not speed and not exact:
+            speed = plain.speed(counter.name, rounds, counter.cpu).samples
+        try:
+            shares = with_hooks.hashing(counter.name, rounds, counter.cpu)
+        except HangError as error:
+            if not speed:  # nothing shows that these rounds end without the hooks
+                raise
+            raise MeasurementError(str(error)) from error
+    except MeasurementError as error:
+        withhold("hashing share", str(error))
+        return {}
+    # Every scheme hashes. If the hooks saw nothing, it did so elsewhere, and 0% would be wrong.
+    if not any(share.symmetric for share in shares.values()):
+        return {}
+    if exact:
+        return shares
+
+    tolerance = HOOK_TOLERANCE if counter.unit == "cycles" else HOOK_TOLERANCE_OF_CLOCK
+    trusted = {}
+    for name, share in shares.items():
+        expected = sum(speed[name][: rounds.count])
+        if abs(share.total - expected) <= tolerance * expected:
+            trusted[name] = share
+        else:
+            reason = f"counting it changed the operation's cost by more than {tolerance:.0%}"
+            withhold(f"hashing share of {name}", reason)
+    return trusted

@@ -61,7 +61,8 @@ def test_the_host_is_read_from_the_system(monkeypatch):
         (arm(PI4), "armv8-a+crypto", "armv8-a+crypto", "qemu"),
     ],
 )
-def test_the_choice_of_board_and_connection(host, platform, board, connection):
+def test_the_choice_of_board_and_connection(host, platform, board, connection, monkeypatch):
+    monkeypatch.setattr("mupq.boards.host._answer", lambda: "")  # no board that we know
     target = choose_target(platform, host)
     assert (target.board.name, target.connection, target.notes) == (board, connection, ())
 

@@ -1,8 +1,19 @@
 """A board's name goes to that board alone."""
 
+from itertools import islice
+
 import pytest
 
-from mupq.boards import bundled_boards, choose_target, host_board, mismatch, parse_identity
+from mupq.boards import (
+    bundled_boards,
+    choose_target,
+    host_board,
+    host_cpu_name,
+    mismatch,
+    parse_identity,
+)
+from mupq.build import configure
+from mupq.doctor import State, host_findings
 from mupq.errors import MupqError
 
 PLAIN = "fp asimd evtstrm crc32 cpuid"
@@ -41,7 +52,8 @@ MACHINES = [
     ("apple-m2", mac("Apple M2 Pro")),
     ("apple-m3", mac("Apple M3 Max")),
     ("apple-m4", mac("Apple M4")),
-    (None, mac("Apple M5")),
+    ("apple-m5", mac("Apple M5 Pro")),
+    (None, mac("Apple M6")),
     (None, linux(PLAIN, "0xd03", "Raspberry Pi Zero 2 W Rev 1.0")),
     (None, linux(CRYPTO, "0xd08", "Amazon EC2")),
     (None, linux(CRYPTO, "0xd0c", "Ampere")),
@@ -69,6 +81,45 @@ def be(monkeypatch):
         return host_board()
 
     return become
+
+
+@pytest.mark.parametrize(("name", "answer"), MACHINES[:-2], ids=[str(n) for n, _ in MACHINES[:-2]])
+def test_a_recognised_board_gets_its_build_without_being_named(be, name, answer):
+    host = be(answer)
+    assert choose_target(None, host) == choose_target(name or "native", host)
+    assert choose_target("native", host).board == host
+
+
+def test_no_feature_is_given_up_for_a_boards_name(be):
+    assert choose_target(None, be(PI4.replace(PLAIN, CRYPTO))).board.name == "native"
+
+
+def test_rosetta_is_named_and_a_mac_gets_no_advice_for_apt(be):
+    intel = mac("Apple M1").replace("arm64", "x86_64")
+    [note] = choose_target(None, be(intel)).notes
+    assert "--ssh" in note and "apt" not in note and "Rosetta" not in note
+
+    host = be(f"{intel}sysctl.proc_translated: 1\n")
+    [note] = choose_target(None, host).notes
+    assert "arch -arm64" in note and "apt" not in note
+    assert host_cpu_name() == "Apple M1, under Rosetta"  # as a run records it
+    with pytest.raises(MupqError, match=r"Rosetta.*cannot build for apple-m1.*arch -arm64"):
+        choose_target("apple-m1", host)
+    machine = next(host_findings())
+    assert machine.state is State.LACKING and "arch -arm64" in machine.detail
+
+
+def test_a_32_bit_system_under_a_64_bit_kernel_is_named(be, tmp_path, monkeypatch):
+    be(PI4)
+    (tmp_path / "gcc").write_text("#!/bin/sh\necho arm-linux-gnueabihf\n")
+    (tmp_path / "gcc").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("sys.maxsize", 2**31 - 1)
+    machine, compiler = islice(host_findings(), 2)
+    assert machine.state is State.LACKING and "install a 64-bit system" in machine.detail
+    assert (compiler.state, compiler.fix) == (State.LACKING, "")
+    with pytest.raises(MupqError, match=r"gnueabihf.*install a 64-bit system"):
+        configure(choose_target(None, host_board()))
 
 
 def test_a_board_runs_natively_on_itself_alone(be):

@@ -12,8 +12,8 @@ from mupq.report.comma_separated import comma_separated
 from mupq.report.view import view_of
 from mupq.run import ProgramError, Rounds, Settings
 from mupq.run.counters import set_up
-from mupq.run.measuring import _speed
-from mupq.store import Result, Run, Toolchain
+from mupq.run.measuring import _hashing, _speed
+from mupq.store import CoreState, Result, Run, Toolchain
 
 ROUNDS = Rounds(seed=1, message_bytes=59, first=0, count=4)
 SYSTEMS = {"perf_event": "linux", "kperf": "macos", "thread_selfcounts": "macos"}
@@ -125,6 +125,50 @@ def test_a_sagging_clock_is_warned_of_and_stored(machine, counter, tmp_path):
     [warning] = report.caveats(hot)
     assert "sagged to 50%" in warning and "(toy/ref)" in warning
     assert "1,000 to 2,000 MHz" in text_of(hot) and row_of(hot)["clock_sagged"] == "yes"
+
+
+@pytest.mark.parametrize(("cpu", "is_warned"), [("Apple M1", False), ("Cortex-A72", True)])
+def test_apples_clock_may_vary_with_the_cores_that_are_awake(macos, cpu, is_warned):
+    run = run_on(macos(), "kperf")
+    state = CoreState(pace=(3_204_000, 3_036_000))
+    results = (replace(run.results[0], core_state=state),)
+    run = replace(run, machine=replace(run.machine, cpu=cpu), results=results)
+    assert any("cooling" in each for each in report.caveats(run)) == is_warned
+    assert "3,036 to 3,204 MHz" in text_of(run)
+
+
+def shares_on(plain, with_hooks, name, speed):
+    withheld = {}
+    counter, _ = set_up(plain, name)
+    return _hashing(plain, with_hooks, counter, ROUNDS, speed, withheld.__setitem__), withheld
+
+
+@pytest.mark.parametrize(("work", "kept"), [(102_000, 3), (110_000, 0), (90_000, 0)])
+def test_a_share_is_withheld_if_the_hooks_change_the_cost(machine, counter, work, kept):
+    shares, withheld = shares_on(machine(hashing=1), machine(hashing=1, work=work), counter, {})
+    assert (len(shares), len(withheld)) == (kept, 3 - kept)
+    assert all("by more than 5%" in reason for reason in withheld.values())
+
+
+def test_each_share_is_checked_against_the_speed_of_its_own_rounds(macos):
+    harness = macos(hashing=1)
+    speed = harness.speed("kperf", replace(ROUNDS, count=20)).samples
+    speed["sign"] = tuple(each // 2 for each in speed["sign"])
+    shares, withheld = shares_on(harness, harness, "kperf", speed)
+    assert (list(shares), list(withheld)) == (["keypair", "verify"], ["hashing share of sign"])
+
+
+def test_a_fault_of_the_counter_costs_the_share_and_one_of_the_scheme_does_not_pass(
+    machine, counter
+):
+    def with_fault(fault):
+        faulty = machine(hashing=1, fault=fault, **{"from": MIDWAY})
+        return shares_on(machine(hashing=1), faulty, counter, {})
+
+    assert with_fault("frozen") == ({}, {"hashing share": "the counter stands still"})
+    for fault, words in (("error", "sign returned 1"), ("signal", "SIGTERM")):
+        with pytest.raises(ProgramError, match=words):
+            with_fault(fault)
 
 
 def test_a_clock_that_follows_the_load_rises_before_the_first_sample(machine, counter, files):

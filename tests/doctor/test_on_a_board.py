@@ -16,7 +16,7 @@ def port(tmp_path, monkeypatch):
 
 
 def test_the_counters_are_tried_on_the_board(cli, port):
-    outcome = cli("doctor", "--uart", port)
+    outcome = cli("doctor", "-p", "native", "--uart", port)
     assert outcome.status == 0, outcome.stdout
     assert "ok       Platform: native (uart)" in outcome.stdout
     assert "Counter " in outcome.stdout

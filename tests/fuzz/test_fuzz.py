@@ -9,6 +9,7 @@ import pytest
 from scripts import fuzz, system_packages
 from tests.harness.faults import COMPARISON, changed, in_sign
 from tests.support import needs
+from tests.support.boards import sanitized_for
 from tests.support.toys import write_scheme
 
 pytestmark = needs.on_linux  # Apple's clang has no libFuzzer
@@ -19,6 +20,7 @@ def _libfuzzer():
     needs.tool("clang")
     if system_packages.missing_for_clang():
         needs.lack("a tool", "clang's libFuzzer is not installed")
+    sanitized_for("native", cc="clang")
 
 
 FAULTS = {

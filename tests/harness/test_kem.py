@@ -5,6 +5,7 @@ import re
 from mupq import store
 from tests.harness.test_checks import sections
 from tests.harness.toy_kem import KEM, changed, write_kem
+from tests.support.shares import trusting_shares
 
 DECAPS = "return derive(ss, ct, sk);"
 FAULTS = {
@@ -41,6 +42,7 @@ def test_every_planted_fault_fails_its_implementation_alone(cli, toy_tree):
     assert f"1 passed, {len(FAULTS)} failed" in outcome.stdout
 
 
+@trusting_shares
 def test_only_a_sound_kem_is_measured(cli, toy_tree, tmp_path):
     write_kem(toy_tree, {"ref": KEM, "malleable": FAULTS["malleable"][0]})
     outcome = cli("bench", "toy", "--schemes-from", toy_tree, "--results", tmp_path / "r", "-i", 3)

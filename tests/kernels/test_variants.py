@@ -17,7 +17,7 @@ from tests.kernels.families import (
     schemes,
 )
 from tests.support import needs
-from tests.support.boards import configuration_for
+from tests.support.boards import configuration_for, sanitized_for
 from tests.support.toys import write_scheme
 
 system, exhaustive = pytest.mark.system, pytest.mark.exhaustive
@@ -84,6 +84,7 @@ def test_known_answer(cli, scheme, cc, build):
 @system
 @pytest.mark.parametrize("scheme", schemes(sample=["lightsaber"]))
 def test_sanitizers(cli, scheme):
+    sanitized_for(PLATFORM)
     expect_known_answer(cli, scheme, "--sanitize")
 
 

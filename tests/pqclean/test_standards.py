@@ -6,6 +6,7 @@ import pytest
 
 from mupq import pqclean, store
 from tests.support.boards import configuration_for
+from tests.support.shares import trusting_shares
 
 CRYPTO, SHA3 = "armv8-a+crypto", "armv8.2-a+sha3"
 THEIRS = ("--impl", "clean,aarch64")
@@ -43,6 +44,7 @@ def test_sphincs_for_the_sha3_extension_passes(cli):
 
 @pytest.mark.system
 @pytest.mark.parametrize(("option", "linked"), [("pqv8", "tuned"), ("pqclean", "pqclean")])
+@trusting_shares
 def test_a_run_records_the_source_and_the_symmetric_code(cli, tmp_path, option, linked):
     words = ["ml-kem-512", "falcon-512", "--impl", "clean", "--symmetric", option]
     outcome = cli("bench", *words, "-i", 1, "--nostack", "--results", tmp_path)

@@ -174,7 +174,7 @@ def test_the_commands_work_over_a_console(cli, bench, toy_tree, runs, console):
     assert (run.machine.connection, run.machine.host, run.counter.name) == ("uart", port, "clock")
     assert len(run.results[0].speed["sign"]) == 3
     for verb in ("test", "testvectors"):
-        outcome = cli(verb, "--schemes-from", toy_tree, "--uart", port)
+        outcome = cli(verb, "--schemes-from", toy_tree, "-p", "native", "--uart", port)
         assert outcome.status == 0 and "on native (uart)" in outcome.stdout, outcome.stderr
     outcome = bench("-u", port, "-p", "apple-m1")
     assert outcome.status == 1 and f"{port} is not apple-m1" in outcome.stderr

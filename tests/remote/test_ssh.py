@@ -12,6 +12,7 @@ from tests.harness import faults
 from tests.remote import machines
 from tests.remote.console import wait_until
 from tests.support import needs
+from tests.support.shares import trusting_shares
 from tests.support.toys import write_scheme
 
 pytestmark = [
@@ -30,6 +31,7 @@ def server(stack, tmp_path, lock, board_tmp):
     return start
 
 
+@trusting_shares
 def test_a_run_is_cut_midway_and_resumed(bench, toy_tree, runs, server, board_tmp, monkeypatch):
     over_ssh = server()
     gate = toy_tree.parent / "gate"
@@ -87,6 +89,7 @@ def test_ssh_s_own_complaint_is_passed_on(bench, toy_tree, server):
     assert re.search("ssh localhost: .*Host key verification failed", outcome.stderr, re.DOTALL)
 
 
+@trusting_shares
 def test_a_machine_that_says_it_is_a_mac_builds_for_itself(bench, toy_tree, runs, server, tmp_path):
     """It is still Linux, with its own compiler and ELF programs."""
     tools, log = tmp_path / "bin", tmp_path / "compiled"

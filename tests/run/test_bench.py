@@ -9,6 +9,7 @@ import pytest
 from mupq import paths, store
 from tests.harness import faults
 from tests.support.boards import emulated_configuration
+from tests.support.shares import trusting_shares
 from tests.support.toys import write_scheme
 
 
@@ -30,6 +31,7 @@ def stored(runs):
 
 
 @pytest.mark.parametrize("platform", [(), ("-p", "native")])
+@trusting_shares
 def test_a_run_is_printed_and_stored(bench, toy_tree, runs, platform):
     write_scheme(toy_tree, "toy", {"ref": {}, "twin": {}})
     outcome = bench("-i", 7, "--seed", 5, "--mlen", 300, *platform)
@@ -63,6 +65,7 @@ def test_a_slow_scheme_gets_fewer_samples_unless_they_are_asked_for(bench, toy_t
     assert len(warmed_up.speed["sign"]) == 6
 
 
+@trusting_shares
 def test_code_that_bypasses_the_harness_is_marked(bench, toy_tree, runs):
     own = faults.changed("if (randombytes(sk, 16) != 0) return -1;", "memset(sk, rand(), 16);")
     bundled = {"fips202x2.c": "int unused_permutation(void) { return 0; }\n"}

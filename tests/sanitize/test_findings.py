@@ -5,15 +5,15 @@ import re
 import pytest
 
 from mupq.boards import choose_target, host_board
-from mupq.build import Flavour, build, configure
+from mupq.build import Flavour, build, configure, sanitizers
 from mupq.build.directories import build_directory
-from mupq.build.sanitizers import sanitized
 from mupq.discover import find
 from mupq.run import Harness, ProgramError, Rounds, connect
 from mupq.run.findings import FindingError, Sanitized, finding
 from tests.harness.faults import in_sign
 from tests.harness.test_checks import sections
 from tests.support import needs
+from tests.support.boards import sanitized_for
 from tests.support.toys import write_scheme
 
 MARK = "/* planted */"
@@ -40,7 +40,7 @@ def configuration():
     target = choose_target(None, host_board())
     if target.board.architecture != "aarch64":
         needs.qemu()
-    return sanitized(configure(target))
+    return sanitized_for(None)
 
 
 def harness_of(configuration, tree):
@@ -85,6 +85,30 @@ def test_a_compiler_without_the_runtime_is_explained(cli, configuration):
     outcome = cli("test", "--sanitize", "snova-24-5-16-4-esk", "--cc", "clang", nowhere)
     assert outcome.status == 1
     assert "cannot link the sanitizers" in outcome.stderr and "--cc gcc" in outcome.stderr
+
+
+@pytest.mark.usefixtures("configuration")
+def test_a_runtime_that_hangs_is_not_blamed_on_the_scheme(cli, toy_tree, tmp_path, monkeypatch):
+    header = tmp_path / "hang.h"
+    header.write_text(
+        "int pause(void);\n__attribute__((constructor)) static void hang(void) { pause(); }\n"
+    )
+    monkeypatch.setattr(sanitizers, "START_SECONDS", 0.5)
+    write_scheme(toy_tree, "toy")
+    outcome = cli("test", "--sanitize", "--schemes-from", toy_tree, f"--cflags=-include {header}")
+    assert (outcome.status, outcome.stdout) == (1, "")
+    assert "even in an empty program" in outcome.stderr and "had not ended" in outcome.stderr
+
+
+def test_nor_is_one_without_address_space(cli, configuration, toy_tree, monkeypatch):
+    if configuration.target.connection != "qemu":
+        needs.lack("emulation", "QEMU narrows the address space")
+    monkeypatch.setenv("QEMU_RESERVED_VA", hex(1 << 33))
+    write_scheme(toy_tree, "toy")
+    outcome = cli("test", "--sanitize", "--schemes-from", toy_tree)
+    assert (outcome.status, outcome.stdout) == (1, "")
+    assert "39-bit addresses" in outcome.stderr
+    assert "AddressSanitizer failed to allocate" in outcome.stderr  # the runtime's own words
 
 
 def test_a_board_is_refused_before_it_is_reached(cli, tmp_path):

@@ -4,7 +4,7 @@ import pytest
 
 from mupq.discover import find
 from mupq.run.checks import BAD_INPUT, GUARD_PAGES
-from tests.support.boards import configuration_for
+from tests.support.boards import configuration_for, sanitized_for
 from tests.support.probes import harness_for
 
 SNOVA = find([], ["snova"]).implementations
@@ -56,5 +56,6 @@ def test_other_bad_input_is_survived(scheme):
 def test_the_sanitizers_find_nothing_in_snova(cli, scheme, implementation):
     # ref is the same C everywhere, and QEMU would take minutes over each of its largest sets.
     platform = ["-p", "native"] if implementation == "ref" else []
+    sanitized_for("native" if platform else None)
     outcome = cli("test", "--sanitize", scheme, "--impl", implementation, *platform)
     assert outcome.status == 0 and "1 passed" in outcome.stdout, outcome.stdout + outcome.stderr

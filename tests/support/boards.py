@@ -4,6 +4,7 @@ import subprocess
 
 from mupq.boards import choose_target, find_board, host_board, qemu_program
 from mupq.build import configure
+from mupq.build.sanitizers import SanitizerStartError, sanitized
 from mupq.errors import MupqError
 from tests.support import needs
 from tests.support.record import version_number
@@ -39,6 +40,14 @@ def require_compiler_of(run, cc):
     ours, its = configuration_for("armv8-a+crypto", cc=cc).toolchain.version, run.toolchain.version
     if version_number(ours) != version_number(its):
         needs.lack("Debian 12's tools", f"the stored counts are of {its}, not {ours}")
+
+
+def sanitized_for(platform, **options):
+    """Skips the test where the sanitizers cannot start even an empty program."""
+    try:
+        return sanitized(configuration_for(platform, **options))
+    except SanitizerStartError as error:
+        needs.lack("sanitizers that start", str(error))
 
 
 def output_of(command, cwd=None):
