@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from mupq.errors import MupqError
+from mupq.errors import MupqError, tool_failure
 
 _KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 _RELEASES = ("bullseye", "bookworm", "trixie", "forky", "oldstable", "stable", "testing", "sid")
@@ -92,5 +92,6 @@ def _run(command: Sequence[str], directory: Path | None = None) -> str:
     done = subprocess.run(command, cwd=directory, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         words = (word for word in command if not word.startswith("--option="))
-        raise MupqError(f"{shlex.join(words)} failed: {done.stderr.strip()}")
+        said = tool_failure(command[0], done.returncode, done.stderr)
+        raise MupqError(f"{shlex.join(words)} failed: {said}")
     return done.stdout

@@ -25,7 +25,7 @@ MAY_IMPORT = {
     "export": {"run", "store", "build", "discover", "boards"},
     "constant_time": {"profile", "run", "build", "discover", "boards"},
     "profile": {"report", "store", "run", "build", "boards"},
-    "doctor": {"report", "store", "run", "build", "boards", "pqclean"},
+    "doctor": {"constant_time", "report", "store", "run", "build", "boards", "pqclean"},
 }
 ENTRIES = {"cli", "_bootstrap", "__main__"}
 

@@ -19,6 +19,7 @@ from mupq.boards import (
 from mupq.build.toolchain import find_toolchain, link_trial
 from mupq.doctor.findings import Finding, State
 from mupq.doctor.packages import install_command
+from mupq.doctor.valgrind import valgrind_findings
 from mupq.errors import MupqError
 from mupq.run.emulator import LOG_SLOWDOWN, PLUGIN_REMEDY, find_emulator
 
@@ -37,6 +38,7 @@ def host_findings() -> Iterator[Finding]:
             yield _compiler("Static C library", arm, None, ("-static",), "libc6-dev")
         yield _compiler("clang, with LTO", arm, "clang", ("-flto", "-fuse-ld=lld"), "clang", "lld")
         yield _qemu(system)
+        yield from valgrind_findings(host)
     yield _pqclean(system)
     if found := shutil.which("ssh"):
         yield Finding(State.OK, "SSH", found)

@@ -13,7 +13,7 @@ from mupq.build import Configuration, configure, obstacle
 from mupq.build.toolchain import ask, first_installed
 from mupq.discover import Implementation
 from mupq.discover.model import SOURCE_SUFFIXES
-from mupq.errors import MupqError
+from mupq.errors import MupqError, tool_failure
 
 # The richest ISA comes first, since it hides the least code behind #if.
 _PLATFORMS = ("armv8.2-a+sha3", None, "native")
@@ -63,4 +63,5 @@ def _run(command: list[str], folder: Path, purpose: str) -> None:
     )
     if done.returncode != 0:
         words = "\n".join(done.stderr.strip().splitlines()[:_LINES_OF_AN_ERROR])
+        words = tool_failure(command[0], done.returncode, words)
         raise MupqError(f"its files do not {purpose} in a folder by themselves:\n{words}")

@@ -12,7 +12,7 @@ import subprocess
 import tarfile
 from pathlib import Path, PurePosixPath
 
-from mupq.errors import MupqError
+from mupq.errors import MupqError, tool_failure
 from mupq.pqclean.pins import Pin
 
 _WANTED = ("common", "crypto_kem", "crypto_sign")
@@ -129,7 +129,7 @@ def _run(directory: Path, *command: str, seconds: float = _DOWNLOAD_SECONDS) -> 
                 with contextlib.suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
     if process.returncode != 0:
-        raise FetchError(_gist(errors) or f"it ended with status {process.returncode}")
+        raise FetchError(tool_failure("it", process.returncode, _gist(errors)))
     return output
 
 

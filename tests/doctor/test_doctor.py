@@ -1,8 +1,10 @@
 import os
 import shutil
+from unittest.mock import Mock
 
 import pytest
 
+from mupq import paths
 from mupq.doctor import State, counter_findings, host_findings
 from mupq.doctor.packages import install_command
 from mupq.run.counters import Trial
@@ -55,6 +57,7 @@ def test_a_bare_machine_gets_a_command_for_each_lack(cli, bare):
         "gcc-aarch64-linux-gnu libc6-dev-arm64-cross",
         "clang lld",
         "qemu-user",
+        "valgrind",
         "git",
         "openssh-client",
     ]
@@ -110,3 +113,30 @@ def test_a_misspelt_board_is_wrong_usage(cli):
     outcome = cli("doctor", "-p", "rpi44")
     assert (outcome.status, outcome.stdout) == (2, "")
     assert "Did you mean rpi4" in outcome.stderr
+
+
+@needs.on_linux
+def test_valgrind_for_neon_code_is_explained_and_then_tried(bare, monkeypatch):
+    def finding():
+        return by_topic(host_findings())["Valgrind for NEON code"]
+
+    directory = paths.arm64_valgrind_dir()
+    assert (finding().state, finding().fix) == (State.LACKING, "make setup")
+    assert str(directory) in finding().detail
+    with monkeypatch.context() as installed:
+        installed.setattr(
+            "mupq.doctor.valgrind.paths", Mock(wraps=paths, in_checkout=lambda: False)
+        )
+        assert finding().fix.endswith(f"dpkg-deb -x valgrind_*_arm64.deb {directory}")
+
+    (directory / "valgrind").mkdir(parents=True)
+    for name in ("memcheck-arm64-linux", "memcheck.h"):
+        (directory / "valgrind" / name).touch()
+    bare("qemu-aarch64")
+    bare("env", "echo 'Exec format error' >&2; exit 1")
+    assert finding().state is State.LACKING and "Exec format error" in finding().detail
+    bare("env", "echo valgrind-3.24.0")
+    assert (finding().state, finding().detail) == (
+        State.OK,
+        "valgrind-3.24.0 for arm64, under QEMU",
+    )
