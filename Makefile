@@ -9,14 +9,22 @@ VENV_PYTHON := .venv/bin/python
 SET_UP := $(PYTHON) -m scripts.set_up
 JOBS ?= auto
 # A file's tests stay in one process, since they share fixtures that take long to make.
-PYTEST := $(VENV_PYTHON) -m pytest -n $(JOBS) --maxprocesses 8 --dist loadfile $(if $(CI),--durations 20)
+# The tests start Python hundreds of times, so it keeps its bytecode whatever the environment says.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(VENV_PYTHON) -m pytest -n $(JOBS) --maxprocesses 8 \
+	--dist loadfile $(if $(CI),--durations 20)
+# The tests that hardly need a compiler, and one known answer.
+QUICK := $(addprefix tests/, discover readers report store test_flow.py boards/test_boards.py \
+	boards/test_identity.py compare/test_interval.py docs/test_extent.py docs/test_links.py \
+	run/test_budget.py run/test_protocol.py snova/test_generated.py) \
+	"tests/snova/test_known_answers.py::test_one_record[snova-r3-i-s/aarch64]"
 EXTENT := $(VENV_PYTHON) -m tests.support.extent
 
-.PHONY: help setup bench test test-system test-all extent lint results clean
+.PHONY: help setup bench check test test-system test-all extent lint results clean
 .NOTPARALLEL:
 
 help:
 	@echo "make bench        measure the schemes and print the tables"
+	@echo "make check        run the quickest tests, and one known answer"
 	@echo "make test         test the framework, and each SNOVA against one known answer"
 	@echo "make test-system  test the real parts around it, such as PQClean and an installed wheel"
 	@echo "make test-all     both, and the tests that take long; it resumes, and records passes"
@@ -32,6 +40,10 @@ setup:
 bench:
 	@$(SET_UP) bench
 	@$(VENV_PYTHON) benchmarks.py $(ARGS)
+
+check:
+	@$(SET_UP) test
+	$(PYTEST) -m "not system and not exhaustive" $(QUICK) $(ARGS)
 
 test:
 	@$(SET_UP) test

@@ -53,6 +53,7 @@ def test_flags_and_features_must_agree(board_file, text, complaint):
         configuration_for(board_file(text), cc="clang")
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("form", ["md", "csv"])
 def test_an_emulated_run_does_not_pass_for_the_board(cli, toy_tree, tmp_path, form):
     emulated_configuration("rpi3")

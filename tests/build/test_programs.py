@@ -94,7 +94,13 @@ def test_warnings_are_errors_only_in_our_own_code(toy_tree, tmp_path, monkeypatc
     assert not program.exists()
 
 
-@pytest.mark.parametrize(("cc", "lto"), [("gcc", False), ("gcc", True), ("clang", True)])
+@pytest.mark.parametrize(
+    ("cc", "lto"),
+    [
+        ("gcc", False),
+        *(pytest.param(cc, True, marks=pytest.mark.system) for cc in ("gcc", "clang")),
+    ],
+)
 def test_code_size_counts_the_schemes_own_sections(toy_tree, cc, lto):
     configuration = configuration_for("armv8-a+crypto", cc=cc, lto=lto)
     extra = "const char table[4096] = {1};\nchar state[512] = {1};\nchar zeros[256] = {0};\n"

@@ -52,8 +52,8 @@ def printed(toy, name="mine", **options):
     return run_program(configuration, outcome.programs[Flavour.PLAIN]).decode()
 
 
-@pytest.mark.parametrize("cc", ["gcc", "clang"])
-@pytest.mark.parametrize("lto", [False, True])
+@pytest.mark.parametrize("cc", ["gcc", pytest.param("clang", marks=pytest.mark.system)])
+@pytest.mark.parametrize("lto", [False, pytest.param(True, marks=pytest.mark.system)])
 def test_a_function_reaches_every_caller_along_a_chain(toy, cc, lto):
     add_variant(toy, {"first.c": in_c(3)}, "first")
     add_variant(toy, {"second.S": in_assembly(5)}, "second", "first")

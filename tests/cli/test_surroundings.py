@@ -60,6 +60,7 @@ def test_two_commands_at_once_each_build_and_store_their_run(toy, tmp_path):
     assert sorted(len(run.results[0].speed["sign"]) for run in runs) == [2, 3]
 
 
+@pytest.mark.system
 def test_a_build_names_the_full_disk_and_goes_on_when_there_is_room(on_disk, toy):
     script = """
         export PQV8_BUILD_DIR="$DISK"
@@ -74,6 +75,7 @@ def test_a_build_names_the_full_disk_and_goes_on_when_there_is_room(on_disk, toy
     assert "does not build" not in stderr
 
 
+@pytest.mark.system
 def test_a_full_disk_is_named_and_loses_nothing(on_disk, toy):
     script = f"""
         mkdir "$DISK/export" && echo mine >"$DISK/export/api.h"
@@ -89,6 +91,7 @@ def test_a_full_disk_is_named_and_loses_nothing(on_disk, toy):
         assert f"DISK/{place}: No space left on device\n" in stderr
 
 
+@pytest.mark.system
 def test_a_read_only_directory_is_named(on_disk, toy):
     script = f"""
         pqv8 export {SCHEME} "$DISK"

@@ -15,6 +15,7 @@ def port(tmp_path, monkeypatch):
         yield console.port
 
 
+@pytest.mark.system
 def test_the_counters_are_tried_on_the_board(cli, port):
     outcome = cli("doctor", "-p", "native", "--uart", port)
     assert outcome.status == 0, outcome.stdout
@@ -23,6 +24,7 @@ def test_the_counters_are_tried_on_the_board(cli, port):
     assert "Counter qemu" not in outcome.stdout
 
 
+@pytest.mark.system
 def test_a_machine_that_is_not_the_named_board_is_told_so(cli, port):
     name = "rpi3" if mismatch(find_board("rpi3"), host_identity()) else "rpi4"
     outcome = cli("doctor", "-p", name, "--uart", port)

@@ -7,6 +7,7 @@ from tests.support.boards import configuration_for, output_of
 from tests.support.toys import write_scheme
 
 
+@pytest.mark.system
 @pytest.mark.parametrize(
     ("first", "second"),
     [

@@ -36,6 +36,7 @@ def export(cli, tmp_path):
     return run
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_aarch64_gives_the_bytes_of_ref_at_every_tier(export, scheme):
     expected = transcript(configuration_for("native"), export(scheme, "ref"))
@@ -45,6 +46,7 @@ def test_aarch64_gives_the_bytes_of_ref_at_every_tier(export, scheme):
         assert transcript(configuration_for(tier), folder) == expected, tier
 
 
+@pytest.mark.system
 def test_exports_are_namespaced_and_link_into_one_program(export):
     configuration = configuration_for("armv8.2-a+sha3", cc="clang")
     objects = []
@@ -63,6 +65,7 @@ def test_exports_are_namespaced_and_link_into_one_program(export):
     link_and_run(configuration, folder, [folder / "example.c", generator, *objects])
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_an_export_takes_as_many_instructions_as_its_source(cli, export, toy_tree, scheme):
     """The folder, with its own copy of common/, is measured as a scheme beside the original."""

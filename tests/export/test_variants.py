@@ -36,6 +36,7 @@ BASE_IN_ASSEMBLY = {
 MAIN = "int pqv8_toy_mine_whole(void);\nint main(void) { return pqv8_toy_mine_whole() != 20; }\n"
 
 
+@pytest.mark.system
 @pytest.mark.parametrize(
     ("base", "files", "options"),
     [

@@ -12,7 +12,7 @@ from tests.support import needs
 from tests.support.boards import sanitized_for
 from tests.support.toys import write_scheme
 
-pytestmark = needs.on_linux  # Apple's clang has no libFuzzer
+pytestmark = [pytest.mark.system, needs.on_linux]  # Apple's clang has no libFuzzer
 
 
 @pytest.fixture(autouse=True)

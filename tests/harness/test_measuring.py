@@ -114,6 +114,7 @@ def test_the_probe_of_pmccntr_survives_its_trap(harnesses, emulated):
     assert "perf_event" not in str(trap.value)  # it is tried first, and so has just failed
 
 
+@pytest.mark.system
 def test_a_missing_extension_is_named(harnesses, emulated):
     [harness] = harnesses(replace(emulated, board=find_board("armv8.2-a+sha3")), {})
     assert harness.sizes() == {"public-key": 16, "secret-key": 16, "signature": 32}

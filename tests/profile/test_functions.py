@@ -71,7 +71,8 @@ def test_pqcleans_assembly_is_named(agreed):
     assert not any("loop" in name or "PQCLEAN_MLKEM" in name for name in names)
 
 
-@pytest.mark.parametrize("cc", ["gcc", pytest.param("clang", marks=pytest.mark.system)])
+@pytest.mark.system
+@pytest.mark.parametrize("cc", ["gcc", "clang"])
 def test_inlined_functions_divide_the_same_figures(profile, toy, cc):
     words = (*toy, "--cc", cc, "--min-share", 0)
     plain, inlined = profile(*words)["keypair"], profile(*words, "--inlined")
@@ -85,6 +86,7 @@ def test_inlined_functions_divide_the_same_figures(profile, toy, cc):
     assert "vrev64q_u8" not in summed
 
 
+@pytest.mark.system
 def test_a_twin_with_other_code_is_refused(cli, toy, toy_tree):
     source = toy_tree / "toy" / "ref" / "sign.c"
     differing = '#ifdef __GCC_HAVE_DWARF2_CFI_ASM\n__asm__("yield");\n#endif\n    outer();'

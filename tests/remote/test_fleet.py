@@ -74,6 +74,7 @@ def test_senseless_options_are_wrong_usage(bench, toy_tree, words):
     assert bench(*words).status == 2
 
 
+@pytest.mark.system
 @needs.on_linux
 def test_a_missing_board_stops_no_other(bench, toy_tree, runs, console, listing):
     write_scheme(toy_tree, "toy")

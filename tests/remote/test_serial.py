@@ -164,6 +164,7 @@ def test_a_local_run_waits_for_a_remote_one_until_that_is_killed(console, sessio
         assert notes == ["Waiting for another run to finish on this machine"]
 
 
+@pytest.mark.system
 @needs.on_linux
 def test_the_commands_work_over_a_console(cli, bench, toy_tree, runs, console):
     write_scheme(toy_tree, "toy")

@@ -1,17 +1,19 @@
 """aarch64 keeps its exact instruction counts, and its limits on memory. Nothing here is timed."""
 
 import re
+import shutil
 
 import pytest
 
 from mupq import store
+from mupq.boards import qemu_program
 from mupq.build import build
 from mupq.discover import find
 from scripts.counting import PLATFORM
 from scripts.snova_speed import BASELINES, count, medians, sections, yardsticks
 from tests.snova.sample import each_implementation
 from tests.support import needs
-from tests.support.boards import configuration_for, output_of, require_compiler_of
+from tests.support.boards import configuration_for, is_compiler_of, output_of, require_compiler_of
 
 KIB = 1024
 IMPLEMENTATIONS = [each for each in find([], ["snova"]).implementations if each.name == "aarch64"]
@@ -36,7 +38,7 @@ def baseline():
 def measured(baseline):
     needs.qemu()
     require_compiler_of(baseline, "gcc")
-    return count("gcc", ["snova"], "--nostack", "--nosize")
+    return count("gcc", ["snova"])
 
 
 def test_no_count_has_grown_by_more_than_two_percent(measured, baseline):
@@ -65,27 +67,29 @@ def too_large(run):
     ]
 
 
-def expect_within_limits(cli, runs, schemes, *words):
+def memory_of(cli, runs, *words):
     """With whichever version of the compiler is installed."""
     if configuration_for(None).target.board.architecture != "aarch64":
         needs.qemu()
-    choice = (*schemes, "--impl", "aarch64", *words)
-    outcome = cli("bench", *choice, "--nospeed", "--nohashing", "--results", runs)
+    only_memory = ("--impl", "aarch64", "--nospeed", "--nohashing")
+    outcome = cli("bench", *words, *only_memory, "--results", runs)
     assert outcome.status == 0, outcome.stderr
-    run = store.load(store.newest(runs))
-    assert len(run.results) == len(schemes)
-    assert too_large(run) == []
+    return store.load(store.newest(runs))
 
 
-def test_stack_and_code_stay_within_their_limits(cli, tmp_path):
-    expect_within_limits(cli, tmp_path, [each.scheme.name for each in IMPLEMENTATIONS])
+def test_stack_and_code_stay_within_their_limits(cli, tmp_path, baseline, request):
+    # The run that counts instructions has these figures too, but takes the baseline's compiler.
+    counts = shutil.which(qemu_program()) and is_compiler_of(baseline, "gcc")
+    run = request.getfixturevalue("measured") if counts else memory_of(cli, tmp_path, "snova")
+    assert len(run.results) == len(IMPLEMENTATIONS) and too_large(run) == []
 
 
 @pytest.mark.system
 @each_implementation("aarch64")
 def test_clang_stays_within_the_limits(cli, tmp_path, implementation):
     needs.tool("clang")
-    expect_within_limits(cli, tmp_path, [implementation.scheme.name], "--cc", "clang")
+    run = memory_of(cli, tmp_path, implementation.scheme.name, "--cc", "clang")
+    assert len(run.results) == 1 and too_large(run) == []
 
 
 @pytest.mark.system

@@ -56,6 +56,7 @@ def test_no_heap_no_globals_and_one_namespace(implementation):
     assert offences(built.objects, f"pqv8_{base}_") == set()
 
 
+@pytest.mark.system
 @pytest.mark.claim("x18")
 @each_implementation("aarch64", sample=SAMPLE[1:2])
 def test_x18_is_left_alone_where_it_is_reserved(implementation):

@@ -83,6 +83,7 @@ def test_a_response_file_is_checked_with_its_title():
     assert right == scheme.digests["nistkat-rsp-sha256"] != wrong
 
 
+@pytest.mark.system
 def test_a_further_parameter_set_takes_one_row(cli, tmp_path):
     """Round 2's 25-8-3 with the SHAKE stream, which the table does not have."""
     name = "snova-r2-25-8-16-3-shake-ssk"

@@ -35,11 +35,15 @@ def emulated_configuration(platform):
     return configuration
 
 
+def is_compiler_of(run, cc):
+    """Whether `cc` has the version that the stored run was built with."""
+    ours = configuration_for("armv8-a+crypto", cc=cc).toolchain.version
+    return version_number(ours) == version_number(run.toolchain.version)
+
+
 def require_compiler_of(run, cc):
-    """Skips the test unless `cc` has the version that the stored run was built with."""
-    ours, its = configuration_for("armv8-a+crypto", cc=cc).toolchain.version, run.toolchain.version
-    if version_number(ours) != version_number(its):
-        needs.lack("Debian 12's tools", f"the stored counts are of {its}, not {ours}")
+    if not is_compiler_of(run, cc):
+        needs.lack("Debian 12's tools", f"the stored counts are of {run.toolchain.version}")
 
 
 def sanitized_for(platform, **options):

@@ -20,6 +20,7 @@ def section(title):
     return PAGE.partition(f"\n## {title}\n")[2].partition("\n## ")[0]
 
 
+@pytest.mark.system
 @pytest.mark.parametrize(
     ("title", "variant"), [("From nothing to a measured row", "mine"), ("In assembly", "neon")]
 )
