@@ -1,7 +1,7 @@
 """Run the README's commands in a fresh clone, on a Debian that holds only git, make and Python.
 
 It takes root and debootstrap. Packages come from where this machine's apt, pip and cargo get
-theirs, and no git host is asked. What is cloned is the last commit, without uncommitted changes.
+theirs, and no git host is asked. The clone gets the uncommitted changes to tracked files too.
 
 With --arm64 on another machine, the whole root runs under QEMU. Only a namespace of its own is told
 to start Arm programs that way, which takes Linux 6.7.
@@ -107,6 +107,9 @@ def try_commands(root: Path, commands: Sequence[str]) -> dict[str, int]:
         _run("cp", "--archive", root, copy)
         _copy_settings(copy)
         _run("git", "clone", "--quiet", "--no-hardlinks", CHECKOUT, copy / _CLONE)
+        changes = Path(scratch, "changes.patch")
+        _run("git", "-C", CHECKOUT, "diff-index", "--binary", f"--output={changes}", "HEAD")
+        _run("git", "-C", copy / _CLONE, "apply", "--allow-empty", changes)
         return {command: _enter(copy, f"cd /{_CLONE}\n{command}") for command in commands}
 
 

@@ -51,6 +51,7 @@ FILES = {
     "cc": '#!/bin/sh\n[ $1 = --version ] && echo "cc (Any 1.0-3) 15.1.0" || echo aarch64-linux\n',
     "common/hash.c": "",
     "common/harness/main.c": "",
+    "platforms/armv8-a.yml": "",
     "crypto_sign/family/shared.c": "",
     **{f"crypto_sign/{name}/META.yml": "" for name in ("one", "two")},
     **{f"crypto_sign/{name}/fast/IMPL.yml": "extends: ref\n" for name in ("one", "two")},
@@ -135,6 +136,7 @@ def test_writers_at_once_lose_nothing(tmp_path):
     ("file", "old", "new", "matters"),
     [
         ("common/hash.c", "", "x", True),
+        ("platforms/armv8-a.yml", "", "x", True),
         ("crypto_sign/one/META.yml", "", "x", True),
         ("crypto_sign/family/shared.c", "", "x", True),
         ("tests/area/probe.h", "", "x", True),

@@ -14,7 +14,7 @@ SCHEME = "snova-24-5-16-4-ssk"
 
 @pytest.mark.exhaustive
 def test_make_bench_sets_up_and_measures(capfd):
-    """It is the last commit that is cloned. The unit is whatever the root can count."""
+    """The unit is whatever the root can count."""
     needs.debian()
     if os.geteuid() != 0:
         needs.lack("user namespaces", "only root may map all users into one")

@@ -87,7 +87,7 @@ class Keys:
         if not claim:
             return self._tree()
         code, programs = own_code(self._root, item.path, (item.originalname, *item.fixturenames))
-        patterns = ("common/*.[chS]", *claim.uses)
+        patterns = ("common/*.[chS]", "platforms/armv8*.yml", *claim.uses)
         files = {file for each in patterns for file in self._matches(each)}
         parts = [code, repr(_parameters(item)), *map(self._implementation, claim.labels)]
         return _digest([*parts, *sorted(map(self._file, _with_headers({*files, *programs})))])
