@@ -66,13 +66,14 @@ static void transpose_terms(term_array *array, size_t length) {
                     EVEN(ALL_TERMS), length);
 }
 
-/* `planes` holds the entries of A or B, or the coordinates of Q1 or Q2. */
-static void keep_planes(snova_coefficients *storage, array_name name, const uint8_t *planes) {
-    if (name >= ARRAY_Q1) {
-        scatter_rows((uint8_t *)storage->q[name - ARRAY_Q1], planes, PLANE_BYTES, L, TERMS_PITCH,
-                     LOW_HALF);
-        return;
-    }
+/* Stores Q1 or Q2 from its L planes of coordinates. */
+static void keep_coordinates(snova_coefficients *storage, array_name name, const uint8_t *planes) {
+    scatter_rows((uint8_t *)storage->q[name - ARRAY_Q1], planes, PLANE_BYTES, L, TERMS_PITCH,
+                 LOW_HALF);
+}
+
+/* Stores A or B from its L * L planes of entries. */
+static void keep_entries(snova_coefficients *storage, array_name name, const uint8_t *planes) {
     for (size_t x = 0; x < L; x++) {
         for (size_t y = 0; y < L; y++) {
             const entry_place place = place_of(name, x, y);
@@ -96,14 +97,14 @@ const snova_coefficients *snova_coefficients_from_stream(snova_coefficients *sto
         cursor_read_rows((uint8_t *)array.rows, 16, &cursor, ALL_TERMS, BLOCK, buffer);
         transpose_terms(&array, BLOCK);
         snova_make_invertible((uint8_t *)array.planes, PLANE_BYTES, ALL_TERMS);
-        keep_planes(storage, name, (uint8_t *)array.planes);
+        keep_entries(storage, name, (uint8_t *)array.planes);
     }
     KEEP_ROLLED
     for (array_name name = ARRAY_Q1; name <= ARRAY_Q2; name = next_index(name, true)) {
         cursor_read_rows((uint8_t *)array.rows, 16, &cursor, ALL_TERMS, L, buffer);
         transpose_terms(&array, L);
         coordinates_of_polynomials(coordinates, (uint8_t *)array.planes, PLANE_BYTES);
-        keep_planes(storage, name, coordinates);
+        keep_coordinates(storage, name, coordinates);
     }
     return storage;
 }
@@ -121,8 +122,12 @@ const snova_coefficients *snova_coefficients_from_esk(snova_coefficients *storag
         gather_rows((uint8_t *)array.rows, 16, body + name * ESK_COEFFICIENTS, ALL_TERMS, BLOCK,
                     LOW_HALF);
         transpose_terms(&array, BLOCK);
-        /* The first row of Q1 or Q2 is its first column. */
-        keep_planes(storage, name, (uint8_t *)array.planes);
+        if (name < ARRAY_Q1) {
+            keep_entries(storage, name, (uint8_t *)array.planes);
+        } else {
+            /* The first row of Q1 or Q2 is its first column. */
+            keep_coordinates(storage, name, (uint8_t *)array.planes);
+        }
     }
     /* These nibbles of the key follow from the public seed. The last rows of `array` also picked up
      * some of T, but in columns that are not kept. */
