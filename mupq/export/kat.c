@@ -45,14 +45,23 @@ void harness_say(const char *format, ...) {
     va_end(arguments);
 }
 
+static _Noreturn void stop(const char *verdict, const char *format, va_list arguments) {
+    printf("%s: ", verdict);
+    vprintf(format, arguments);
+    printf("\n");
+    exit(EXIT_FAILURE);
+}
+
 void harness_fail(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    printf("FAILED: ");
-    vprintf(format, arguments);
-    printf("\n");
-    va_end(arguments);
-    exit(EXIT_FAILURE);
+    stop("FAILED", format, arguments);
+}
+
+void harness_give_up(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    stop("FAILED, for a fault of this machine", format, arguments);
 }
 
 static void renew(uint8_t **buffer, size_t size) {
