@@ -30,7 +30,7 @@ _Figure = int | float | tuple[int, int, int]  # bytes, a percentage, or mean, mi
 class _Row:
     result: Result
     name: str
-    figures: Sequence[_Figure]
+    figures: Sequence[_Figure | None]
 
 
 def pqm4_markdown(view: View) -> str:
@@ -79,11 +79,13 @@ def _headings(section: str, kind: str, view: View) -> list[str]:
 def _rows(section: str, kind: str, view: View) -> Iterator[_Row]:
     for result in sorted(view.run.results, key=lambda each: (each.scheme, each.implementation)):
         figures = _figures(section, result) if result.kind == kind else [None]
-        if None not in figures:
+        # One share of hashing can be withheld by itself, and then leaves only its cell empty.
+        known = [figure is not None for figure in figures]
+        if any(known) if section == "Hashing" else all(known):
             name = result.scheme
             if section == "Speed":
                 name += f" ({len(result.speed['keypair'])} executions)"
-            yield _Row(result, name, [each for each in figures if each is not None])
+            yield _Row(result, name, figures)
 
 
 def _figures(section: str, result: Result) -> Sequence[_Figure | None]:
@@ -99,14 +101,18 @@ def _figures(section: str, result: Result) -> Sequence[_Figure | None]:
     return [code.text, code.data, code.bss, code.total] if code else [None]
 
 
-def _markdown_cell(figure: _Figure) -> str:
+def _markdown_cell(figure: _Figure | None) -> str:
+    if figure is None:
+        return ""
     if isinstance(figure, tuple):
         parts = zip(("AVG", "MIN", "MAX"), figure, strict=True)
         return " <br /> ".join(f"{name}: {value:,}" for name, value in parts)
     return f"{figure:.1f}%" if isinstance(figure, float) else f"{figure:,}"
 
 
-def _csv_cells(figure: _Figure) -> Sequence[object]:
+def _csv_cells(figure: _Figure | None) -> Sequence[object]:
+    if figure is None:
+        return [""]
     if isinstance(figure, tuple):
         return figure
     return [f"{figure:.1f}" if isinstance(figure, float) else figure]

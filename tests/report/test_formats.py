@@ -175,6 +175,14 @@ def test_the_csv_of_pqm4(cli, stored):
     assert lines[-1] == "one,fast,5000,20,3,5023"
 
 
+def test_a_withheld_share_leaves_the_others_in_the_layout_of_pqm4(cli, stored):
+    whole = REAL.results[1]
+    shares = {name: share for name, share in whole.hashing.items() if name != "keypair"}
+    run = stored(replace(REAL, results=(replace(whole, hashing=shares),)))
+    assert "\none,fast,,25.0,25.0," in cli("report", "csv", *run).stdout
+    assert "\n| one | fast |  | 25.0% | 25.0% |\n" in cli("report", "md", *run).stdout
+
+
 def test_the_markdown_of_pqm4(cli, stored):
     lines = cli("report", "md", *stored(EMULATED)).stdout.splitlines()
     assert lines[:2] == ["# Speed Evaluation", "## Key Encapsulation Schemes"]
