@@ -103,7 +103,7 @@ def _memchecks(request: Request, implementations: Sequence[Implementation]) -> d
     portable = [
         each
         for each in implementations
-        if not (obstacle(each, host) or valgrind.has_arm_code(each))
+        if not (obstacle(each, host) or valgrind.has_arm_code(each, request.probes))
     ]
     checks, unbuilt = _memcheck(request, native, portable)
     # Code for Arm need not say that it is.
@@ -133,7 +133,15 @@ def _memcheck(
     subjects, failures = _build(request, memcheck.configuration, runnable, memcheck.ldflags)
     for label, subject in subjects.items():
         checks[label] = partial(_judge, subject, partial(valgrind.check, memcheck, subject))
+    if memcheck.narrowing:  # the code may be sound, and need what Valgrind does not decode
+        why = f"it does not build {memcheck.narrowing}"
+        failures = {label: partial(_excused, why, each) for label, each in failures.items()}
     return checks | failures, set(failures)
+
+
+def _excused(why: str, failure: Check) -> Finding:
+    errors = [line for line in failure().details if "error" in line.lower()]
+    return Finding("not checked", why, tuple(errors[:1]))
 
 
 def _build(

@@ -5,6 +5,7 @@ import re
 import shlex
 import tempfile
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 from pathlib import Path
 from shutil import which
 from xml.etree import ElementTree
@@ -23,6 +24,7 @@ from mupq.profile.program import short_name
 _INSTALL_HINT = "On Debian or Ubuntu: sudo apt-get install valgrind"
 _CRYPTO = frozenset(("aes", "pmull", "sha2"))  # the most that Valgrind decodes
 _QEMU_CPU = "cortex-a72"  # has just those
+_ISA_FLAGS = ("-march=", "-mcpu=")
 _STACK_BYTES = 256 << 20
 _WRAP_FREE = "-Wl,--wrap=free"  # see memcheck.c
 _MOST_LISTED = 8
@@ -41,6 +43,18 @@ class Memcheck:
     command: tuple[str, ...]  # the words that go before its options
     ldflags: tuple[str, ...]  # they give fixed addresses, by which instructions are named
     slowdown: int  # roughly, against QEMU
+    asked: Configuration  # the build that this one stands in for
+
+    @property
+    def narrowing(self) -> str:
+        """Words for a build whose instruction set is not the one asked for; else nothing."""
+        ours, theirs = (_instruction_set(each) for each in (self.configuration, self.asked))
+        same_cpu = _same_cpu(self.configuration.target, self.asked.target)
+        return (
+            f"with {ours or 'no -march'}, not {theirs}"
+            if same_cpu and theirs not in ("", ours)
+            else ""
+        )
 
 
 @dataclass(frozen=True)
@@ -64,7 +78,7 @@ def native(traced: Configuration, host: Board, cflags: str) -> Memcheck:
         ask([*built.toolchain.cc, "-include", "valgrind/memcheck.h", "-E", "-x", "c", os.devnull])
     except MupqError as error:
         raise NotCheckedError(f"valgrind/memcheck.h is missing. {_INSTALL_HINT}") from error
-    return Memcheck(built, ("valgrind",), ("-no-pie", _WRAP_FREE), slowdown=10)
+    return Memcheck(built, ("valgrind",), ("-no-pie", _WRAP_FREE), 10, traced)
 
 
 def emulated(traced: Configuration, cflags: str) -> Memcheck:
@@ -77,7 +91,8 @@ def emulated(traced: Configuration, cflags: str) -> Memcheck:
     found = arm64_valgrind()
     board = _decodable(traced.target.board, traced.target.board.features)
     built = _configure(traced, Target(board, "qemu"), cflags, "-idirafter", str(found.headers))
-    return Memcheck(built, found.command, ("-static", _WRAP_FREE, *driver.WRAP_MEMORY), 100)
+    ldflags = ("-static", _WRAP_FREE, *driver.WRAP_MEMORY)
+    return Memcheck(built, found.command, ldflags, 100, traced)
 
 
 def arm64_valgrind() -> Arm64Valgrind:
@@ -99,24 +114,25 @@ def arm64_valgrind() -> Arm64Valgrind:
     return Arm64Valgrind(command, header.parent.parent, version)
 
 
-def has_arm_code(implementation: Implementation) -> bool:
+def has_arm_code(implementation: Implementation, probes: Path | None) -> bool:
     """Whether a build for another CPU may leave out code that runs on Arm.
 
     The sources that a bundled family shares are passed over: its portable code is portable.
     """
     own = {each.directory for each in implementation.lineage}
-    files = (
+    files = [
         file
         for file in implementation.files
         if not file.is_relative_to(paths.data_root()) or own & set(file.parents)
-    )
+    ]
+    files += [probes] if probes else []
     return any(file.suffix in (".s", ".S") or _ARM_CODE.search(file.read_bytes()) for file in files)
 
 
 def _decodable(board: Board, features: frozenset[str]) -> Board:
     """The board, with no more of the features than Valgrind decodes."""
     crypto = features >= _CRYPTO
-    others = (flag for flag in board.cflags if not flag.startswith(("-march=", "-mcpu=")))
+    others = (flag for flag in board.cflags if not flag.startswith(_ISA_FLAGS))
     return replace(
         board,
         cflags=(f"-march=armv8-a{'+crypto' if crypto else ''}", *others),
@@ -124,9 +140,17 @@ def _decodable(board: Board, features: frozenset[str]) -> Board:
     )
 
 
+def _instruction_set(configuration: Configuration) -> str:
+    return " ".join(flag for flag in configuration.cflags if flag.startswith(_ISA_FLAGS))
+
+
+def _same_cpu(one: Target, other: Target) -> bool:
+    return one.board.architecture == other.board.architecture
+
+
 def _configure(traced: Configuration, target: Target, cflags: str, *more: str) -> Configuration:
-    same_cpu = traced.target.board.architecture == target.board.architecture
-    dropped = ("-march=", "-mcpu=") if same_cpu else ("-m",)
+    same_cpu = _same_cpu(traced.target, target)
+    dropped = _ISA_FLAGS if same_cpu else ("-m",)
     flags = [flag for flag in split_words("--cflags", cflags) if not flag.startswith(dropped)]
     header = paths.common_dir() / "constant_time" / "declassify.h"
     # Valgrind 3.19 cannot read clang's DWARF 5.
@@ -154,23 +178,21 @@ def check(memcheck: Memcheck, subject: Subject) -> Finding:
         except (OSError, ElementTree.ParseError) as error:
             raise NotCheckedError(f"Valgrind did not finish: {output.stderr or error}") from error
 
-    errors = [each for each in _errors(report) if "Leak_" not in each.findtext("kind", "")]
+    # What comes before the driver's message is the C library's start-up.
+    since_start = list(dropwhile(lambda element: element.tag != "clientmsg", report))
+    errors = [e for e in since_start if e.tag == "error" and "Leak_" not in e.findtext("kind", "")]
     if leaks := list(dict.fromkeys(_words(subject, each) for each in errors[:_MOST_LISTED])):
         more = [f"and {len(errors) - _MOST_LISTED} more"] if len(errors) > _MOST_LISTED else []
         return Finding("fail", leaks[0], (*leaks[1:], *more))
     if report.findtext("fatal_signal/signame") == "SIGILL":
         raise NotCheckedError("Valgrind does not know one of its instructions")
     found = driver.regions(output, secrets)
+    if not since_start:
+        raise NotCheckedError("no secret was marked: Valgrind's requests are off, as by NVALGRIND")
     driver.require_secrets(subject, found)
     names = ", ".join(region.name for region in found)
-    return Finding("pass", f"{names}; secret {secrets[0]}; built for {subject.toolchain.machine}")
-
-
-def _errors(report: ElementTree.Element) -> list[ElementTree.Element]:
-    """Those that follow the driver's message. What comes before it is the C library's start-up."""
-    tags = [element.tag for element in report]
-    start = tags.index("clientmsg") if "clientmsg" in tags else 0
-    return [element for element in report[start:] if element.tag == "error"]
+    build = f"{subject.toolchain.machine} {memcheck.narrowing}".strip()
+    return Finding("pass", f"{names}; secret {secrets[0]}; built for {build}")
 
 
 def _words(subject: Subject, error: ElementTree.Element) -> str:

@@ -90,11 +90,14 @@ def test_the_trace_names_the_instruction_of_each_planted_probe(check):
     assert re.search(r"division at public_division\S* .* udiv .*the same for", outcome.stdout)
 
 
+@pytest.mark.system
 def test_valgrind_catches_planted_probes(check):
+    """The implementation is portable, and ld1 is a probe that only a build for Arm has."""
+    needs.valgrind(for_arm=True)
     outcome = check({"ref": {}}, "--kernels", PLANTED, "--method", "valgrind")
     assert outcome.status == 1
     caught = set(re.findall(r"depends on the secret, in (\w+) \(planted.c:\d+\)", outcome.stdout))
-    assert caught >= {"branch", "table_index", "loop_bound", "late_store"}
+    assert caught >= {"branch", "table_index", "loop_bound", "late_store", "ld1"}
     assert "sound" not in caught
 
 
@@ -148,6 +151,25 @@ def test_valgrind_on_arm_code_sees_through_the_c_library(check):
     assert line(outcome, "ref", "valgrind").startswith("pass")
     assert re.match("fail .*in .*cmp, from crypto_sign", line(outcome, "compares", "valgrind"))
     assert re.match("fail .*a branch .*cbz", line(outcome, "unsaid", "valgrind"))
+
+
+@pytest.mark.system
+def test_valgrind_says_which_extensions_its_build_lacks(check):
+    needs.valgrind(for_arm=True)
+    product = "sink = vgetq_lane_u32(vdotq_u32(rare, bytes, bytes), 0);"
+    impls = {"ref": neon_toy("sink = vgetq_lane_u32(rare, 0);"), "dot": neon_toy(product)}
+    outcome = check(impls, "-p", "rpi5")
+    assert outcome.status == 0, outcome.stdout
+    narrower = r"with -march=armv8-a\S*, not -march=armv8.2-a\S*dotprod"
+    assert re.match(f"pass .*{narrower}", line(outcome, "ref", "valgrind"))
+    assert re.match(f"not checked .*does not build {narrower}", line(outcome, "dot", "valgrind"))
+
+
+def test_valgrind_passes_nothing_where_no_secret_is_marked(check):
+    leaking = {"ref": toy(sign="if (sk[5] & 1) sink = 1;")}
+    outcome = check(leaking, "--method", "valgrind", "--cflags=-DNVALGRIND -Wno-unused")
+    assert outcome.status == 1
+    assert re.match("not checked .*no secret was marked", line(outcome, "ref", "valgrind"))
 
 
 def test_without_valgrind_for_arm_no_other_build_stands_in(check, monkeypatch, tmp_path):
