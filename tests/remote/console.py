@@ -39,6 +39,8 @@ class Console:
             start_new_session=True,
         )
         os.close(terminal)
+        # A Ctrl-C before the shell's prompt would end it. A command without a prompt has 2 s.
+        select.select([self._far], [], [], 30 if "-i" in command else 2)
         self._closed = threading.Event()
         self._relay = threading.Thread(target=self._pass_on)
         self._relay.start()
