@@ -23,7 +23,9 @@ def from_pypi(requirement):
 
 def from_conda_forge(package, version):
     def install(directory):
-        client = needs.tool("micromamba", "mamba", "conda")
+        client = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+        if not client:
+            needs.lack("micromamba", f"{package} comes from conda-forge")
         options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
         _run([client, "create", *options, "--prefix", directory, f"{package}={version}"], package)
 

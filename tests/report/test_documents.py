@@ -95,7 +95,7 @@ def browse(browser, directory):
 )
 def test_the_html_sorts_in_a_browser(cli, stored, tmp_path, scheme, paper, ink):
     if not (browser := system_packages.browser()):
-        needs.lack("a tool", "no Chromium is installed")
+        needs.lack("Debian", "no Chromium is installed")  # Ubuntu has it only as a snap
     awkward = replace(AWKWARD_RUN, results=AWKWARD_RUN.results[:1])
     assert cli("report", *stored(REAL, awkward), "--output", tmp_path / "report.html").status == 0
     (tmp_path / "reader.html").write_text(READER.replace("SCHEME", scheme))

@@ -30,6 +30,7 @@ EXCUSED = {
     # The compilers behind results/, and a QEMU that was built with plugins.
     "Debian 12's tools": not (_DEBIAN and _OS.get("VERSION_ID") == "12"),
     "sanitizers that start": _ARM,  # not in 39 bits of address space, nor on some macOS
+    "micromamba": True,  # the one tool that the Makefile cannot install
     "user namespaces": True,  # containers often forbid them
 }
 
