@@ -28,7 +28,8 @@ def host_cpu_name() -> str:
 
 @cache
 def _answer() -> str:
-    environment = {"PATH": f"{os.defpath}:{os.environ.get('PATH', '')}", "LC_ALL": "C"}
+    """Asks in our own environment: in an emulated system, QEMU_CPU chooses each program's core."""
+    environment = os.environ | {"PATH": f"{os.defpath}:{os.environ.get('PATH', '')}", "LC_ALL": "C"}
     command = ["/bin/sh", "-c", IDENTIFY_SCRIPT]
     done = subprocess.run(command, capture_output=True, env=environment, check=False)
     return done.stdout.decode(errors="replace")

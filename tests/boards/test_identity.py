@@ -7,6 +7,7 @@ import pytest
 from mupq.boards import (
     bundled_boards,
     choose_target,
+    host,
     host_board,
     host_cpu_name,
     mismatch,
@@ -144,3 +145,10 @@ def test_a_qemu_older_than_the_core_still_runs_it(be, tmp_path, monkeypatch):
     monkeypatch.setenv("PQV8_QEMU", str(qemu))
     cpus = [choose_target(name, be(PI4)).board.qemu_cpu for name in ("rpi3", "rpi5")]
     assert cpus == ["cortex-a53", "max,sve=off"]
+
+
+def test_an_emulated_system_is_asked_about_the_core_that_runs_our_programs(monkeypatch):
+    """Without QEMU_CPU it would claim every extension, and our code would die of SIGILL."""
+    monkeypatch.setenv("QEMU_CPU", "cortex-a76")
+    monkeypatch.setattr(host, "IDENTIFY_SCRIPT", 'echo "Model: ${QEMU_CPU:-max}"')
+    assert parse_identity(host._answer.__wrapped__()).name == "cortex-a76"
