@@ -3,7 +3,7 @@ import pytest
 from tests.common.library import TIERS, build
 
 BUILDS = [
-    (compiler, tier)
+    pytest.param((compiler, tier), marks=[pytest.mark.system] if compiler == "clang" else [])
     for tier in TIERS
     for compiler in ("gcc", "clang")
     # The last tier is Apple's, so clang is enough.

@@ -53,6 +53,7 @@ def functions(file):
     return {name: re.findall(r":\t(.*)", body.replace("\tc\n", " c\n")) for name, body in bodies}
 
 
+@pytest.mark.system
 @needs.on_linux
 @pytest.mark.parametrize("protection", PROTECTIONS)
 @pytest.mark.parametrize("cc", ["gcc", "clang"])

@@ -50,6 +50,7 @@ def line(outcome, implementation, method):
     return found
 
 
+@pytest.mark.system
 def test_both_methods_catch_a_branch_an_index_and_a_loop_bound(check):
     faults = {
         "branch": ("keypair", "if (sk[5] & 1) sink = 1;", "a branch"),
@@ -67,6 +68,7 @@ def test_both_methods_catch_a_branch_an_index_and_a_loop_bound(check):
             assert re.match(expected, line(outcome, name, method))
 
 
+@pytest.mark.system
 def test_the_trace_names_the_instruction_of_each_planted_probe(check):
     outcome = check({"ref": {}}, "--kernels", PLANTED, "--method", "trace")
     leaks = re.findall(
@@ -165,6 +167,7 @@ def test_valgrind_says_which_extensions_its_build_lacks(check):
     assert re.match(f"not checked .*does not build {narrower}", line(outcome, "dot", "valgrind"))
 
 
+@pytest.mark.system
 def test_valgrind_passes_nothing_where_no_secret_is_marked(check):
     leaking = {"ref": toy(sign="if (sk[5] & 1) sink = 1;")}
     outcome = check(leaking, "--method", "valgrind", "--cflags=-DNVALGRIND -Wno-unused")
@@ -172,6 +175,7 @@ def test_valgrind_passes_nothing_where_no_secret_is_marked(check):
     assert re.match("not checked .*no secret was marked", line(outcome, "ref", "valgrind"))
 
 
+@pytest.mark.system
 def test_without_valgrind_for_arm_no_other_build_stands_in(check, monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     x86 = replace(host_board(), architecture="x86_64")
@@ -182,6 +186,7 @@ def test_without_valgrind_for_arm_no_other_build_stands_in(check, monkeypatch, t
     assert re.match("not checked .*no Valgrind for arm64", line(outcome, "ref", "valgrind"))
 
 
+@pytest.mark.system
 def test_runs_are_compared_by_attempts_and_retries_are_searched_for(check):
     loop = "for (int n = 1; attempt(sk, n); n++) { %s }"
     impls = {
@@ -197,12 +202,14 @@ def test_runs_are_compared_by_attempts_and_retries_are_searched_for(check):
     assert re.match("not checked .*does not call attempt", line(outcome, "unmarked", "trace"))
 
 
+@pytest.mark.system
 def test_a_declared_secret_that_does_not_retry_is_no_pass(check):
     impls = {"ref": toy(sign="for (int n = 1; attempt(sk, n); n++) sink = 1;")}
     outcome = check(impls, "--method", "trace", meta=retrying(**{"retrying-secrets": [1]}))
     assert re.match("not checked .*does not retry with secret 1", line(outcome, "ref", "trace"))
 
 
+@pytest.mark.system
 def test_valgrind_does_not_make_up_for_the_trace(check):
     outcome = check({"ref": toy(sign="sink = 7; sink = sk[5] / sink;")}, meta=None)
     assert line(outcome, "ref", "valgrind").startswith("pass")
@@ -210,6 +217,7 @@ def test_valgrind_does_not_make_up_for_the_trace(check):
     assert outcome.status == 1
 
 
+@pytest.mark.system
 def test_what_cannot_be_judged_is_no_pass(check):
     impls = {
         "floating": toy(sign="real = real / sk[5];"),
@@ -224,6 +232,7 @@ def test_what_cannot_be_judged_is_no_pass(check):
     assert "an address depends on the secret, at crypto_sign+" in outcome.stdout
 
 
+@pytest.mark.system
 def test_a_crash_an_error_and_a_failed_build_fail(check):
     impls = {
         "crash": toy(sign="if (sk[5] == 255) __builtin_trap();"),
@@ -236,6 +245,7 @@ def test_a_crash_an_error_and_a_failed_build_fail(check):
     assert re.match("fail .*does not build", line(outcome, "broken", "trace"))
 
 
+@pytest.mark.system
 def test_a_probe_without_a_secret_is_not_checked(check, tmp_path):
     probes = tmp_path / "idle.c"
     probes.write_text(
@@ -247,6 +257,7 @@ def test_a_probe_without_a_secret_is_not_checked(check, tmp_path):
         assert re.match("not checked .*pqv8_probe_secret in f", line(outcome, "ref", method))
 
 
+@pytest.mark.system
 def test_without_valgrind_the_trace_decides(check, monkeypatch):
     monkeypatch.setattr("mupq.constant_time.valgrind.which", lambda name: None)
     outcome = check({"ref": {}})
@@ -255,6 +266,7 @@ def test_without_valgrind_the_trace_decides(check, monkeypatch):
     assert re.match("not checked .*not installed", line(outcome, "ref", "valgrind"))
 
 
+@pytest.mark.system
 def test_a_misspelt_declaration_is_an_error(check):
     outcome = check({"ref": {}}, meta={"constant-time-check": {"atempt": "f"}})
     assert outcome.status == 1

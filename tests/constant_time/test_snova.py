@@ -11,13 +11,15 @@ from tests.snova.sample import IMPLEMENTATIONS, ROUNDS_AND_RANKS, each_implement
 from tests.support import compilers, needs
 from tests.support.boards import TIERS
 
+pytestmark = pytest.mark.system
+
 SOLVER = Path(__file__).with_name("solver.c")
 SMALL = "snova-24-5-16-4-esk"
 DRIVER = ("common/constant_time/**/*.[ch]",)
 TRACER = (*DRIVER, "common/qemu/trace.c")
 METHODS = ("trace", "valgrind")
 
-system, exhaustive = pytest.mark.system, pytest.mark.exhaustive
+exhaustive = pytest.mark.exhaustive
 
 
 def claim(method, detail=""):
@@ -72,7 +74,6 @@ def test_valgrind_on_portable_code(expect_pass, implementation):
 
 
 @claim("valgrind")
-@system
 @each_implementation("aarch64", sample=(SMALL,))
 def test_valgrind_on_neon_code(expect_pass, implementation):
     expect_pass(implementation, "valgrind")

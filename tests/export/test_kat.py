@@ -108,6 +108,7 @@ def test_our_code_is_exported_with_no_compiler_and_passes(export, monkeypatch):
     assert stack_in(done.stdout) == pytest.approx(result.stack, rel=0.2)
 
 
+@pytest.mark.system
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
@@ -126,6 +127,7 @@ def test_a_miscompilation_fails(export, toy_tree, old, new, cause):
     assert done.returncode == 1 and cause in done.stdout, done
 
 
+@pytest.mark.system
 def test_without_stored_figures_the_export_measures_and_says_so(export, toy_tree):
     """The scheme also has NIST's types, and takes names that the KAT's own files use."""
     frame = "    volatile char frame[9000000];\n    frame[0] = 0;\n    (void)frame[0];\n"
@@ -148,6 +150,7 @@ def test_without_stored_figures_the_export_measures_and_says_so(export, toy_tree
     export("toy")  # A second export is the same, and so needs no --force.
 
 
+@pytest.mark.system
 def test_a_kem_must_notice_a_changed_ciphertext(export, toy_tree):
     scheme = toy_tree / "kem"
     scheme.mkdir()
@@ -162,6 +165,7 @@ def test_a_kem_must_notice_a_changed_ciphertext(export, toy_tree):
     assert done.returncode == 1 and "one bit changed" in done.stdout, done
 
 
+@pytest.mark.system
 def test_a_stored_digest_that_is_not_met_is_kept_and_reported(export, toy_tree):
     write_scheme(toy_tree, "toy", {"ref": {"sign.c": SMALL}}, {"nistkat-sha256": "a" * 64})
     folder, said = export("toy")
@@ -170,6 +174,7 @@ def test_a_stored_digest_that_is_not_met_is_kept_and_reported(export, toy_tree):
     assert run_kat(folder).returncode == 1
 
 
+@pytest.mark.system
 def test_no_known_answer_is_no_pass(export, toy_tree):
     own_randomness = SMALL.replace("randombytes(sk, 16)", "getentropy(sk, 16)")
     source = f"#include <sys/types.h>\n#include <sys/random.h>\n{own_randomness}"

@@ -16,7 +16,7 @@ from tests.support import needs
 from tests.support.boards import emulated_configuration
 from tests.support.toys import SIGN, write_scheme
 
-pytestmark = needs.on_linux
+pytestmark = [pytest.mark.system, needs.on_linux]
 
 TURNS = 5000
 # Two instructions a turn, and a straight run longer than one of QEMU's blocks and than a page.
@@ -94,7 +94,6 @@ def wrap(tmp_path, monkeypatch):
     return install
 
 
-@pytest.mark.system
 @pytest.mark.parametrize(("install", "has_plugins"), [(qemu_10, True), (debian_13, False)])
 def test_another_qemu_counts_as_the_installed_one(bench, toys, monkeypatch, install, has_plugins):
     cases = [("rpi3", *toys), ("apple-m1", *SNOVA)]
@@ -129,7 +128,6 @@ def test_a_plugin_that_counts_wrongly_is_not_used(bench, toys, wrap, tmp_path):
     assert f" for {known_length.LENGTH})" in said
 
 
-@pytest.mark.system
 def test_the_interface_of_qemu_11_1_counts_profiles_and_traces(bench, cli, toys, wrap):
     def outputs():
         profile = cli("profile", *toys, "-p", "rpi3")

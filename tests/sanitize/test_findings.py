@@ -49,6 +49,7 @@ def harness_of(configuration, tree):
     return Harness(Sanitized(connect(configuration.target)), built.programs[Flavour.PLAIN], "sign")
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("name", ["vector", "vectors", "key"])
 def test_a_stray_access_is_found(name, configuration, toy_tree):
     statements, words = FAULTS[name]
@@ -58,6 +59,7 @@ def test_a_stray_access_is_found(name, configuration, toy_tree):
         harness_of(configuration, toy_tree).known_answers(1)
 
 
+@pytest.mark.system
 @pytest.mark.usefixtures("configuration")
 def test_the_command_fails_on_a_finding_alone(cli, toy_tree):
     statements, words = FAULTS["shift"]
@@ -72,6 +74,7 @@ def test_the_command_fails_on_a_finding_alone(cli, toy_tree):
     assert outcome.status == 1
 
 
+@pytest.mark.system
 def test_a_sanitized_program_is_never_measured(configuration, toy_tree):
     assert build_directory(configuration) != build_directory(configure(configuration.target))
     write_scheme(toy_tree, "toy")
@@ -79,6 +82,7 @@ def test_a_sanitized_program_is_never_measured(configuration, toy_tree):
         harness_of(configuration, toy_tree).speed("clock", Rounds(1, 59, 0, 1))
 
 
+@pytest.mark.system
 def test_a_compiler_without_the_runtime_is_explained(cli, configuration):
     needs.linux()  # Apple's clang always has its runtime
     nowhere = "--cflags=-resource-dir=/nonexistent"
@@ -87,6 +91,7 @@ def test_a_compiler_without_the_runtime_is_explained(cli, configuration):
     assert "cannot link the sanitizers" in outcome.stderr and "--cc gcc" in outcome.stderr
 
 
+@pytest.mark.system
 @pytest.mark.usefixtures("configuration")
 def test_a_runtime_that_hangs_is_not_blamed_on_the_scheme(cli, toy_tree, tmp_path, monkeypatch):
     header = tmp_path / "hang.h"
@@ -100,6 +105,7 @@ def test_a_runtime_that_hangs_is_not_blamed_on_the_scheme(cli, toy_tree, tmp_pat
     assert "even in an empty program" in outcome.stderr and "had not ended" in outcome.stderr
 
 
+@pytest.mark.system
 def test_nor_is_one_without_address_space(cli, configuration, toy_tree, monkeypatch):
     if configuration.target.connection != "qemu":
         needs.lack("emulation", "QEMU narrows the address space")

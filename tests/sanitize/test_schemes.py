@@ -37,12 +37,14 @@ def test_buffers_may_touch_an_inaccessible_page(scheme):
     expect_all_cases_pass(scheme, [GUARD_PAGES])
 
 
+@pytest.mark.system
 @pytest.mark.claim("every-bit", of="{scheme}/aarch64", uses=CHECKS)
 @pytest.mark.parametrize("scheme", only_sample_in_ci(EVERY_BIT))
 def test_every_bit_of_a_signature_matters(scheme):
     expect_all_cases_pass(scheme, ["every-bit"])
 
 
+@pytest.mark.system
 @pytest.mark.claim("bad-input", of="{scheme}/aarch64", uses=CHECKS)
 @pytest.mark.parametrize("scheme", only_sample_in_ci(NEON))
 def test_other_bad_input_is_survived(scheme):

@@ -41,6 +41,7 @@ def measured(baseline):
     return count("gcc", ["snova"])
 
 
+@pytest.mark.system
 def test_no_count_has_grown_by_more_than_two_percent(measured, baseline):
     assert medians(measured).keys() == medians(baseline).keys(), "run: make results"
     assert grown(medians(measured), medians(baseline)) == {}
@@ -53,6 +54,7 @@ def test_growth_is_noticed(baseline):
     assert list(grown(changed, counts)) == [first]
 
 
+@pytest.mark.system
 def test_every_target_is_met(measured):
     counts = medians(measured)
     assert {cell for cell, stick in yardsticks().items() if counts[cell] > stick.target} == set()
@@ -77,6 +79,7 @@ def memory_of(cli, runs, *words):
     return store.load(store.newest(runs))
 
 
+@pytest.mark.system
 def test_stack_and_code_stay_within_their_limits(cli, tmp_path, baseline, request):
     # The run that counts instructions has these figures too, but takes the baseline's compiler.
     counts = shutil.which(qemu_program()) and is_compiler_of(baseline, "gcc")

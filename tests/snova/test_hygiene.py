@@ -9,7 +9,7 @@ from tests.support import needs
 from tests.support.boards import configuration_for, output_of
 from tests.support.probes import built_for
 
-pytestmark = needs.on_linux
+pytestmark = [pytest.mark.system, needs.on_linux]
 
 # Hardened compilers add the names that start with an underscore.
 OUTSIDE = re.compile(r"pqv8_\w+|randombytes|mem(cpy|move|set|cmp)|bcmp|__\w+_chk\w*|_GLOBAL_\w+")
@@ -56,7 +56,6 @@ def test_no_heap_no_globals_and_one_namespace(implementation):
     assert offences(built.objects, f"pqv8_{base}_") == set()
 
 
-@pytest.mark.system
 @pytest.mark.claim("x18")
 @each_implementation("aarch64", sample=SAMPLE[1:2])
 def test_x18_is_left_alone_where_it_is_reserved(implementation):

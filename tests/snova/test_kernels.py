@@ -15,6 +15,8 @@ from tests.snova.sample import (
 from tests.support.boards import configuration_for
 from tests.support.probes import harness_for
 
+pytestmark = pytest.mark.system
+
 # The plain C compiles faster so. The scheme's objects want a generator, though nothing draws on it.
 FLAGS = ("-O1", paths.common_dir() / "randombytes.c")
 
@@ -38,7 +40,6 @@ def test_the_solver_fails_on_singular_systems_only(implementation, tmp_path):
     assert failing(probe("solvers.c", implementation, tmp_path, flags=FLAGS)) == ["planted"]
 
 
-@pytest.mark.system
 @each_implementation("aarch64", sample=SAMPLE[1:2])
 def test_the_loop_with_eor3_gives_the_known_answers(implementation):
     harness = harness_for(configuration_for(**FAST_SHA3), implementation)

@@ -5,6 +5,8 @@ import pytest
 from tests.snova.sample import IMPLEMENTATIONS, SAMPLE, each_implementation, probe, rows_of
 from tests.support.boards import configuration_for
 
+pytestmark = pytest.mark.system
+
 CLEAN = {
     (operation, what): 0
     for operation in ("keypair", "sign")

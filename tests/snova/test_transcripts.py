@@ -4,6 +4,8 @@ import pytest
 
 from tests.snova.sample import IMPLEMENTATIONS, SAMPLE, each_implementation, probe, rows_of
 
+pytestmark = pytest.mark.system
+
 
 @pytest.fixture
 def digests(tmp_path_factory):
