@@ -10,6 +10,8 @@ import threading
 from contextlib import contextmanager
 from pathlib import Path
 
+import serial
+
 from mupq import debian, paths
 from scripts import system_packages
 from tests.remote.console import wait_until
@@ -96,6 +98,9 @@ def virtual_board(directory):
         said = process.stdout.readline()
         port = re.search(r"/dev/\S+", said)
         assert port, said
+        # QEMU 7.2's UART stays deaf for good if anything is typed before the kernel has opened it.
+        with serial.Serial(port[0], timeout=120) as console:
+            assert console.read_until(b"sample").endswith(b"sample"), "the board did not boot"
         yield port[0]
 
 
