@@ -40,6 +40,7 @@ def build_under(limit, tree):
     return subprocess.run(command, cwd=paths.data_root(), capture_output=True, text=True)
 
 
+@pytest.mark.system
 def test_a_small_soft_limit_on_the_stack_is_raised(toy_tree):
     done = build_under("-S -s 512", toy_tree)
     assert done.returncode == 0, done.stderr

@@ -1,5 +1,7 @@
 """The precompiled arm_neon.h of the tests' builds changes no object."""
 
+import pytest
+
 from mupq.build.directories import build_directory
 from mupq.build.units import prepare
 from tests.snova.sample import IMPLEMENTATIONS
@@ -8,6 +10,7 @@ from tests.support.boards import configuration_for, output_of
 from tests.support.probes import built_for
 
 
+@pytest.mark.system
 @needs.on_linux
 def test_the_objects_are_those_of_a_users_build(tmp_path):
     configuration = configuration_for("armv8-a+crypto", cc="gcc")

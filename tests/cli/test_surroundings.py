@@ -48,6 +48,7 @@ def on_disk(tmp_path):
     return run
 
 
+@pytest.mark.system
 def test_two_commands_at_once_each_build_and_store_their_run(toy, tmp_path):
     command = [*PQV8, "bench", *toy, "--nohashing", "--results", tmp_path / "runs", "-i"]
     environment = os.environ | {"PQV8_BUILD_DIR": str(tmp_path / "build")}
@@ -107,6 +108,7 @@ def test_a_read_only_directory_is_named(on_disk, toy):
     assert all("DISK" in line and "read-only" in line.lower() for line in complaints)
 
 
+@pytest.mark.system
 def test_only_a_terminal_gets_colour_and_progress_bars(toy, tmp_path):
     command = [*PQV8, "bench", *toy, "--nohashing", "-i", "1", "--results", tmp_path]
     options = {"cwd": paths.data_root(), "env": os.environ | {"TERM": "xterm"}}

@@ -35,6 +35,7 @@ def by_topic(findings):
     return {finding.topic: finding for finding in findings}
 
 
+@pytest.mark.system
 def test_a_working_platform_is_built_run_and_counted(cli):
     target = configuration_for("armv8-a").target
     outcome = cli("doctor", "-p", "armv8-a")

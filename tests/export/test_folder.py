@@ -1,3 +1,5 @@
+import pytest
+
 from mupq import paths
 from mupq.export.needs import common_files
 from tests.support.toys import write_scheme
@@ -55,6 +57,7 @@ def test_aarch64_is_the_default_and_keeps_its_licence(cli, toy_tree, tmp_path):
     assert (tmp_path / "out/LICENSE.aarch64").read_text() == "theirs"
 
 
+@pytest.mark.system
 def test_a_header_from_a_subdirectory_of_common_is_flattened(cli, toy_tree, tmp_path):
     write_scheme(toy_tree, "toy", {"ref": {"x.c": '#include "keccak2x/fips202x2.h"\n'}})
     outcome = cli("export", "toy", tmp_path / "out", "--schemes-from", toy_tree)

@@ -82,6 +82,7 @@ def test_blockwise_gives_the_bytes_of_ref_without_a_flag_in_its_own_namespace(cl
     assert f"#pragma weak {prefix}compute_f12\n" in (folders[1] / "trapdoor.c").read_text()
 
 
+@pytest.mark.system
 def test_plain_names_get_a_prefix_and_defines_are_written_down(cli, toy_tree, tmp_path):
     files = {"IMPL.yml": "defines: [SIZE=3]\n", "table.c": "const char table[SIZE] = {1};\n"}
     write_scheme(toy_tree, "toy", {"ref": files})
@@ -94,6 +95,7 @@ def test_plain_names_get_a_prefix_and_defines_are_written_down(cli, toy_tree, tm
     assert len(transcript(configuration, folder)) == 16 + 16 + 32 + 59
 
 
+@pytest.mark.system
 def test_a_nist_folder_runs_the_example_of_its_readme(cli, toy_tree, tmp_path):
     source = toy_tree / "submitted"
     source.mkdir()

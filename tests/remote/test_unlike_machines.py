@@ -22,7 +22,7 @@ from tests.report.runs import REAL
 from tests.support import needs
 from tests.support.toys import write_scheme
 
-pytestmark = needs.on_linux
+pytestmark = [pytest.mark.system, needs.on_linux]
 
 
 @pytest.fixture

@@ -51,6 +51,7 @@ def test_what_a_log_scale_cannot_show_is_left_out():
     assert sheets_of(replace(REAL, results=(result("a", "ref", 0), result("a", "b", 0)))) == {}
 
 
+@pytest.mark.system
 def test_the_files_are_the_same_every_time(cli, stored, tmp_path, monkeypatch):
     [path] = stored(REAL)
     made = []
