@@ -44,5 +44,10 @@ jobs:
       - run: make test
       - run: make test-system
         if: runner.os == 'Linux'
+      - name: Run the system tests of our C code
+        if: runner.os == 'macOS'
+        run: >-
+          make test ARGS="-m 'system and not exhaustive' tests/common tests/sanitize
+          tests/snova/test_kernels.py tests/snova/test_leftovers.py tests/snova/test_transcripts.py"
       - run: make lint
         if: runner.os == 'Linux'
