@@ -9,15 +9,15 @@ from mupq import paths
 ROOT = paths.data_root()
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("results/*.md"))]
 
-_SCRIPTS = {
+SCRIPTS = {
     "benchmarks.py": "bench",
     "test.py": "test",
     "testvectors.py": "testvectors",
     "convert_benchmarks.py": "report",
     "build_everything.py": "build",
 }
-_PYTHON = r"(?:python3|sudo \.venv/bin/python)"
-_COMMAND = re.compile(rf"^ *(?:pqv8\b|{_PYTHON} -m mupq|{_PYTHON} (\w+\.py)) ?(.*)", re.MULTILINE)
+_PQV8 = r"(?:sudo \.venv/bin/)?pqv8\b|python3 -m mupq"
+_COMMAND = re.compile(rf"^ *(?:{_PQV8}|python3 (\w+\.py)) ?(.*)", re.MULTILINE)
 _CODE = re.compile(r"^```sh\n(.*?)^```|^( {4}[^\n]+)", re.MULTILINE | re.DOTALL)
 
 
@@ -36,7 +36,7 @@ def code_of(page):
 
 def commands_of(page):
     return [
-        Command(page.name, (*([_SCRIPTS[script]] if script else []), *shlex.split(rest, True)))
+        Command(page.name, (*([SCRIPTS[script]] if script else []), *shlex.split(rest, True)))
         for script, rest in _COMMAND.findall(code_of(page))
     ]
 
