@@ -6,13 +6,12 @@ happens to be all digits into a number, and version 1.10 into 1.1.
 
 import codecs
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import yaml
 
-from mupq import yamllimits
 from mupq.errors import MupqError, suggest
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -118,11 +117,11 @@ def read(path: Path) -> Value:
     try:
         # Text pasted from a web page brings no-break spaces, which YAML takes for letters.
         text = _decode(_content(path)).replace("\N{NO-BREAK SPACE}", " ")
-        yamllimits.check(yaml.parse(text, Loader=_LOADER))
+        _check_limits(yaml.parse(text, Loader=_LOADER))
         node = yaml.compose(text, Loader=_LOADER)
     except OSError as error:
         raise FormatError(f"{path}: {error.strerror}") from error
-    except yamllimits.LimitError as error:
+    except LimitError as error:
         raise FormatError(f"{path}:{error.line}: the file {error}") from error
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -141,9 +140,9 @@ def read(path: Path) -> Value:
 
 def _content(path: Path) -> bytes:
     with path.open("rb") as file:
-        content = file.read(yamllimits.MOST_BYTES + 1)
-    if len(content) > yamllimits.MOST_BYTES:
-        raise FormatError(f"{path}: the file is larger than {yamllimits.MOST_BYTES >> 10} KiB")
+        content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise FormatError(f"{path}: the file is larger than {MAX_BYTES >> 10} KiB")
     return content
 
 
@@ -154,3 +153,61 @@ def _decode(data: bytes) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         return data.decode("cp1252")  # an author's name, saved on Windows
+
+
+MAX_BYTES = 256 << 10
+MAX_VALUES = 20_000
+MAX_DEPTH = 32
+
+
+class LimitError(Exception):
+    def __init__(self, event: yaml.Event, complaint: str) -> None:
+        super().__init__(complaint)
+        self.line = event.start_mark.line + 1 if event.start_mark else 1
+
+
+@dataclass
+class _Extent:
+    anchor: str | None = None
+    values: int = 1
+    characters: int = 0
+    depth: int = 0
+
+
+def _check_limits(events: Iterable[yaml.Event]) -> None:
+    unfinished = [_Extent(values=0)]  # the file, and each list or mapping that is open
+    anchored: dict[str | None, _Extent] = {}
+    for event in events:
+        if isinstance(event, yaml.CollectionStartEvent):
+            unfinished.append(_Extent(event.anchor, depth=1))
+            _check_depth(event, len(unfinished) - 1)
+            continue
+        if isinstance(event, yaml.CollectionEndEvent):
+            part = unfinished.pop()
+        elif isinstance(event, yaml.ScalarEvent):
+            part = _Extent(event.anchor, characters=len(event.value))
+        elif isinstance(event, yaml.AliasEvent):
+            if any(each.anchor == event.anchor for each in unfinished):
+                raise LimitError(event, f"puts *{event.anchor} into itself")
+            part = anchored.get(event.anchor, _Extent())  # the composer names an unknown one
+        else:
+            continue
+        if part.anchor:
+            anchored[part.anchor] = part
+        _check_depth(event, len(unfinished) - 1 + part.depth)
+        _add(event, part, unfinished[-1])
+
+
+def _check_depth(event: yaml.Event, depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise LimitError(event, f"is nested more than {MAX_DEPTH} deep")
+
+
+def _add(event: yaml.Event, part: _Extent, whole: _Extent) -> None:
+    whole.values += part.values
+    whole.characters += part.characters
+    whole.depth = max(whole.depth, part.depth + 1)
+    if whole.values > MAX_VALUES:
+        raise LimitError(event, f"holds more than {MAX_VALUES:,} keys and values")
+    if whole.characters > MAX_BYTES:
+        raise LimitError(event, f"grows past {MAX_BYTES >> 10} KiB through its aliases")

@@ -28,6 +28,7 @@ from mupq.build.toolchain import ask
 from mupq.build.units import prepare
 from mupq.cli import messages, options, planning, running
 from mupq.errors import EXIT_FAILED, EXIT_OK, MupqError, UsageError
+from mupq.kinds import SIGN
 from mupq.run.emulator import find_emulator
 from mupq.run.findings import finding
 
@@ -50,7 +51,7 @@ def main(words: Sequence[str] | None = None) -> int:
         chosen = [
             each
             for each in catalog.implementations
-            if each.scheme.kind == "sign" and not obstacle(each, board)
+            if each.scheme.kind is SIGN and not obstacle(each, board)
         ]
         if not chosen:
             raise UsageError(f"no chosen signature scheme can run on {board.name}")
@@ -62,7 +63,7 @@ def main(words: Sequence[str] | None = None) -> int:
     except MupqError as error:
         messages.note(f"error: {error}")
         return error.exit_status
-    return EXIT_OK if all(sound) and not (catalog.problems or catalog.missing) else EXIT_FAILED
+    return EXIT_OK if all(sound) and not (catalog.failures or catalog.missing) else EXIT_FAILED
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -105,8 +105,8 @@ def _kernel_builds(family: str) -> list[list[str]]:
     except MupqError as error:
         print(f"clang-tidy skips the kernels of {family}. {error}")
         return []
-    if catalog.problems:
-        raise SystemExit("\n".join(problem.message for problem in catalog.problems))
+    if catalog.failures:
+        raise SystemExit("\n".join(problem.message for problem in catalog.failures))
     return [
         [
             _USUAL_TIER,

@@ -9,15 +9,15 @@ import pytest
 from mupq import paths
 
 PACKAGE = paths.data_root() / "mupq"
-FOR_ALL = {"debian", "errors", "names", "paths", "yamlfile", "yamllimits", "__version__"}
+FOR_ALL = {"debian", "errors", "kinds", "names", "paths", "yamlfile", "__version__"}
 STAGES = ("discover", "build", "run", "store", "report")
 # What each part may import besides. Only cli, and what starts it, may import everything.
 MAY_IMPORT = {
     "pqclean": set(),
     "boards": set(),
-    "discover": {"pqclean"},
-    "build": {"discover", "boards", "pqclean"},
-    "run": {"build", "discover", "boards", "store"},  # it fills in the store's data types
+    "discover": {"pqclean", "store"},
+    "build": {"discover", "boards", "pqclean", "store"},
+    "run": {"build", "discover", "boards", "store"},
     "store": set(),
     "report": {"store"},
     "compare": {"report", "store"},
@@ -52,7 +52,7 @@ def trespasses(file, source):
 
 def test_no_module_imports_against_the_flow():
     files = [file.relative_to(PACKAGE) for file in PACKAGE.rglob("*.py")]
-    assert {file.parts[0] for file in files} >= MAY_IMPORT.keys()
+    assert {file.parts[0].removesuffix(".py") for file in files} >= MAY_IMPORT.keys()
     found = {str(file): trespasses(file, (PACKAGE / file).read_text()) for file in files}
     assert {file: parts for file, parts in found.items() if parts} == {}
 
@@ -65,7 +65,8 @@ def test_what_is_allowed_flows_one_way():
         for later in STAGES[place + 1 :]
         if later in MAY_IMPORT[stage]
     }
-    assert backwards == {("run", "store")}
+    # These fill in the store's data types.
+    assert backwards == {("discover", "store"), ("build", "store"), ("run", "store")}
 
 
 @pytest.mark.parametrize(

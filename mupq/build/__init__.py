@@ -2,7 +2,7 @@
 
 from mupq.build.configuration import OPTIMISATIONS, configure
 from mupq.build.counting import build_log_reader, build_plugin
-from mupq.build.model import Built, CodeSize, Configuration, Driver, Flavour, Toolchain
+from mupq.build.model import Built, Configuration, Driver, Flavour, Toolchain
 from mupq.build.obstacles import obstacle
 from mupq.build.programs import build, replaced_symbols
 from mupq.build.size import code_size
@@ -10,7 +10,6 @@ from mupq.build.size import code_size
 __all__ = [
     "OPTIMISATIONS",
     "Built",
-    "CodeSize",
     "Configuration",
     "Driver",
     "Flavour",

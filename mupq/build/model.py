@@ -65,12 +65,3 @@ class Built:
     objects: tuple[Path, ...] = ()  # the scheme's own, without common/ and the harness
     symmetric: str = "tuned"  # what it links: "tuned", "portable" or "pqclean"
     replaced: Mapping[Path, tuple[str, ...]] = field(default_factory=dict)  # symbols, by base file
-
-
-@dataclass(frozen=True)
-class CodeSize:
-    """Bytes. `text` is code and constants."""
-
-    text: int
-    data: int
-    bss: int

@@ -1,22 +1,13 @@
 """Says why an implementation cannot be built for a board."""
 
 import shutil
-from pathlib import Path
 
-from mupq import paths
 from mupq.boards import Board
 from mupq.discover import Implementation, Requirement
 
 
-def adapter_source(implementation: Implementation) -> Path:
-    """The part of the harness that calls this kind of scheme."""
-    return paths.common_dir() / "harness" / "adapters" / f"{implementation.scheme.kind}.c"
-
-
 def obstacle(implementation: Implementation, board: Board) -> str:
     """Why the implementation does not apply to the board; nothing if it does."""
-    if not adapter_source(implementation).exists():
-        return f"the harness does not run schemes of type {implementation.scheme.kind}"
     unmet = [_unmet(requirement, board) for requirement in implementation.requirements]
     if unmet and all(unmet):
         return f"needs {', or '.join(unmet)}"

@@ -7,11 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mupq.build.configuration import Asker, without_lto
-from mupq.build.model import Built, CodeSize, Configuration, Toolchain
+from mupq.build.model import Built, Configuration, Toolchain
 from mupq.build.programs import build
 from mupq.build.symbols import Symbol, read_symbols
 from mupq.build.toolchain import ask, binutil
 from mupq.errors import MupqError
+from mupq.store import CodeSize
 
 # ELF and Mach-O section names. Unwind tables, notes and debugging data count as none of these.
 _TEXT = re.compile(r"\.text|\.rodata|\.data\.rel\.ro|__text|__const|__cstring|__literal")

@@ -10,7 +10,6 @@ from mupq.build.configuration import without_lto
 from mupq.build.directories import directory_name
 from mupq.build.model import Configuration, Driver, Flavour
 from mupq.build.ninja import Step, draft
-from mupq.build.obstacles import adapter_source
 from mupq.build.shared import archive_name, pqclean_archive_name
 from mupq.build.toolchain import binutil
 from mupq.build.units import Unit
@@ -115,7 +114,7 @@ def _adapter(configuration: Configuration, unit: Unit, place: str) -> Step:
     flags = list(unit.flags)
     flags += ["-DPQV8_DETACHED_API"] if "detached-api" in implementation.claims else []
     flags += [f"-DPQV8_NAMESPACE={implementation.api_prefix}"] if implementation.api_prefix else []
-    source = adapter_source(implementation)
+    source = implementation.scheme.kind.adapter
     harness = [*contents(source.parent)[1], *contents(source.parent.parent)[1]]
     headers = fingerprint([*unit.headers, *harness])
     # The adapter includes the implementation's api.h, so it is only as clean as that is.

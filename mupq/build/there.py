@@ -17,12 +17,13 @@ from mupq.boards import REMEDY_FOR_32_BITS, Target
 from mupq.build import ninja, shared, steps
 from mupq.build.configuration import configure_with
 from mupq.build.directories import build_directory
-from mupq.build.model import Built, CodeSize, Configuration, Flavour, Toolchain
+from mupq.build.model import Built, Configuration, Flavour, Toolchain
 from mupq.build.size import size_elsewhere
 from mupq.build.toolchain import compiles_for, is_32_bit_arm, split_words
 from mupq.build.units import Unit, prepare
 from mupq.discover import Implementation
 from mupq.errors import MupqError
+from mupq.store import CodeSize
 
 _WORK = Path("work")
 _MIRROR = "sources"

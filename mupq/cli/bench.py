@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from dataclasses import astuple, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -229,7 +229,7 @@ def _size_obstacle(site: Site) -> str:
 
 def _code_size(site: Site, built: Built, withhold: Withhold) -> store.CodeSize | None:
     try:
-        return store.CodeSize(*astuple(site.code_size(built)))
+        return site.code_size(built)
     except BoardLostError:
         raise
     except (MupqError, OSError) as error:

@@ -70,8 +70,8 @@ def run(arguments: argparse.Namespace) -> int:
 def _the_implementation(arguments: argparse.Namespace) -> Implementation:
     wanted = [arguments.impl] if arguments.impl else []
     catalog = find(arguments.schemes_from, [arguments.scheme], [], wanted)
-    if catalog.problems or catalog.missing:
-        raise MupqError("\n".join([*catalog.missing, *(each.message for each in catalog.problems)]))
+    if catalog.failures or catalog.missing:
+        raise MupqError("\n".join([*catalog.missing, *(each.message for each in catalog.failures)]))
     found = catalog.implementations
     schemes = {each.scheme.name for each in found}
     if len(schemes) > 1:

@@ -30,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
             print(name)
     elif catalog.implementations:
         show(_schemes(catalog))
-    return EXIT_FAILED if catalog.problems or (catalog.missing and arguments.schemes) else EXIT_OK
+    return EXIT_FAILED if catalog.failures or (catalog.missing and arguments.schemes) else EXIT_OK
 
 
 def _schemes(catalog: Catalog) -> list[Section]:

@@ -65,7 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _the_scheme(trees: Sequence[Path], word: str) -> Catalog:
     catalog = find(trees, [word])
     if not catalog.implementations:
-        raise MupqError("\n".join([*catalog.missing, *(each.message for each in catalog.problems)]))
+        raise MupqError("\n".join([*catalog.missing, *(each.message for each in catalog.failures)]))
     schemes = {each.scheme.name for each in catalog.implementations}
     if len(schemes) > 1:
         raise UsageError(f"'{word}' matches {len(schemes)} schemes; name one")
@@ -75,7 +75,7 @@ def _the_scheme(trees: Sequence[Path], word: str) -> Catalog:
 def _refuse_a_taken_name(catalog: Catalog, name: str) -> None:
     """Names that differ only in their punctuation would share a namespace."""
     taken = [each.name for each in catalog.implementations]
-    taken += [problem.implementation for problem in catalog.problems if problem.implementation]
+    taken += [problem.implementation for problem in catalog.failures if problem.implementation]
     for other in taken:
         if re.sub("[-_]", "", other.lower()) == re.sub("[-_]", "", name):
             scheme = catalog.implementations[0].scheme.name
@@ -86,7 +86,7 @@ def _the_base(catalog: Catalog, wanted: str | None) -> Implementation:
     found = {each.name: each for each in catalog.implementations}
     if wanted is None:
         return catalog.implementations[0]
-    for problem in catalog.problems:
+    for problem in catalog.failures:
         if problem.implementation == wanted:
             raise MupqError(problem.message)
     if wanted not in found:

@@ -11,8 +11,9 @@ from mupq.build.configuration import require_static_library
 from mupq.build.sanitizers import sanitized
 from mupq.build.symmetric import with_pqclean_common
 from mupq.cli.messages import note, subjects
-from mupq.discover import Catalog, Implementation, Problem, find
+from mupq.discover import Catalog, Implementation, find
 from mupq.errors import MupqError
+from mupq.store import Failure
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Plan:
     configuration: Configuration
     implementations: tuple[Implementation, ...]
     skipped: tuple[tuple[Implementation, str], ...]  # not applicable, with the reason
-    problems: tuple[Problem, ...]  # each counts as a failure
+    problems: tuple[Failure, ...]  # each counts as a failure
     missing: tuple[str, ...] = ()  # which schemes could not be fetched, and why
 
 
@@ -35,7 +36,7 @@ def chosen(
     catalog = find(trees, names, arguments.exclude, arguments.impl, fetch, note)
     for message in catalog.missing:
         note(message)
-    for problem in catalog.problems:
+    for problem in catalog.failures:
         note(f"error: {problem.message}")
     return catalog
 
@@ -72,7 +73,7 @@ def plan_for(
     applicable = tuple(each for each, reason in reasons if not reason)
     if not applicable:
         raise MupqError(f"none of the chosen implementations can run on {board.name}")
-    return Plan(configuration, applicable, skipped, catalog.problems, catalog.missing)
+    return Plan(configuration, applicable, skipped, catalog.failures, catalog.missing)
 
 
 def _note_skipped(skipped: Sequence[tuple[Implementation, str]]) -> None:

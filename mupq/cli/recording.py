@@ -28,10 +28,7 @@ def empty_run(
 ) -> Run:
     plan = site.plan
     configuration, compiler = plan.configuration, plan.configuration.toolchain
-    failures = [
-        Failure(each.scheme, each.implementation or "", "discover", each.message)
-        for each in plan.problems
-    ]
+    failures = list(plan.problems)
     failures += [
         Failure(each.implementation.scheme.name, each.implementation.name, "build", each.error)
         for each in outcomes
@@ -50,7 +47,7 @@ def empty_run(
         seed=arguments.seed,
         message_bytes=arguments.mlen,
         machine=machine,
-        toolchain=store.Toolchain(
+        toolchain=store.Compiler(
             " ".join(compiler.cc), compiler.version, configuration.cflags, configuration.lto
         ),
         counter=counter,

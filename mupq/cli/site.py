@@ -21,7 +21,6 @@ from mupq.boards import (
     recognised_board,
 )
 from mupq.build import Built, Flavour, code_size, configure, there
-from mupq.build.model import CodeSize
 from mupq.build.toolchain import binutil
 from mupq.cli import building, messages, planning, running
 from mupq.discover import Catalog
@@ -30,7 +29,7 @@ from mupq.run import Connection, connect, lock, resume
 from mupq.run.lines import DEFAULT_BAUD, Line, PortBusyError, SerialLine, SshLine
 from mupq.run.remote import Remote
 from mupq.run.session import Session
-from mupq.store import Machine
+from mupq.store import CodeSize, Machine
 
 BAUD_RATES = (300, 12_000_000)
 

@@ -46,9 +46,9 @@ def prepare(
 ) -> dict[str, Check]:
     """Build for one method. Gives each implementation's check, by its label."""
     reasons = {
-        each.label: "a KEM is checked kernel by kernel: give --kernels"
+        each.label: f"{each.scheme.kind.title} are checked kernel by kernel: give --kernels"
         for each in implementations
-        if each.scheme.kind != "sign" and not request.probes
+        if not each.scheme.kind.ct_driver and not request.probes
     }
     wanted = [each for each in implementations if each.label not in reasons]
     checks: dict[str, Check] = {}

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mupq.discover.model import Implementation, Requirement
+from mupq.kinds import DEFAULT_KIND, KINDS, Kind
 from mupq.yamlfile import FormatError
 
 CORTEX_M = Requirement("Cortex-M")
@@ -22,8 +23,10 @@ def is_for_cortex_m(name: str) -> bool:
     return bool(re.match(r"(cortex-?)?m[0347](?!\d)", name))
 
 
-def kind_of(api: Path) -> str:
-    return "kem" if re.search("crypto_kem_|CRYPTO_CIPHERTEXTBYTES", _code(api)) else "sign"
+def kind_of(api: Path) -> Kind:
+    code = _code(api)
+    matching = (k for k in KINDS.values() if k.api_pattern and re.search(k.api_pattern, code))
+    return next(matching, DEFAULT_KIND)
 
 
 def adapted(implementation: Implementation, named: Collection[Path]) -> Implementation:
@@ -45,8 +48,9 @@ def adapted(implementation: Implementation, named: Collection[Path]) -> Implemen
 
 
 def _from_pqclean(implementation: Implementation) -> Implementation:
-    if implementation.scheme.kind == "sign" and not implementation.base:
-        implementation = replace(implementation, claims=implementation.claims | {"detached-api"})
+    if not implementation.base:
+        claims = implementation.claims.union(implementation.scheme.kind.pqclean_claims)
+        implementation = replace(implementation, claims=claims)
     if not any(file.name == "f1600x2.s" for file in implementation.files):
         return implementation
     # SPHINCS+'s two-way Keccak uses the SHA3 extension, whatever its META.yml says.

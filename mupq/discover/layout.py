@@ -7,10 +7,10 @@ from pathlib import Path
 
 from mupq import yamlfile
 from mupq.discover import foreign
+from mupq.kinds import KINDS, Kind
 
 FLAT_NAME = "default"  # of the one implementation of a folder that holds api.h itself
 
-_KINDS = ("crypto_sign", "crypto_kem")
 _SUBMODULES = ("mupq", "pqclean")
 _USUAL_NAMES = re.compile(r"(ref|reference|clean|opt|optimized|aarch64|neon|avx2)($|[-_])")
 
@@ -30,6 +30,11 @@ class Folder:
     @property
     def described(self) -> bool:
         return (self.directory / "META.yml").exists()
+
+    @property
+    def kind_by_place(self) -> Kind | None:
+        """The kind whose directory this one is in, if any."""
+        return next((k for k in KINDS.values() if k.directory == self.directory.parent.name), None)
 
     @property
     def only_adds(self) -> bool:
@@ -54,8 +59,9 @@ def scheme_folders(tree: Path) -> list[Folder]:
 
 
 def _search(directory: Path, tree: Path, depth: int) -> list[Folder]:
-    if any((directory / kind).is_dir() for kind in _KINDS):
-        inside = (child for kind in _KINDS for child in _children(directory / kind))
+    places = [directory / kind.directory for kind in KINDS.values()]
+    if any(map(Path.is_dir, places)):
+        inside = (child for place in places for child in _children(place))
         folders = [scheme_folder(child, tree) for child in inside]
         folders = [folder for folder in folders if folder.implementations or folder.described]
         for name in _SUBMODULES:
@@ -71,7 +77,7 @@ def _search(directory: Path, tree: Path, depth: int) -> list[Folder]:
 def _is_scheme(folder: Folder) -> bool:
     """As opposed to a submission's directory of parameter sets, which looks much the same."""
     return folder.described or any(
-        folder.directory.parent.name in _KINDS
+        folder.kind_by_place
         or directory == folder.directory
         or _USUAL_NAMES.match(name)
         or foreign.is_for_cortex_m(name)

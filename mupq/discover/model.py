@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from mupq.kinds import Kind
+from mupq.store import Failure
+
 SOURCE_SUFFIXES = (".c", ".S", ".s")
 BASELINES = ("ref", "clean")
 
@@ -31,7 +34,7 @@ class Scheme:
     """One parameter set: what its META.yml says. Without one, it has no lengths or digests."""
 
     name: str
-    kind: str  # "sign" or "kem"
+    kind: Kind
     directory: Path
     lengths: Mapping[str, int]  # by what follows "length-": "public-key", "signature", ...
     digests: Mapping[str, str]  # by key: "nistkat-sha256", "mupq-testvectors-sha256", ...
@@ -112,18 +115,9 @@ class Implementation:
 
 
 @dataclass(frozen=True)
-class Problem:
-    """A scheme, or one implementation of it, whose description cannot be used."""
-
-    scheme: str
-    implementation: str | None
-    message: str  # names the file and the cause
-
-
-@dataclass(frozen=True)
 class Catalog:
     """Implementations in table order: by scheme, and each scheme's baseline first."""
 
     implementations: tuple[Implementation, ...]
-    problems: tuple[Problem, ...] = ()
+    failures: tuple[Failure, ...] = ()  # of the stage "discover"; each names the file and cause
     missing: tuple[str, ...] = ()  # which chosen schemes could not be fetched, and why

@@ -5,6 +5,7 @@ from itertools import product
 
 from mupq import pqclean
 from mupq.discover.model import Scheme, Security
+from mupq.kinds import KEM, SIGN, Kind
 
 
 @dataclass(frozen=True)
@@ -12,18 +13,18 @@ class Standard:
     """What PQClean's META.yml leaves unsaid."""
 
     pin: pqclean.Pin
-    kind: str
+    kind: Kind
     specification: str
     groups: tuple[str, ...]
     security: Security = field(default_factory=lambda: Security("ok"))
 
 
 def _signature(pin: pqclean.Pin, specification: str, *groups: str) -> Standard:
-    return Standard(pin, "sign", specification, ("pqclean", "standards", *groups))
+    return Standard(pin, SIGN, specification, ("pqclean", "standards", *groups))
 
 
 def _kem(pin: pqclean.Pin, specification: str) -> Standard:
-    return Standard(pin, "kem", specification, ("pqclean", "kem"))
+    return Standard(pin, KEM, specification, ("pqclean", *KEM.groups))
 
 
 def _names(pattern: str, *choices: str) -> list[str]:
@@ -33,7 +34,7 @@ def _names(pattern: str, *choices: str) -> list[str]:
 _SPHINCS = "SPHINCS+, version 3.1, not FIPS 205"
 _RAINBOW = Standard(
     pqclean.OLDER,
-    "sign",
+    SIGN,
     "Rainbow, NIST round 3",
     ("pqclean",),
     Security(

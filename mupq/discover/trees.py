@@ -1,17 +1,19 @@
-"""Finds the schemes in our own tree, in the user's and in PQClean's."""
+"""Finds the schemes in our own tree, in the user's and in PQClean's, and selects among them."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from mupq import paths, pqclean
+from mupq.discover import standards
 from mupq.discover.layout import FLAT_NAME, Folder, scheme_folder, scheme_folders
-from mupq.discover.model import Catalog, Problem
+from mupq.discover.model import Catalog, Scheme
 from mupq.discover.scheme import assemble
-from mupq.discover.selection import narrow, schemes_chosen
 from mupq.discover.standards import STANDARDS, annotated
 from mupq.errors import MupqError, UsageError, suggest
+from mupq.names import implementations_named, schemes_named
+from mupq.store import Failure
 
 
 def discover(outside_trees: Sequence[Path] = ()) -> Catalog:
@@ -50,7 +52,7 @@ def find(
         if wanted := sorted(name for name in chosen & set(pinned) if STANDARDS[name].pin == pin):
             catalogs.append(_from_pqclean(pin, wanted, folders, fetch, note))
     catalog = narrow(_joined(catalogs), chosen, implementations)
-    if catalog.missing and not catalog.implementations and not catalog.problems:
+    if catalog.missing and not catalog.implementations and not catalog.failures:
         raise MupqError("\n".join(catalog.missing))
     return catalog
 
@@ -98,7 +100,7 @@ def _scheme(folders: Sequence[Folder], known: Collection[str]) -> Catalog:
     tree = (whole or folders)[0].tree
     first = min(whole or folders, key=lambda folder: (folder.tree != tree, not folder.described))
 
-    parts, problems = [first], []
+    parts, failures = [first], []
     for folder in folders:
         # pqm4 spreads one scheme over itself, mupq and PQClean.
         spread = folder.tree == tree and not folder.described
@@ -107,19 +109,19 @@ def _scheme(folders: Sequence[Folder], known: Collection[str]) -> Catalog:
             parts.append(folder)
         else:
             message = f"{folder.directory}: the name is taken by {first.directory}; rename it"
-            problems.append(Problem(folder.name, None, message))
+            failures.append(Failure(folder.name, "", "discover", message))
     origin = "" if tree == paths.data_root() else str(first.directory)
     catalog = assemble(parts, lambda scheme: replace(annotated(scheme), origin=origin))
-    return replace(catalog, problems=(*problems, *catalog.problems))
+    return replace(catalog, failures=(*failures, *catalog.failures))
 
 
-def _orphans(folders: Sequence[Folder], known: Collection[str]) -> tuple[Problem, ...]:
+def _orphans(folders: Sequence[Folder], known: Collection[str]) -> tuple[Failure, ...]:
     """Variants in a directory that is named after no scheme."""
     scheme = folders[0].name
     complaint = f"a variant belongs in a directory named after its scheme, and none is '{scheme}'."
     complaint += suggest(scheme, (name for name in known if name != scheme))
     return tuple(
-        Problem(scheme, name, f"{directory / 'IMPL.yml'}: {complaint}")
+        Failure(scheme, name, "discover", f"{directory / 'IMPL.yml'}: {complaint}")
         for folder in folders
         for name, directory in folder.implementations.items()
         if (directory / "IMPL.yml").exists()
@@ -142,11 +144,11 @@ def _from_pqclean(
         return Catalog((), missing=(f"Not fetched yet: {subject}. Run: pqv8 list pqclean",))
     catalogs = []
     for name in names:
-        directory = tree.directory / f"crypto_{STANDARDS[name].kind}" / name
+        directory = tree.directory / STANDARDS[name].kind.directory / name
         parts = [scheme_folder(directory, tree.directory), *folders.get(name, ())]
         if not parts[0].described:
             message = f"{directory}: there is no META.yml; remove {tree.directory} to fetch it anew"
-            catalogs.append(Catalog((), (Problem(name, None, message),)))
+            catalogs.append(Catalog((), (Failure(name, "", "discover", message),)))
             continue
         catalog = assemble(parts, lambda scheme: replace(annotated(scheme), origin=tree.source))
         # Its code for other architectures would only add a line of "not applicable" to every run.
@@ -162,12 +164,49 @@ def _joined(catalogs: Iterable[Catalog]) -> Catalog:
         (each for part in parts for each in part.implementations),
         key=lambda each: (bool(each.scheme.origin), _natural_order(each.scheme.name)),
     )
-    problems = (problem for part in parts for problem in part.problems)
+    failures = (failure for part in parts for failure in part.failures)
     missing = (message for part in parts for message in part.missing)
-    return Catalog(tuple(implementations), tuple(dict.fromkeys(problems)), tuple(missing))
+    return Catalog(tuple(implementations), tuple(dict.fromkeys(failures)), tuple(missing))
 
 
 def _natural_order(name: str) -> list[str | int]:
     """Sorts saber-9 before saber-10."""
     parts = re.split(r"(\d+)", name)
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+
+
+def groups_of(scheme: Scheme) -> tuple[str, ...]:
+    return tuple(
+        dict.fromkeys((*scheme.groups, *scheme.kind.groups, *standards.further_groups(scheme)))
+    )
+
+
+def schemes_chosen(
+    catalog: Catalog,
+    unread: Mapping[str, Sequence[str]],
+    names: Sequence[str],
+    excluded: Sequence[str],
+) -> set[str]:
+    """`unread` holds the groups of schemes that can be chosen but are not in the catalog."""
+    members = dict.fromkeys((each.scheme for each in catalog.failures), tuple[str, ...]())
+    members |= {each.scheme.name: groups_of(each.scheme) for each in catalog.implementations}
+    known, advice = {**members, **unread}, "See pqv8 list."
+    schemes = schemes_named(names or ["all"], known, advice=advice)
+    schemes -= schemes_named(excluded, known, advice=advice)
+    if not schemes:
+        raise UsageError("--exclude leaves no scheme" if excluded else "there are no schemes")
+    return schemes
+
+
+def narrow(catalog: Catalog, schemes: Collection[str], implementations: Sequence[str]) -> Catalog:
+    chosen = [each for each in catalog.implementations if each.scheme.name in schemes]
+    failures = [each for each in catalog.failures if each.scheme in schemes]
+
+    available = {each.name for each in chosen}
+    available |= {each.implementation for each in failures if each.implementation}
+    if implementations and available:
+        advice = f"The chosen schemes have: {', '.join(sorted(available))}."
+        wanted = implementations_named(implementations, available, advice=advice)
+        chosen = [each for each in chosen if each.name in wanted]
+        failures = [each for each in failures if each.implementation in ("", *wanted)]
+    return Catalog(tuple(chosen), tuple(failures), catalog.missing)

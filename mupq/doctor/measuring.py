@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mupq.doctor.findings import Finding, State
-from mupq.report.core_state import governor_advice
+from mupq.report.notes import governor_advice
 from mupq.run.counters import Trial
 from mupq.store import Machine
 

@@ -1,16 +1,16 @@
-"""Assembles the flat folder, and writes a folder of either layout."""
+"""Assembles the flat folder with its README, and writes a folder of either layout."""
 
 import os
+import re
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
+from mupq import __version__
 from mupq.discover import Implementation
 from mupq.errors import MupqError, writing_to
-from mupq.export.kat import find_facts, kat_files
-from mupq.export.library import with_library
-from mupq.export.licences import licences
-from mupq.export.readme import readme
+from mupq.export.kat import FOLDER, SCRIPT, Facts, find_facts, kat_files
+from mupq.export.library import licences, with_library
 from mupq.export.sources import has_pqclean_names, own_files, pqclean_prefix
 
 _FOR_CPLUSPLUS = b"#ifdef __cplusplus\n%s\n#endif\n"
@@ -68,3 +68,101 @@ def write(files: Mapping[str, bytes], directory: Path, overwrite: bool = False) 
             folder.mkdir(exist_ok=True)
         for name in files:
             Path(drafts, name).replace(directory / name)
+
+
+_ISA = """\
+The compiler's target decides which Arm instructions are used, and the output is the same with
+each: `-march=armv8-a`, `-march=armv8-a+crypto` (AES, SHA-2) or `-march=armv8.2-a+crypto+sha3`.
+Choose the highest that all your CPUs have."""
+
+NO_AES_WARNING = """\
+A Raspberry Pi 3 or 4 has no AES instructions, but clang's `-mcpu=cortex-a72` and
+`-mcpu=cortex-a53` switch them on. Code that uses them then dies with an illegal instruction.
+Use `-march=armv8-a -mtune=cortex-a72` there."""
+
+_KAT = f"""\
+A compiler can miscompile cryptographic code so that round trips still work. Run the known-answer
+test (KAT) whenever the compiler or its flags change, with your own in place of `cc -O3`:
+
+```sh
+sh {SCRIPT} cc -O3
+```
+
+It exits with 0 only if the answer is the expected one and a changed input is noticed. With a cross
+compiler, add `-static` and put `RUN=qemu-aarch64` before the command, or put `RUN=true` there and
+copy `{FOLDER}/kat` to the board. It needs a 64-bit CPU. The generator in `{FOLDER}/` is
+predictable, so keep that folder out of your own build."""
+
+_STACK_ADVICE = """\
+Other compilers and flags need other amounts, and the KAT prints those of your build. Keys, messages
+and the heap are not counted. Give each thread that and a margin: musl's default is 128 KiB."""
+
+_RANDOMNESS = """\
+`randombytes.c` is the operating system's generator. Leave it out to supply your own
+`int randombytes(uint8_t *out, size_t size)`, which returns 0 on success. When you link several
+exported folders into one program, keep one `randombytes.c`."""
+
+
+def readme(
+    implementation: Implementation, names: Collection[str], api_prefix: str, facts: Facts
+) -> str:
+    scheme = implementation.scheme
+    sizes = ", ".join(f"{name.replace('-', ' ')} {size}" for name, size in scheme.lengths.items())
+    patterns = " ".join(f"*{s}" for s in (".c", ".S", ".s") if any(n.endswith(s) for n in names))
+    security = scheme.security
+    paragraphs = [
+        f"# {scheme.name} ({implementation.name})",
+        f"Exported by pqv8 {__version__}. {scheme.specification}".strip().rstrip(".") + ".",
+        sizes and f"Sizes in bytes: {sizes}.",
+        security.status not in ("ok", "unknown")
+        and f"**Security: {security.status}.** {security.note}".strip(),
+        f"This folder needs nothing else. Compile it with `cc -O3 -c {patterns}`, "
+        "include `api.h` from C or C++, and link the objects.",
+        scheme.kind.example and _example(implementation, api_prefix),
+        not implementation.portable_symmetric and _ISA,
+        not implementation.portable_symmetric and NO_AES_WARNING,
+        "randombytes.c" in names and _RANDOMNESS,
+        "## Known-answer test",
+        _KAT,
+        _expected_answer(facts),
+        facts.problem and f"**The KAT did not pass during the export:** {facts.problem}",
+        "## Stack",
+        _stack(facts),
+        _STACK_ADVICE,
+        "## Licence",
+        "pqv8's code is under the licence in `LICENSE`; other code keeps its own.",
+    ]
+    return "\n\n".join(paragraph for paragraph in paragraphs if paragraph) + "\n"
+
+
+def _expected_answer(facts: Facts) -> str:
+    if not facts.digest:
+        return (
+            "**No answer is known:** the scheme stores none, and the export could not compute one. "
+            "So the KAT tries a round trip, prints its digest and exits with 2. Put a digest that "
+            f"you trust into `{FOLDER}/expected.c`."
+        )
+    records = "record" if facts.records == 1 else f"{facts.records} records"
+    text = (
+        f"The KAT takes the SHA-256 of the first {records} of NIST's known-answer file. "
+        f"The expected digest is {facts.source}."
+    )
+    if facts.computed_by:
+        text += (
+            " The scheme stores none, so a pass shows that your build agrees with that one, "
+            "and not that either follows a specification."
+        )
+    return text
+
+
+def _stack(facts: Facts) -> str:
+    if not facts.stack:
+        return "The stack that this code needs has not been measured."
+    figures = ", ".join(f"{operation} {size:,}" for operation, size in facts.stack.items())
+    return f"Measured in bytes: {figures}. The build was by {facts.stack_build}."
+
+
+def _example(implementation: Implementation, api_prefix: str) -> str:
+    text = re.sub(r"\b(?=crypto_|CRYPTO_)", api_prefix, implementation.scheme.kind.example)
+    text = f"```c\n{text}```"
+    return text.replace("size_t", "unsigned long long") if implementation.nist_api else text

@@ -97,7 +97,7 @@ def kat_files(
 ) -> dict[str, bytes]:
     """The subfolder's files, by their paths in the export. `prefix` is that of api.h's names."""
     common = paths.common_dir()
-    adapter = common / "harness" / "adapters" / f"{implementation.scheme.kind}.c"
+    adapter = implementation.scheme.kind.adapter
     wanted = [Path(__file__).with_name("kat.c"), adapter]
     wanted += [common / "harness" / name for name in _HARNESS_SOURCES]
     texts: dict[str, str] = {}
@@ -126,7 +126,7 @@ def kat_files(
 def _with_published_stack(implementation: Implementation, facts: Facts) -> Facts:
     """Only for the code that pqv8 brings or fetches: a user's may have the same name."""
     path, scheme = paths.data_root() / PUBLISHED_RUN, implementation.scheme
-    homes = (paths.data_root() / f"crypto_{scheme.kind}", paths.cache_dir())
+    homes = (paths.data_root() / scheme.kind.directory, paths.cache_dir())
     if not (path.exists() and any(map(implementation.directory.is_relative_to, homes))):
         return facts
     run = store.load(path)

@@ -11,16 +11,14 @@ from mupq import __version__, yamlfile
 from mupq.discover import Implementation, Requirement
 from mupq.discover.model import SOURCE_SUFFIXES
 from mupq.errors import MupqError
-from mupq.export.library import with_library
-from mupq.export.licences import licences
-from mupq.export.needs import included_by
-from mupq.export.readme import NO_AES_WARNING
+from mupq.export.folder import NO_AES_WARNING
+from mupq.export.library import included_by, licences, with_library
 from mupq.export.sources import has_our_names, has_pqclean_names, own_files, pqclean_prefix
 
 _IN_THE_TREE = ("fips202.h", "sha2.h", "aes.h", "randombytes.h", "compat.h", "crypto_declassify.h")
 # The tree has no such streams. Portable code gets them from the tree's AES and SHAKE. Tuned code
 # asks for a few blocks at a time and counts on the Arm instructions, so it brings ours.
-STAND_INS = Path(__file__).with_name("stand_ins")
+COMPAT_HEADERS = Path(__file__).with_name("compat")
 
 # PQClean's test programs define the plain names themselves; mupq's expect them from api.h.
 _PLAIN_NAMES = b"#ifndef PQV8_NO_PLAIN_NAMES"
@@ -54,11 +52,11 @@ def pqclean_contents(implementation: Implementation) -> dict[str, bytes]:
     own = own_files(implementation, prefix)
     own["api.h"] = own["api.h"].replace(_PLAIN_NAMES, _PLAIN_NAMES_IN_A_TREE)
 
-    stand_ins = {}
+    compat = {}
     if implementation.portable_symmetric:
         included = included_by(implementation.files)
-        stand_ins = {f.name: f.read_bytes() for f in STAND_INS.glob("*.h") if f.name in included}
-    files = stand_ins | with_library(implementation, own, prefix, (*_IN_THE_TREE, *stand_ins))
+        compat = {f.name: f.read_bytes() for f in COMPAT_HEADERS.glob("*.h") if f.name in included}
+    files = compat | with_library(implementation, own, prefix, (*_IN_THE_TREE, *compat))
     return files | licences(implementation) | {"Makefile": _makefile(implementation, files)}
 
 
@@ -103,7 +101,7 @@ def _new_meta(implementation: Implementation) -> str:
     if scheme.security.status not in ("ok", "unknown"):
         remarks.append(f"Security: {scheme.security.status}. {scheme.security.note}")
     keys: dict[str, int | str] = {"name": scheme.name}
-    keys["type"] = "signature" if scheme.kind == "sign" else "kem"
+    keys["type"] = scheme.kind.meta_type
     if scheme.level:
         keys["claimed-nist-level"] = scheme.level
     comments = "".join(f"# {line}\n" for text in remarks for line in textwrap.wrap(text, 98))
@@ -129,7 +127,7 @@ def _makefile(implementation: Implementation, names: Collection[str]) -> bytes:
         remarks += [
             "The tree has the known-answer test. In PQClean, this builds bin/nistkat_*, whose",
             "output must have the nistkat-sha256 of ../META.yml:",
-            f"    make -C test TYPE={scheme.kind} SCHEME={scheme.name} "
+            f"    make -C test TYPE={scheme.kind.name} SCHEME={scheme.name} "
             f"IMPLEMENTATION={implementation.name} nistkat",
         ]
     if not implementation.portable_symmetric:

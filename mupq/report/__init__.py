@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mupq.report.across import tables_across
-from mupq.report.core_state import governor_advice
 from mupq.report.model import Section
-from mupq.report.notes import caveats, notes
-from mupq.report.tables import tables
+from mupq.report.notes import caveats, governor_advice, notes
+from mupq.report.tables import tables, tables_across
 from mupq.report.text import markdown, show
 from mupq.report.view import Choice, View, view_of, views
 from mupq.store import Run

@@ -4,10 +4,9 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 
-from mupq.report.cells import keys
-from mupq.report.core_state import has_sagged, lowest_steady_pace
-from mupq.report.summary import hashing_percent, summarise
-from mupq.report.view import View
+from mupq.report.model import keys
+from mupq.report.notes import has_sagged, lowest_steady_pace
+from mupq.report.view import View, hashing_percent, summarise
 from mupq.store import Result, Run
 
 _FIGURES = ("median", "q1", "q3", "mean")

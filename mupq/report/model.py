@@ -1,9 +1,11 @@
-"""A report before it has a format."""
+"""A report before it has a format: tables, notes, and the text of their cells."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+
+from mupq.store import Result
 
 WEAK_MARK = "(!)"
 WEAK_LEGEND = f"{WEAK_MARK} Published attacks affect this set."
@@ -53,3 +55,38 @@ def marked(scheme: str, security: str) -> str:
 
 def is_weak(security: str) -> bool:
     return security not in ("ok", "unknown", "")
+
+
+SCHEME = Column("scheme", numeric=False)
+WHO = (SCHEME, Column("implementation", numeric=False))
+
+
+def keys(mappings: Iterable[Mapping[str, object]]) -> list[str]:
+    """Every key, in order of first appearance."""
+    return list(dict.fromkeys(key for mapping in mappings for key in mapping))
+
+
+def who(result: Result) -> tuple[str, str]:
+    return marked(result.scheme, result.security), result.implementation
+
+
+def whole(figure: float | None) -> str:
+    return NO_FIGURE if figure is None else f"{round(figure):,}"
+
+
+def ratio(figure: float | None) -> str:
+    if figure is None:
+        return NO_FIGURE
+    return f"{figure:#.2g}x" if 0 < figure < 0.1 else f"{figure:.2f}x"
+
+
+def percent(figure: float | None) -> str:
+    if figure is None:
+        return NO_FIGURE
+    return "<0.1" if 0 < figure < 0.05 else f"{figure:.1f}"
+
+
+def size(result: Result, name: str) -> str:
+    most = result.sizes.get(name)
+    varies = name == "signature" and result.signature_seen not in (None, most)
+    return f"{'up to ' if varies else ''}{whole(most)}"

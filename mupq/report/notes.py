@@ -1,10 +1,11 @@
-"""What stands beneath the tables: the method, and all that a reader should be wary of."""
+"""What stands beneath the tables: the method, the warnings, and each table's footnotes."""
 
 import shlex
-from collections.abc import Callable, Iterable, Iterator
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from mupq.report.core_state import core_remarks, core_warnings
-from mupq.report.model import WEAK_MARK, Notes, is_weak
+from mupq.report.model import WEAK_LEGEND, WEAK_MARK, Notes, is_weak
+from mupq.report.view import ENOUGH_SAMPLES, View
 from mupq.store import Machine, Result, Run
 
 UNITS = {
@@ -155,3 +156,160 @@ def _gist(message: str) -> str:
     """Of a compiler's many lines, the first error."""
     lines = message.strip().splitlines() or [""]
     return next((line for line in lines if "error" in line), lines[0])
+
+
+_LONGEST_WARNING = 260  # a longer one lists many names, and is given in full after the tables
+_MOST_NAMES = 4
+
+
+def footnotes(seen: Sequence[View], labelled: bool = False) -> tuple[str, ...]:
+    """What holds for every run is said once."""
+    facts = [_facts(view.run) for view in seen]
+    shared = [fact for fact in facts[0] if all(fact in its_facts for its_facts in facts)]
+    lines = []
+    for view, its_facts in zip(seen, facts, strict=True):
+        if own := [fact for fact in its_facts if fact not in shared]:
+            lines.append(f"{view.label}: {' '.join(own)}")
+    if shared:
+        lines.append(("Every run: " if labelled else "") + " ".join(shared))
+    for view in seen:
+        prefix = f"Warning ({view.label}):" if labelled else "Warning:"
+        lines += [f"{prefix} {warning}" for warning in _warnings(view.whole)]
+    if labelled:
+        lines.append("A speed-up is a ratio of medians within one run.")
+    counts = {len(s) for view in seen for each in view.whole.results for s in each.speed.values()}
+    if len(counts) > 1:
+        lines.append("Within a scheme, a speed-up is over the rounds that both sides have.")
+    if scant := _scant(seen):
+        lines.append(f"With n below {ENOUGH_SAMPLES}, a median may include a retry: {scant}.")
+    if any(is_weak(each.security) for view in seen for each in view.run.results):
+        lines.append(WEAK_LEGEND)
+    return tuple(lines)
+
+
+def _facts(run: Run) -> list[str]:
+    machine, toolchain, counter = run.machine, run.toolchain, run.counter
+    scope = f", in {counter.scope}" if counter.scope else ""
+    linking = "with LTO" if toolchain.lto else "without LTO"
+    facts = [
+        f"Unit: {UNITS[counter.unit]}.",
+        f"Board: {board_of(machine)}, {cpu_of(machine)}.",
+        f"Counter: {counter.name}{scope}.",
+        f"Compiler: {toolchain.version}, {shlex.join(toolchain.flags)}, {linking}.",
+        _symmetric_footnote(run),
+        _samples(run),
+        f"Revision {run.revision}.",
+    ]
+    return list(filter(None, facts))
+
+
+def _symmetric_footnote(run: Run) -> str:
+    users: dict[str, dict[str, None]] = {}
+    for each in run.results:
+        code = SYMMETRIC.get(each.symmetric, each.symmetric)
+        if each.own_symmetric:
+            users.setdefault("partly its own", {})[each.label] = None
+        if code:
+            users.setdefault(code, {})[each.implementation] = None
+    parts = [f"{code} ({_few(list(names))})" for code, names in users.items()]
+    return f"Hashing and AES: {'; '.join(parts)}." if parts else ""
+
+
+def _samples(run: Run) -> str:
+    counts = [len(samples) for each in run.results for samples in each.speed.values()]
+    if not counts:
+        return ""
+    span = " to ".join(dict.fromkeys(f"{count:,}" for count in (min(counts), max(counts))))
+    signs = any(each.kind == "sign" for each in run.results)
+    return f"n = {span}" + (f", with {run.message_bytes}-byte messages." if signs else ".")
+
+
+def _scant(seen: Sequence[View]) -> str:
+    """Baselines count too, even if they have no row."""
+    names = dict.fromkeys(
+        each.label
+        for view in seen
+        for result in view.run.results
+        for each in (result, view.baseline_of(result))
+        if each and 0 < min(map(len, each.speed.values()), default=0) < ENOUGH_SAMPLES
+    )
+    return _few(list(names))
+
+
+def _warnings(run: Run) -> list[str]:
+    lines = [textwrap.shorten(each, _LONGEST_WARNING, placeholder=" ...") for each in warnings(run)]
+    if failed := [each.label for each in run.failures]:
+        lines.append(f"Failed, and so without a row: {_few(failed)}.")
+    return lines
+
+
+def _few(names: Sequence[str]) -> str:
+    rest = len(names) - _MOST_NAMES
+    return ", ".join(names[:_MOST_NAMES]) + (f" and {rest} more" if rest > 0 else "")
+
+
+# A clock below this share of the run's highest has sagged. Readings scatter by a percent or two.
+STEADY_SHARE = 0.95
+# Without a cycle counter the pace also shows other load, which is no fault of the clock.
+STEADY_SHARE_OF_LOOP = 0.85
+# Apple's clock falls as more cores of a cluster wake, however cool they are: an M1's by 5%.
+STEADY_SHARE_ON_APPLE = 0.85
+_FIXED_GOVERNORS = ("", "performance", "userspace")
+
+
+def governor_advice(governor: str) -> str:
+    """Nothing for a governor that leaves the clock alone."""
+    if governor in _FIXED_GOVERNORS:
+        return ""
+    return (
+        f"The {governor} governor may change the clock, and with it what memory costs. Fix it: "
+        "echo performance | sudo tee /sys/devices/system/cpu/cpu*/cpufreq/scaling_governor"
+    )
+
+
+def lowest_steady_pace(run: Run) -> float:
+    share = STEADY_SHARE if run.counter.unit == "cycles" else STEADY_SHARE_OF_LOOP
+    if run.machine.cpu.startswith("Apple"):
+        share = min(share, STEADY_SHARE_ON_APPLE)
+    return share * max(_paces(run), default=0)
+
+
+def has_sagged(result: Result, steady_pace: float) -> bool:
+    return any(pace < steady_pace for pace in result.core_state.pace)
+
+
+def core_remarks(run: Run) -> Iterator[str]:
+    if run.counter.unit == "cycles" and (paces := _paces(run)):
+        span = " to ".join(dict.fromkeys(map(_megahertz, (min(paces), max(paces)))))
+        yield f"Measured clock: {span} MHz."
+    if discarded := sum(result.core_state.discarded for result in run.results):
+        yield f"Rounds discarded and run again, as multiplexed or on a slower core: {discarded:,}."
+
+
+def core_warnings(run: Run) -> Iterator[str]:
+    states = [result.core_state for result in run.results]
+    yield from filter(None, map(governor_advice, sorted({state.governor for state in states})))
+    steady_pace = lowest_steady_pace(run)
+    if sagged := [result for result in run.results if has_sagged(result, steady_pace)]:
+        names = ", ".join(each.label for each in sagged)
+        paces = _paces(run)
+        yield (
+            f"The clock sagged to {min(paces) / max(paces):.0%} of its highest, as it does when a "
+            f"core is throttled. Check the cooling, the power supply and other load ({names})."
+        )
+    cores = sorted({state.core for state in states if state.core is not None})
+    if cores and cores != [run.machine.core]:
+        yield f"The samples come from core {' and '.join(map(str, cores))}, not as planned."
+    if any(state.placement_unchecked for state in states):
+        yield "This system does not tell which type of core ran, so a slower one may have."
+
+
+def _paces(run: Run) -> list[int]:
+    """An emulator's pace is that of its host, and says nothing."""
+    if run.machine.emulated:
+        return []
+    return [pace for result in run.results for pace in result.core_state.pace]
+
+
+def _megahertz(pace: int) -> str:
+    return f"{round(pace / 1000):,}"

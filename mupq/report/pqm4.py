@@ -8,11 +8,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mupq.report.comma_separated import csv_text
-from mupq.report.footnotes import footnotes
 from mupq.report.model import WEAK_LEGEND, WEAK_MARK, is_weak
-from mupq.report.summary import hashing_percent
+from mupq.report.notes import footnotes
 from mupq.report.text import escaped
-from mupq.report.view import View
+from mupq.report.view import View, hashing_percent
 from mupq.store import Result
 
 _SECTIONS = ("Speed", "Memory", "Hashing", "Size")

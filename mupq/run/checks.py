@@ -15,18 +15,6 @@ TEST_VECTORS_KEY = "mupq-testvectors-sha256"
 # A scheme whose first record takes more CPU time than this is tested on that record alone.
 SLOW_SECONDS = 2.0
 
-# The harness's checks besides the round trip: those for everyone, and those that have the name of
-# a claim in META.yml, and run only where it is made.
-_NEGATIVE = {"sign": ("wrong-key", "changed-signature"), "kem": ("wrong-key", "changed-ciphertext")}
-_CLAIMED = {
-    "sign": ("detached-api", "unaligned-buffers", "overlapping-buffers", "randombytes-failure"),
-    "kem": ("unaligned-buffers", "randombytes-failure"),
-}
-# Those that --sanitize adds. Much sound code was never written to pass them.
-BAD_INPUT = {
-    "sign": ("every-bit", "every-length", "withheld-message", "extreme-input", "damaged-key"),
-    "kem": ("every-bit", "extreme-input"),
-}
 GUARD_PAGES = "guard-pages"
 
 
@@ -71,8 +59,8 @@ def run_tests(
     sanitized: bool = False,
 ) -> Tested:
     scheme = implementation.scheme
-    names = ["round-trip", *_NEGATIVE[scheme.kind], *_CLAIMED[scheme.kind]]
-    names += [GUARD_PAGES, *BAD_INPUT[scheme.kind]] if sanitized else []
+    names = ["round-trip", *scheme.kind.negative_checks, *scheme.kind.claimed_checks]
+    names += [GUARD_PAGES, *scheme.kind.bad_input_checks] if sanitized else []
     done: dict[str, Checked] = {}
     first: FirstRecord | None = None
 
@@ -92,9 +80,9 @@ def run_tests(
 
     def excuse(name: str) -> str | None:
         """What to say in place of running the check; None if it must run."""
-        if name in _CLAIMED[scheme.kind] and name not in implementation.claims:
+        if name in scheme.kind.claimed_checks and name not in implementation.claims:
             return "it is not claimed"
-        if first and name in _NEGATIVE[scheme.kind]:
+        if first and name in scheme.kind.negative_checks:
             return ""  # it passed on the first record; on its own it only tells which one failed
         if first and first.cpu_seconds > budget and name != GUARD_PAGES:
             return f"one record took {first.cpu_seconds:.1f} s, more than --budget"

@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
 
+from mupq.kinds import Kind
 from mupq.run import protocol
 from mupq.run.connections import Connection
 from mupq.run.errors import ProgramError
 from mupq.store import CoreState, Hashing, Unit
-
-OPERATIONS = {"sign": ("keypair", "sign", "verify"), "kem": ("keypair", "encaps", "decaps")}
 
 Samples = dict[str, tuple[int, ...]]
 
@@ -80,7 +79,7 @@ class Harness:
 
     connection: Connection
     program: Path
-    kind: str
+    kind: Kind
 
     def sizes(self) -> dict[str, int]:
         return {name: int(size) for name, size in self._ask(["size"], "sizes")["size"]}
@@ -175,7 +174,7 @@ class Harness:
         return digests
 
     def _samples(self, lines: list[tuple[str, ...]], rounds: Rounds) -> Samples:
-        operations = OPERATIONS[self.kind]
+        operations = self.kind.operations
         cut_short = 0 < rounds.limit <= sum(int(value) for _, value in lines)
         count = min(len(lines) // len(operations), rounds.count) if cut_short else rounds.count
         if tuple(name for name, _ in lines) != operations * count:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from mupq.build import Built, Flavour
-from mupq.discover.selection import groups_of
+from mupq.discover import groups_of
 from mupq.run import checks, counters
 from mupq.run.connections import Connection
 from mupq.run.errors import HangError, MeasurementError, ProgramError
@@ -74,7 +74,7 @@ def measure(
     return Result(
         scheme=scheme.name,
         implementation=implementation.name,
-        kind=scheme.kind,
+        kind=scheme.kind.name,
         checked_by="known answer"
         if checks.KNOWN_ANSWER_KEYS[1] in scheme.digests
         else "round trip",

@@ -3,6 +3,7 @@
 from mupq.store.files import FORMAT_VERSION, RunFileError, load, new_path, newest, save
 from mupq.store.model import (
     CodeSize,
+    Compiler,
     CoreState,
     Counter,
     Failure,
@@ -12,13 +13,14 @@ from mupq.store.model import (
     Result,
     Run,
     Skipped,
-    Toolchain,
     Unit,
+    run_conditions,
 )
 
 __all__ = [
     "FORMAT_VERSION",
     "CodeSize",
+    "Compiler",
     "CoreState",
     "Counter",
     "Failure",
@@ -29,10 +31,10 @@ __all__ = [
     "Run",
     "RunFileError",
     "Skipped",
-    "Toolchain",
     "Unit",
     "load",
     "new_path",
     "newest",
+    "run_conditions",
     "save",
 ]

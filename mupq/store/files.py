@@ -1,26 +1,30 @@
-"""Reads and writes run files."""
+"""Reads, validates and writes run files."""
 
+import dataclasses
+import functools
 import json
 import os
 import re
 import secrets
+import types
+import typing
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any, Literal, TypeVar
 
 from mupq.errors import MupqError
-from mupq.store.decode import ShapeError, decode
 from mupq.store.model import Result, Run
 
 FORMAT = "pqv8-run"
 FORMAT_VERSION = 1
 # Only a file that names the format near its start is read beyond this.
-MOST_FOREIGN_BYTES = 256 << 20
-MOST_PIPED_BYTES = 1 << 30  # a file has an end, and may be as large as bench has made it
-MOST_DEPTH = 64
+MAX_FOREIGN_BYTES = 256 << 20
+MAX_PIPED_BYTES = 1 << 30  # a file has an end, and may be as large as bench has made it
+MAX_DEPTH = 64
 _START_BYTES = 1024
 _CHUNK_BYTES = 1 << 20
-_TOO_DEEP = f"nested too deeply to be a run: more than {MOST_DEPTH} levels"
+_TOO_DEEP = f"nested too deeply to be a run: more than {MAX_DEPTH} levels"
 
 
 class RunFileError(MupqError):
@@ -83,7 +87,7 @@ def load(path: Path) -> Run:
 def _read_json(path: Path) -> object:
     try:
         document = json.loads(_content(path), object_pairs_hook=_members)
-        _check_depth(document, MOST_DEPTH)
+        _check_depth(document, MAX_DEPTH)
         return document
     except OSError as error:
         raise RunFileError(f"{path}: {error.strerror}") from error
@@ -104,9 +108,9 @@ def _content(path: Path) -> bytearray:
         content = bytearray(file.read(_START_BYTES))
         size = os.fstat(file.fileno()).st_size  # of a pipe, at most what is waiting in it
         if f'"{FORMAT}"'.encode() in content:
-            most, advice = max(size, MOST_PIPED_BYTES), "from a pipe. Save it as a file first."
+            most, advice = max(size, MAX_PIPED_BYTES), "from a pipe. Save it as a file first."
         else:
-            most, advice = MOST_FOREIGN_BYTES, "and does not begin as a run"
+            most, advice = MAX_FOREIGN_BYTES, "and does not begin as a run"
         while max(size, len(content)) <= most:
             if not (chunk := file.read(_CHUNK_BYTES)):
                 break
@@ -163,3 +167,88 @@ def _check_result(result: Result, place: str) -> None:
 
 def _repeated(names: Iterable[str]) -> list[str]:
     return [name for name, count in Counter(names).items() if count > 1]
+
+
+T = TypeVar("T")
+
+_LARGEST = 2**64 - 1
+# Tables follow the order of a map's keys, which means nothing in JSON and which tools change.
+_OPERATIONS = ("keypair", "sign", "verify", "encaps", "decaps")
+_SIZES = ("public-key", "secret-key", "signature", "ciphertext", "shared-secret")
+_RANKS = {key: rank for rank, key in enumerate((*_OPERATIONS, *_SIZES))}
+
+
+class ShapeError(Exception):
+    """A value is not what its place calls for."""
+
+
+def decode(kind: type[T], value: object) -> T:
+    """Unknown keys are passed over, so a field can be added without a new format version."""
+    return typing.cast(T, _decode(kind, value, ""))
+
+
+def _decode(kind: Any, value: object, place: str) -> object:
+    if kind is int:
+        if type(value) is not int or not 0 <= value <= _LARGEST:
+            raise ShapeError(f"{place} must be a whole number from 0 to 2^64 - 1")
+        return value
+    if kind is bool:
+        return _expect(value, bool, place, "true or false")
+    if kind is str:
+        return _printable(_expect(value, str, place, "text"))
+
+    origin, parameters = typing.get_origin(kind), typing.get_args(kind)
+    if origin is Literal:
+        if value not in parameters:
+            raise ShapeError(f"{place} must be one of {', '.join(parameters)}")
+        return value
+    if origin is types.UnionType:  # always X | None
+        return None if value is None else _decode(parameters[0], value, place)
+    if origin is tuple:
+        return _sequence(parameters[0], _expect(value, list, place, "a list"), place)
+
+    members = _expect(value, dict, place, "an object")
+    if origin is dict:
+        return {
+            _printable(key): _decode(parameters[1], members[key], f"{place}.{key}")
+            for key in sorted(members, key=lambda key: _RANKS.get(key, len(_RANKS)))
+        }
+    return _record(kind, members, place)
+
+
+def _sequence(kind: Any, items: list[Any], place: str) -> tuple[object, ...]:
+    # Samples are nearly all of a file, so they are checked in bulk. The slow way finds the culprit.
+    if kind is int and set(map(type, items)) == {int} and 0 <= min(items) <= max(items) <= _LARGEST:
+        return tuple(items)
+    return tuple(_decode(kind, item, f"{place}[{i}]") for i, item in enumerate(items))
+
+
+def _printable(text: str) -> str:
+    """A file name that is not UTF-8 leaves lone surrogates, which no report could write."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _record(kind: type, members: dict[str, object], place: str) -> object:
+    values = {}
+    for name, annotation, required in _fields(kind):
+        inner = f"{place}.{name}" if place else name
+        if name in members:
+            values[name] = _decode(annotation, members[name], inner)
+        elif required:
+            raise ShapeError(f"{inner} is missing")
+    return kind(**values)
+
+
+@functools.cache
+def _fields(kind: type) -> list[tuple[str, object, bool]]:
+    missing = dataclasses.MISSING
+    return [
+        (field.name, field.type, field.default is missing and field.default_factory is missing)
+        for field in dataclasses.fields(kind)
+    ]
+
+
+def _expect(value: object, kind: type[T], place: str, description: str) -> T:
+    if not isinstance(value, kind):
+        raise ShapeError(f"{place} must be {description}")
+    return value

@@ -1,5 +1,6 @@
 """What a run holds. docs/run-format.md describes the file that these types are stored in."""
 
+import shlex
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -42,7 +43,7 @@ class Machine:
 
 
 @dataclass(frozen=True)
-class Toolchain:
+class Compiler:
     """How the programs were built."""
 
     compiler: str
@@ -103,7 +104,7 @@ class Result(_Outcome):
     the same key, message and randomness in every implementation of a scheme.
     """
 
-    kind: str  # "sign" or "kem"
+    kind: str  # its name in mupq/kinds.py
     checked_by: str  # "known answer", or "round trip" where there is no stored digest
     sizes: dict[str, int]  # bytes of "public-key", "secret-key", "signature", "ciphertext", ...
     speed: dict[str, tuple[int, ...]] = field(default_factory=dict)
@@ -150,7 +151,7 @@ class Run:
     seed: int
     message_bytes: int
     machine: Machine
-    toolchain: Toolchain
+    toolchain: Compiler
     counter: Counter
     results: tuple[Result, ...] = ()
     failures: tuple[Failure, ...] = ()
@@ -159,3 +160,31 @@ class Run:
     complete: bool = False  # False until every chosen implementation has had its turn
     # What a resumed run must find unchanged, besides the fields above.
     conditions: dict[str, str] = field(default_factory=dict)
+
+
+def run_conditions(run: Run) -> dict[str, str]:
+    """Return all that can change a figure while the code stays the same, as text by name.
+
+    What a run does not record is empty. `Run.conditions` holds what only --resume needs besides.
+    """
+    machine, compiler, counter = run.machine, run.toolchain, run.counter
+    return {
+        "board": machine.board,
+        "connection": machine.connection,
+        "host": machine.host,
+        "emulation": "emulated" if machine.emulated else "",
+        "CPU": machine.cpu,
+        "core type": machine.core_type,
+        "core": "" if machine.core is None else str(machine.core),
+        "compiler command": compiler.compiler,
+        "compiler": compiler.version,
+        "flags": shlex.join(compiler.flags),
+        "LTO": "with LTO" if compiler.lto else "without LTO",
+        "counter": counter.name,
+        "unit": counter.unit,
+        "counter scope": counter.scope,
+        "PMU": counter.pmu,
+        "message length": str(run.message_bytes),
+        "seed": str(run.seed),
+        "source revision": run.revision,
+    }

@@ -1,8 +1,7 @@
 """The README's table and plot, between its two markers."""
 
 from mupq.errors import MupqError
-from mupq.report.cells import SCHEME, size, who, whole
-from mupq.report.model import WEAK_LEGEND, Column, Table
+from mupq.report.model import SCHEME, WEAK_LEGEND, Column, Table, size, who, whole
 from mupq.report.text import markdown_table
 from mupq.store import Result
 from scripts.results.others import OPERATIONS, Figures

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from mupq.report.cells import SCHEME, ratio, who, whole
-from mupq.report.footnotes import footnotes
-from mupq.report.model import NO_FIGURE, Column, Table, is_weak
+from mupq.report.model import NO_FIGURE, SCHEME, Column, Table, is_weak, ratio, who, whole
+from mupq.report.notes import footnotes
 from mupq.report.text import markdown
 from mupq.report.view import View
 from mupq.store import Result, Run

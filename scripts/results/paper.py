@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from mupq.report.cells import SCHEME, ratio, who, whole
-from mupq.report.footnotes import footnotes
-from mupq.report.model import Column, Table
+from mupq.report.model import SCHEME, Column, Table, ratio, who, whole
+from mupq.report.notes import footnotes
 from mupq.report.text import markdown
 from scripts.results.others import OPERATIONS, Figures, read_rows
 

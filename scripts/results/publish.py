@@ -5,8 +5,8 @@ from pathlib import Path
 from mupq import report, store
 from mupq.errors import MupqError
 from mupq.report import plots
-from mupq.report.plots.cost import cost_against_size
-from mupq.report.plots.sheet import styled
+from mupq.report.plots import cost_against_size
+from mupq.report.sheet import styled
 from mupq.report.view import View, view_of
 from scripts.results import headline
 from scripts.results.kernels import kernels_page, schemes_with_kernels

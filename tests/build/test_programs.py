@@ -7,9 +7,10 @@ from dataclasses import replace
 import pytest
 
 from mupq import paths
-from mupq.build import CodeSize, Flavour, build, build_plugin, code_size, ninja
+from mupq.build import Flavour, build, build_plugin, code_size, ninja
 from mupq.build.directories import build_directory
 from mupq.errors import MupqError
+from mupq.store import CodeSize
 from tests.support import needs
 from tests.support.boards import configuration_for
 from tests.support.toys import read_scheme, write_scheme

@@ -15,7 +15,7 @@ EMPTY = store.Run(
     seed=1,
     message_bytes=59,
     machine=store.Machine("rpi4", "ssh", "Cortex-A72", emulated=False),
-    toolchain=store.Toolchain("gcc", "gcc 12.2.0", ("-O3",), lto=False),
+    toolchain=store.Compiler("gcc", "gcc 12.2.0", ("-O3",), lto=False),
     counter=store.Counter("perf_event", "cycles"),
     complete=True,
 )

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from mupq.compare import interval
+from mupq import compare
 
 TRIALS = 1500
 # The chance of another attempt: as in SNOVA, and as in ML-DSA-44.
@@ -29,14 +29,16 @@ def coverage(retry, counts, *, paired, noise=0.02, codes=(SLOW, FAST)):
         first = attempts(generator, retry, counts[0])
         second = first if paired else attempts(generator, retry, counts[1])
         a, b = costs(generator, codes[0], first, noise), costs(generator, codes[1], second, noise)
-        low, high = (interval.paired if paired else interval.unpaired)(a, b).interval
+        low, high = (compare.paired_estimate if paired else compare.unpaired_estimate)(
+            a, b
+        ).interval
         covered += low <= mean_b / mean_a <= high
     return covered / TRIALS
 
 
 @pytest.mark.parametrize("retry", [RARE, FREQUENT])
 @pytest.mark.parametrize(
-    "n", [interval.RELIABLE_SAMPLES, 101, pytest.param(1001, marks=pytest.mark.exhaustive)]
+    "n", [compare.RELIABLE_SAMPLES, 101, pytest.param(1001, marks=pytest.mark.exhaustive)]
 )
 @pytest.mark.parametrize(
     ("paired", "noise", "more"), [(True, 0, 1), (True, 0.02, 1), (False, 0.02, 1), (False, 0, 3)]
@@ -56,18 +58,18 @@ def test_few_samples_of_the_same_code_seldom_show_a_difference(retry, counts, pa
 def test_pairing_cancels_the_retries():
     a = [1000 * k for k in (1, 1, 4, 1, 2, 1, 1, 3)]
     b = [each * 101 // 100 for each in a]
-    assert interval.paired(a, b).interval == (1.01, 1.01)
-    low, high = interval.unpaired(a, b).interval
+    assert compare.paired_estimate(a, b).interval == (1.01, 1.01)
+    low, high = compare.unpaired_estimate(a, b).interval
     assert low < 1 < high
 
 
-@pytest.mark.parametrize("method", [interval.paired, interval.unpaired])
+@pytest.mark.parametrize("method", [compare.paired_estimate, compare.unpaired_estimate])
 def test_constant_counts_give_an_exact_ratio(method):
-    assert method([2**64 - 1] * 7, [2**64 - 1] * 7) == interval.Estimate(1, (1, 1))
-    assert method([1000] * 5, [1001] * 5) == interval.Estimate(1.001, (1.001, 1.001))
-    assert method([1000] * 4, [2000] * 4) == interval.Estimate(2, None)
+    assert method([2**64 - 1] * 7, [2**64 - 1] * 7) == compare.Estimate(1, (1, 1))
+    assert method([1000] * 5, [1001] * 5) == compare.Estimate(1.001, (1.001, 1.001))
+    assert method([1000] * 4, [2000] * 4) == compare.Estimate(2, None)
 
 
 @pytest.mark.parametrize(("freedom", "tabled"), [(2, 4.303), (4, 2.776), (30, 2.042), (1e9, 1.96)])
 def test_quantiles_are_those_of_the_tables(freedom, tabled):
-    assert interval.student_quantile(freedom) == pytest.approx(tabled, rel=0.03 / freedom + 2e-4)
+    assert compare.student_quantile(freedom) == pytest.approx(tabled, rel=0.03 / freedom + 2e-4)

@@ -10,6 +10,7 @@ import pytest
 from mupq import paths
 from mupq.boards import host_board
 from mupq.build.toolchain import find_toolchain
+from mupq.kinds import SIGN
 from mupq.run import Harness
 from mupq.run.process import Output
 from mupq.store import Machine
@@ -105,10 +106,10 @@ def files(tmp_path):
 @pytest.fixture
 def linux(linux_program, files, tmp_path):
     return lambda **settings: Harness(
-        Simulation({"root": tmp_path, **settings}), linux_program, "sign"
+        Simulation({"root": tmp_path, **settings}), linux_program, SIGN
     )
 
 
 @pytest.fixture
 def macos(macos_program):
-    return lambda **settings: Harness(Simulation(settings), macos_program, "sign")
+    return lambda **settings: Harness(Simulation(settings), macos_program, SIGN)

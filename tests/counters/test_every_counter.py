@@ -13,7 +13,7 @@ from mupq.report.view import view_of
 from mupq.run import ProgramError, Rounds, Settings
 from mupq.run.counters import set_up
 from mupq.run.measuring import _hashing, _speed
-from mupq.store import CoreState, Result, Run, Toolchain
+from mupq.store import Compiler, CoreState, Result, Run
 
 ROUNDS = Rounds(seed=1, message_bytes=59, first=0, count=4)
 SYSTEMS = {"perf_event": "linux", "kperf": "macos", "thread_selfcounts": "macos"}
@@ -35,7 +35,7 @@ def run_on(harness, name, samples=4):
     speed = _speed(harness, counter, Settings(samples=samples))
     result = Result("toy", "ref", "sign", "known answer", {}, speed.samples)
     result = replace(result, instructions=speed.instructions, core_state=speed.core_state)
-    toolchain = Toolchain("cc", "cc 1", (), lto=False)
+    toolchain = Compiler("cc", "cc 1", (), lto=False)
     return Run("", "", 1, 59, machine, toolchain, counter, (result,), complete=True)
 
 

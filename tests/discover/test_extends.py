@@ -60,13 +60,13 @@ def test_a_wrong_variant_fails_alone_and_names_its_file(toy_tree, manifests, com
     places = [add(toy_tree / "two/toy" / name, text) for name, text in manifests.items()]
     catalog = find([toy_tree / "one", toy_tree / "two"])
     assert [each.label for each in catalog.implementations] == ["toy/ref"]
-    assert len(catalog.problems) == len(manifests)
-    assert catalog.problems[0].message.startswith(str(places[0]))
-    assert complaint in catalog.problems[0].message
+    assert len(catalog.failures) == len(manifests)
+    assert catalog.failures[0].message.startswith(str(places[0]))
+    assert complaint in catalog.failures[0].message
 
 
 def test_a_variant_of_no_scheme_is_a_problem(toy_tree):
     place = add(toy_tree / "kyber786/mine", "extends: clean")
-    [problem] = find([toy_tree]).problems
+    [problem] = find([toy_tree]).failures
     assert problem.message.startswith(str(place / "IMPL.yml"))
     assert "Did you mean kyber768" in problem.message

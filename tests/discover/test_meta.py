@@ -42,7 +42,7 @@ def toy(toy_tree):
 def test_reads_meta_however_it_was_saved(toy, encoding, newline):
     (toy / "META.yml").write_text(META, encoding=encoding, newline=newline)
     catalog = read_scheme(toy)
-    assert catalog.problems == ()
+    assert catalog.failures == ()
     ref, neon = catalog.implementations
     assert (ref.label, neon.label) == ("toy/ref", "toy/neon")
     assert ref.scheme.lengths == {"public-key": 16, "secret-key": 17, "signature": 32}
@@ -82,7 +82,7 @@ def test_no_break_spaces_are_spaces(toy):
 def test_wrong_meta_names_the_file_and_the_cause(toy, old, new, complaint):
     (toy / "META.yml").write_text(META.replace(old, new), encoding="utf-8")
     catalog = read_scheme(toy)
-    [problem] = catalog.problems
+    [problem] = catalog.failures
     assert catalog.implementations == ()
     assert problem.message.startswith(str(toy / "META.yml"))
     assert complaint in problem.message
@@ -116,7 +116,7 @@ def test_wrong_impl_yml_fails_that_implementation_alone(toy, manifest, complaint
     (toy / "neon/IMPL.yml").write_text(manifest)
     catalog = read_scheme(toy)
     assert [each.name for each in catalog.implementations] == ["ref"]
-    [problem] = catalog.problems
+    [problem] = catalog.failures
     assert problem.implementation == "neon"
     assert complaint in problem.message
 
@@ -132,12 +132,12 @@ def test_a_name_can_be_taken_only_once(toy_tree):
     second = write_scheme(toy_tree / "two" / "crypto_sign", "toy")
     catalog = discover([toy_tree / "one", toy_tree / "two", first])
     [found] = [each for each in catalog.implementations if each.scheme.name == "toy"]
-    [problem] = [each for each in catalog.problems if each.scheme == "toy"]
+    [problem] = [each for each in catalog.failures if each.scheme == "toy"]
     assert found.scheme.directory == first
     assert str(first) in problem.message and str(second) in problem.message
 
 
 def test_the_bundled_schemes_are_all_readable():
     catalog = discover()
-    assert catalog.problems == ()
+    assert catalog.failures == ()
     assert "snova-24-5-16-4-esk/ref" in [each.label for each in catalog.implementations]

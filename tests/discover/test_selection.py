@@ -1,7 +1,7 @@
 import pytest
 
 from mupq.discover import discover
-from mupq.discover.selection import narrow, schemes_chosen
+from mupq.discover.trees import narrow, schemes_chosen
 from mupq.errors import UsageError
 from tests.support.toys import write_scheme
 
@@ -33,12 +33,12 @@ def catalog(tmp_path_factory):
 def test_selects_by_name_glob_and_group(catalog, words, expected):
     chosen = select(catalog, *words)
     assert [each.label for each in chosen.implementations] == expected
-    assert chosen.problems == ()
+    assert chosen.failures == ()
 
 
 def test_a_wrong_scheme_is_reported_when_it_is_chosen(catalog):
     for words in ((["wrong"],), (["wrong"], [], ["ref"]), (["all"],)):
-        assert "wrong" in [problem.scheme for problem in select(catalog, *words).problems]
+        assert "wrong" in [problem.scheme for problem in select(catalog, *words).failures]
 
 
 @pytest.mark.parametrize(

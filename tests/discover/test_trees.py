@@ -20,7 +20,7 @@ def write(directory, files):
 
 
 def labels(catalog):
-    assert catalog.problems == ()
+    assert catalog.failures == ()
     return [each.label for each in catalog.implementations]
 
 
@@ -96,7 +96,7 @@ def test_a_submission_has_a_scheme_for_each_folder(toy_tree):
     write(toy_tree / "Reference_Implementation/toy3", {"api.h": "int crypto_kem_enc();"})
     catalog = find([toy_tree])
     assert labels(catalog) == ["toy1/default", "toy3/default"]
-    assert [each.scheme.kind for each in catalog.implementations] == ["sign", "kem"]
+    assert [each.scheme.kind.name for each in catalog.implementations] == ["sign", "kem"]
     assert labels(find([toy_tree], ["kem"], ["pqclean"])) == ["toy3/default"]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from mupq import paths
-from mupq.export.needs import common_files
+from mupq.export.library import common_files
 from tests.support.toys import write_scheme
 
 SCHEME = "snova-24-5-16-4-esk"

@@ -12,7 +12,7 @@ from mupq import paths, pqclean
 from mupq.build.toolchain import archiver
 from mupq.discover import find
 from mupq.export.kat import Facts, kat_files
-from mupq.export.pqclean_layout import STAND_INS
+from mupq.export.pqclean_layout import COMPAT_HEADERS
 from tests.export.compiling import defined_symbols, link_and_run
 from tests.support.boards import configuration_for, output_of
 
@@ -127,7 +127,7 @@ def test_the_stand_in_streams_are_ours_byte_for_byte(tree):
     theirs = tree / "common"
     builds = [
         [f"-I{ours}", *(file for file in ours.glob("*.[cS]"))],
-        [f"-I{STAND_INS}", f"-I{theirs}", theirs / "aes.c", theirs / "fips202.c"],
+        [f"-I{COMPAT_HEADERS}", f"-I{theirs}", theirs / "aes.c", theirs / "fips202.c"],
     ]
     first, second = (link_and_run(configuration, tree, [program, *more]) for more in builds)
     assert first == second and len(first) == 40 * 16 + 3 * 168

@@ -3,6 +3,7 @@ import pytest
 from mupq.boards import Target, choose_target, find_board, host_board
 from mupq.build import Flavour, build, configure
 from mupq.discover import find
+from mupq.kinds import SIGN
 from mupq.run import Harness, connect
 from tests.support import needs
 from tests.support.toys import write_scheme
@@ -31,6 +32,6 @@ def harnesses(toy_tree):
         outcomes = build(configure(target), chosen, [flavour])
         assert [built.error for built in outcomes] == [""] * len(variants)
         connection = connect(target)
-        return [Harness(connection, built.programs[flavour], "sign") for built in outcomes]
+        return [Harness(connection, built.programs[flavour], SIGN) for built in outcomes]
 
     return make

@@ -8,8 +8,9 @@ from mupq import run
 from mupq.boards import choose_target, host_board
 from mupq.build import Flavour, build, configure
 from mupq.discover import find
+from mupq.kinds import KINDS
 from mupq.run import HangError, Harness, ProgramError, connect
-from mupq.run.checks import BAD_INPUT, GUARD_PAGES
+from mupq.run.checks import GUARD_PAGES
 from tests.harness import toy_kem
 from tests.harness.faults import COMPARISON, changed, in_keypair, in_sign, write_claiming
 from tests.harness.test_checks import DETACHED
@@ -82,7 +83,7 @@ def harnesses_in(tree, patience=120):
 
 
 def expect_each_caught(harnesses, faults, kind):
-    sound = harnesses["ref"].checks([GUARD_PAGES, *BAD_INPUT[kind]])
+    sound = harnesses["ref"].checks([GUARD_PAGES, *KINDS[kind].bad_input_checks])
     assert all(checked.tried == checked.cases for checked in sound.values())
     for name, (_, check, words) in faults.items():
         harnesses[name].first_record(with_forgeries=True)  # the usual tests miss it
@@ -131,7 +132,7 @@ def test_a_sample_is_never_a_pass(toy_tree):
             return super().checks(names, 1e-6)
 
     [toy] = find([toy_tree], ["toy"]).implementations
-    hurried = Hurried(harness.connection, harness.program, "sign")
+    hurried = Hurried(harness.connection, harness.program, harness.kind)
     verdicts = run.run_tests(hurried, toy, records=1, budget=1000, sanitized=True).verdicts
     [every_bit] = [verdict for verdict in verdicts if verdict.check == "every-bit"]
     assert every_bit.outcome == "not checked" and "of 272 cases" in every_bit.detail

@@ -36,7 +36,7 @@ def claim(row, *uses, detail=""):
 
 def implementation_of(scheme, name=VARIANT, trees=()):
     catalog = find(trees, [scheme], implementations=[name])
-    assert not catalog.problems, catalog.problems
+    assert not catalog.failures, catalog.failures
     [implementation] = catalog.implementations
     return implementation
 

@@ -3,7 +3,7 @@
 import pytest
 
 from mupq import paths, store
-from mupq.report.summary import speed_up
+from mupq.report.view import speed_up
 from scripts.results.__main__ import count
 from scripts.results.kernels import BASE, VARIANT, targets
 from scripts.results.publish import RUN_FILE

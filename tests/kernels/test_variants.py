@@ -65,7 +65,7 @@ def test_without_pqclean_the_variants_are_no_problem(cli, tmp_path, monkeypatch)
 def test_the_users_own_copy_of_a_scheme_gets_the_variant_only_by_name(toy_tree):
     write_scheme(toy_tree, "saber", {"clean": {}})
     catalog = find([toy_tree], ["saber"])
-    assert [each.name for each in catalog.implementations] == ["clean"] and not catalog.problems
+    assert [each.name for each in catalog.implementations] == ["clean"] and not catalog.failures
 
     for name in ("pack_unpack.c", "poly.c", "poly_mul.c"):
         (toy_tree / "saber" / "clean" / name).touch()

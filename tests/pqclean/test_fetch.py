@@ -12,8 +12,8 @@ from dataclasses import replace
 
 import pytest
 
-from mupq import paths
-from mupq.pqclean import FetchError, Pin, cached, fetch, sources
+from mupq import paths, pqclean
+from mupq.pqclean import FetchError, Pin, cached, fetch
 
 FILES = {"common/fips202.h": "/* common */\n", "crypto_sign/toy/META.yml": "name: toy\n"}
 
@@ -116,7 +116,7 @@ def test_without_a_source_the_message_says_what_to_do(pin, tools, tmp_path):
 
 def test_a_silent_host_is_not_waited_for(pin, tools, monkeypatch):
     stand_in(tools, "git", '[ "$1" = init ] || sleep 100')
-    monkeypatch.setattr(sources, "_SILENCE_SECONDS", 0.2)
+    monkeypatch.setattr(pqclean, "_SILENCE_SECONDS", 0.2)
     with pytest.raises(FetchError, match=r"no answer within 0\.2 s"):
         fetch(pin)
 

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mupq import paths, store
+from mupq.kinds import SIGN
 from mupq.run import Harness, ProgramError, Rounds
 from mupq.run.process import Output
 from tests.readers.damage import changed_bytes, examples
@@ -63,7 +64,7 @@ def whole(text):
 
 def printing(stdout, status=0):
     connection = SimpleNamespace(run=lambda *_: Output(status, stdout, ""))
-    return Harness(connection, Path("program"), "sign")
+    return Harness(connection, Path("program"), SIGN)
 
 
 @pytest.mark.parametrize("command", COMMANDS)

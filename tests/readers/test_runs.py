@@ -111,15 +111,15 @@ def test_nesting_is_limited_alike_in_every_python(path):
     def nested(levels):
         return dumped(RUN | {"later": json.loads("[" * levels + "]" * levels)})
 
-    assert loaded(path, nested(files.MOST_DEPTH - 1))
-    path.write_bytes(nested(files.MOST_DEPTH))
+    assert loaded(path, nested(files.MAX_DEPTH - 1))
+    path.write_bytes(nested(files.MAX_DEPTH))
     with pytest.raises(store.RunFileError, match="more than 64 levels"):
         store.load(path)
 
 
 def test_a_huge_foreign_file_is_refused(path):
     path.touch()
-    os.truncate(path, files.MOST_FOREIGN_BYTES + 1)
+    os.truncate(path, files.MAX_FOREIGN_BYTES + 1)
     with pytest.raises(store.RunFileError, match="over 256 MiB, and does not begin as a run"):
         store.load(path)
 
@@ -129,7 +129,7 @@ def test_a_pipe_must_end_but_a_file_may_be_larger(path, monkeypatch):
         with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
             return store.load(Path(f"/dev/fd/{process.stdout.fileno()}"))
 
-    monkeypatch.setattr(files, "MOST_PIPED_BYTES", 1 << 20)
+    monkeypatch.setattr(files, "MAX_PIPED_BYTES", 1 << 20)
     assert piped("cat", STORED) == store.load(STORED)
     assert loaded(path, dumped(RUN) + b" " * (2 << 20))
     with pytest.raises(store.RunFileError, match="over 1 MiB, from a pipe"):

@@ -8,7 +8,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mupq import yamlfile, yamllimits
+from mupq import yamlfile
 from mupq.boards.files import read_board
 from mupq.boards.model import FEATURES
 from mupq.cli.fleet_file import MOST_CPU, read_fleet
@@ -83,8 +83,8 @@ def scheme(tmp_path):
         (tmp_path / "META.yml").write_bytes(dumped(META) if meta is None else meta)
         (tmp_path / "mine/IMPL.yml").write_bytes(dumped(IMPL) if impl is None else impl)
         catalog = read_scheme(tmp_path)
-        assert catalog.implementations or catalog.problems
-        assert all(str(tmp_path) in problem.message for problem in catalog.problems)
+        assert catalog.implementations or catalog.failures
+        assert all(str(tmp_path) in problem.message for problem in catalog.failures)
         return catalog
 
     return read
@@ -122,7 +122,7 @@ def test_any_meta_yml(scheme, content):
 def test_any_impl_yml(scheme, content):
     catalog = scheme(impl=content)
     assert "ref" in [each.name for each in catalog.implementations]
-    assert len(catalog.implementations) + len(catalog.problems) == 2
+    assert len(catalog.implementations) + len(catalog.failures) == 2
     assert all(can_be_arguments(each.defines) for each in catalog.implementations)
 
 
@@ -170,7 +170,7 @@ PAST_A_LIMIT = {
     "one value more": ("- x\n" * 20_000, "20,000 keys"),
     "bomb of text": (tower("x" * 100_000, "[*, *, *]", 1), "past 256 KiB through its aliases"),
     "circle": ("&a {<<: [*a]}", r"puts \*a into itself"),
-    "one byte more": ("#" * (yamllimits.MOST_BYTES + 1), "larger than 256 KiB"),
+    "one byte more": ("#" * (yamlfile.MAX_BYTES + 1), "larger than 256 KiB"),
 }
 
 
@@ -184,7 +184,7 @@ def test_a_file_past_a_limit_is_refused(file, name):
 def test_a_file_at_each_limit_is_read(file):
     assert yamlfile.read(file("[" * 32 + "]" * 32))
     assert len(yamlfile.read(file("- x\n" * 19_999)).entries()) == 19_999
-    assert len(yamlfile.read(file("x" * yamllimits.MOST_BYTES)).text()) == yamllimits.MOST_BYTES
+    assert len(yamlfile.read(file("x" * yamlfile.MAX_BYTES)).text()) == yamlfile.MAX_BYTES
 
 
 def test_an_endless_file_is_refused(cli):
@@ -206,7 +206,7 @@ def test_a_platform_that_cannot_be_a_path_is_named(file, platform):
 def test_a_zero_byte_reaches_no_command(scheme, file):
     with pytest.raises(FormatError, match="'cflags' holds an escape that is no character"):
         read_board(file(r'cflags: "-I..\0"'))
-    assert "no character" in scheme(impl=rb'sources: "..\0"').problems[0].message
+    assert "no character" in scheme(impl=rb'sources: "..\0"').failures[0].message
 
 
 @pytest.mark.parametrize("escape", ["ud800", "U00110000", "Uffffffff"])
@@ -222,10 +222,10 @@ def test_a_name_too_long_for_a_path_fails_its_implementation_alone(scheme):
         scheme(impl=dumped(IMPL | {"sources": long})),
         scheme(meta=dumped(META | {"implementations": [{"name": long}]})),
     ):
-        assert catalog.implementations[0].name == "ref" and len(catalog.problems) == 1
+        assert catalog.implementations[0].name == "ref" and len(catalog.failures) == 1
 
 
 def test_a_circle_of_links_fails_its_implementation_alone(scheme, tmp_path):
     (tmp_path / "mine/loop").symlink_to("loop")
     catalog = scheme(impl=dumped(IMPL | {"sources": "loop"}))
-    assert catalog.implementations[0].name == "ref" and "loop" in catalog.problems[0].message
+    assert catalog.implementations[0].name == "ref" and "loop" in catalog.failures[0].message

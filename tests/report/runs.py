@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from mupq.store import CodeSize, Counter, Hashing, Machine, Result, Run, Toolchain
+from mupq.store import CodeSize, Compiler, Counter, Hashing, Machine, Result, Run
 
 OPERATIONS = ("keypair", "sign", "verify")
 AWKWARD = '=a|b&c_d<i>,e$x^2$%#{}~\\[é☃]--"</script>'
@@ -41,7 +41,7 @@ def run(board, unit, results, emulated=False):
         seed=7,
         message_bytes=59,
         machine=Machine(board, "qemu" if emulated else "local", "Cortex-A72", emulated=emulated),
-        toolchain=Toolchain("gcc", "gcc 12.2", ("-O3", "-march=armv8-a"), lto=False),
+        toolchain=Compiler("gcc", "gcc 12.2", ("-O3", "-march=armv8-a"), lto=False),
         counter=Counter("qemu" if emulated else "perf", unit),
         results=tuple(results),
         complete=True,

@@ -10,7 +10,7 @@ import pytest
 from mupq import report, store
 from mupq.report.comma_separated import comma_separated
 from mupq.report.view import view_of
-from mupq.store import CodeSize, Counter, Failure, Hashing, Machine, Result, Run, Skipped, Toolchain
+from mupq.store import CodeSize, Compiler, Counter, Failure, Hashing, Machine, Result, Run, Skipped
 
 SIZES = {"public-key": 1016, "secret-key": 48, "signature": 248}
 REF = Result(
@@ -36,7 +36,7 @@ RUN = Run(
     seed=7,
     message_bytes=59,
     machine=Machine("armv8-a", "qemu", "QEMU cortex-a72", emulated=True),
-    toolchain=Toolchain("gcc", "gcc 12.2", ("-O3", "-march=armv8-a"), lto=False),
+    toolchain=Compiler("gcc", "gcc 12.2", ("-O3", "-march=armv8-a"), lto=False),
     counter=Counter("qemu", "instructions"),
     results=(REF, FAST),
     complete=True,

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mupq.kinds import SIGN
 from mupq.run import Harness, ProgramError, Rounds
 from mupq.run.process import Output
 
@@ -18,9 +19,7 @@ def speed(stdout, status=0):
     data = stdout if isinstance(stdout, bytes) else stdout.encode()
     connection = SimpleNamespace(run=lambda *_: Output(status, data, ""))
     return (
-        Harness(connection, Path("program"), "sign")
-        .speed("perf_event", Rounds(1, 59, 0, 2))
-        .samples
+        Harness(connection, Path("program"), SIGN).speed("perf_event", Rounds(1, 59, 0, 2)).samples
     )
 
 

@@ -3,7 +3,8 @@
 import pytest
 
 from mupq.discover import find
-from mupq.run.checks import BAD_INPUT, GUARD_PAGES
+from mupq.kinds import SIGN
+from mupq.run.checks import GUARD_PAGES
 from tests.support.boards import configuration_for, sanitized_for
 from tests.support.probes import harness_for
 
@@ -48,7 +49,7 @@ def test_every_bit_of_a_signature_matters(scheme):
 @pytest.mark.claim("bad-input", of="{scheme}/aarch64", uses=CHECKS)
 @pytest.mark.parametrize("scheme", only_sample_in_ci(NEON))
 def test_other_bad_input_is_survived(scheme):
-    expect_all_cases_pass(scheme, [name for name in BAD_INPUT["sign"] if name != "every-bit"])
+    expect_all_cases_pass(scheme, [name for name in SIGN.bad_input_checks if name != "every-bit"])
 
 
 @pytest.mark.claim("sanitizers", of="{scheme}/{implementation}", uses=CHECKS)

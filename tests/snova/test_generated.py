@@ -45,7 +45,7 @@ def test_each_row_is_a_scheme_with_both_implementations():
     catalog = discover()
     found = {each.label for each in catalog.implementations if "snova" in each.scheme.groups}
     names = [parameters.name for parameters in read_parameter_sets()]
-    assert not catalog.problems
+    assert not catalog.failures
     assert found >= {f"{name}/{kind}" for name in names for kind in ("ref", "aarch64")}
 
 

@@ -23,7 +23,7 @@ def expect_one_record(configuration, implementation):
 
 
 def test_every_scheme_has_ref_and_aarch64():
-    assert find([], ["snova"]).problems == ()
+    assert find([], ["snova"]).failures == ()
     wanted = {f"{scheme}/{name}" for scheme in SCHEMES for name in ("ref", "aarch64")}
     assert IMPLEMENTATIONS.keys() >= wanted
 

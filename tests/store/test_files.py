@@ -59,7 +59,7 @@ def test_a_name_that_is_not_utf_8_can_still_be_printed(tmp_path):
 
 
 def test_only_a_foreign_file_can_be_too_large(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "MOST_FOREIGN_BYTES", 100)
+    monkeypatch.setattr(files, "MAX_FOREIGN_BYTES", 100)
     assert store.load(SAMPLE).complete
     (tmp_path / "film").write_bytes(bytes(5000))
     with pytest.raises(store.RunFileError, match="does not begin as a run"):

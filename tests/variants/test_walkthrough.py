@@ -8,8 +8,7 @@ import pytest
 
 from mupq import paths, store
 from mupq.discover import find
-from mupq.variants import replaceable
-from mupq.variants.kernels import SNOVA_KERNELS
+from mupq.variants import SNOVA_KERNELS, replaceable
 from tests.support.boards import configuration_for
 
 PAGE = (paths.data_root() / "docs/variants.md").read_text()

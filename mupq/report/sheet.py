@@ -1,7 +1,7 @@
 """What all plots share: the page, the colours, the notes at the foot, and the files.
 
 Lengths are in points from the top left. They are set by hand, since matplotlib's automatic layout
-takes longer than all the rest of a large report.
+takes longer than all the rest of a large report. matplotlib is imported only when a plot is drawn.
 """
 
 import io
@@ -11,20 +11,16 @@ import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
-import matplotlib
-import matplotlib.style
-from matplotlib.axes import Axes
-from matplotlib.axis import Axis
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
-
-from mupq.report.footnotes import footnotes
 from mupq.report.model import one_line
+from mupq.report.notes import footnotes
 from mupq.report.view import View
 from mupq.store import Result
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
 
 WIDTH = 540
 MARGIN = 10
@@ -69,6 +65,8 @@ _NO_DATES: dict[str, dict[str, None]] = {
 @contextmanager
 def styled() -> Iterator[None]:
     """A user's matplotlibrc has no say."""
+    import matplotlib.style
+
     with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
@@ -86,6 +84,9 @@ class Sheet:
         legend: Sequence[str],
         explanation: str,
     ) -> None:
+        from matplotlib.figure import Figure
+        from matplotlib.lines import Line2D
+
         self.name, self.title = name, one_line(title)
         notes = [
             line
@@ -107,11 +108,11 @@ class Sheet:
     def text(self, x: float, y: float, text: str, **style: Any) -> None:
         self.figure.text(*self._fraction(x, y + 0.35 * style.get("size", FONT)), text, **style)
 
-    def axes(self, left: float, top: float, width: float, height: float) -> Axes:
+    def axes(self, left: float, top: float, width: float, height: float) -> "Axes":
         corner = self._fraction(left, top + height)
         return self.figure.add_axes((*corner, width / WIDTH, height / self.height))
 
-    def row_axes(self, left: float, top: float, width: float, rows: int) -> Axes:
+    def row_axes(self, left: float, top: float, width: float, rows: int) -> "Axes":
         """Row i is at y = i, from the top. Every other one has a band."""
         axes = self.axes(left, top, width, rows * ROW)
         axes.set_ylim(rows - 0.5, -0.5)
@@ -129,6 +130,8 @@ class Sheet:
             self.text(right, top + (row + 0.5) * ROW, name, ha="right", **style)
 
     def file(self, suffix: str) -> bytes:
+        import matplotlib
+
         out = io.BytesIO()
         # The salt keeps identifiers the same from call to call, and apart from another plot's.
         with styled(), matplotlib.rc_context(cast(Any, {"svg.hashsalt": self.name})):
@@ -162,8 +165,10 @@ def series(index: int, hollow: bool = False) -> dict[str, Any]:
     }
 
 
-def log_ticks(axis: Axis, low: float, high: float, most: int, suffix: str = "") -> None:
+def log_ticks(axis: "Axis", low: float, high: float, most: int, suffix: str = "") -> None:
     """Round figures between the limits, as many as have room."""
+    from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
+
     for steps, stride in _TICKS:
         every = (step * 10.0**power for power in range(-20, 21, stride) for step in steps)
         ticks = [tick for tick in every if low <= tick <= high]

@@ -1,7 +1,10 @@
-"""The two ways to get a tree. Each works in an empty directory, and returns the tree and a line
-that says what it is. Nothing that is fetched is run here."""
+"""PQClean as a pinned dependency: fetched on first use, checked, and kept in the user's cache.
+
+Its maintainer publishes each pinned state inside a crate. Nothing that is fetched is run here.
+"""
 
 import contextlib
+import fcntl
 import hashlib
 import io
 import os
@@ -10,10 +13,110 @@ import shutil
 import signal
 import subprocess
 import tarfile
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from mupq import paths
 from mupq.errors import MupqError, tool_failure
-from mupq.pqclean.pins import Pin
+
+
+@dataclass(frozen=True)
+class Pin:
+    holds: str  # for messages
+    crate: str
+    version: str
+    sha256: str  # of the crate, as a Cargo.lock gives it
+    commit: str  # the nearest one, which need not hold the very same files
+    repository: str = "https://github.com/PQClean/PQClean.git"
+
+
+NEWER = Pin(
+    holds="ML-DSA, Falcon, SPHINCS+ and ML-KEM",
+    crate="pqcrypto-mldsa",
+    version="0.1.2",
+    sha256="f9f812cd126a2582599478a434fea75937b4b05d234c64a49e0cea129e130528",
+    commit="d746637a685935d6d960a13bce92b994994b2e80",
+)
+OLDER = Pin(
+    holds="Dilithium, Rainbow, Kyber and Saber",
+    crate="pqcrypto-saber",
+    version="0.1.11",
+    sha256="7453b631d7bd268fffadf70514cdf05c9e9fd9574e26eafb85b5b86402e34c5b",
+    commit="6cd3167b397e1150289a383baef52bc6cfc9eadf",
+)
+PINS = (NEWER, OLDER)
+
+
+OFFLINE_VARIABLE = "PQV8_OFFLINE"
+_SOURCE_FILE = "pqv8-source.txt"
+
+
+@dataclass(frozen=True)
+class Tree:
+    directory: Path  # holds common/, crypto_kem/ and crypto_sign/
+    source: str  # the crate or the commit that it came from, as a run records it
+
+
+def cached(pin: Pin) -> Tree | None:
+    directory = _place(pin)
+    try:
+        return Tree(directory, (directory / _SOURCE_FILE).read_text(encoding="utf-8").strip())
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def fetch(pin: Pin, note: Callable[[str], None] = lambda _: None) -> Tree:
+    """The tree, from the cache if it is there. FetchError says how else to supply it."""
+    try:
+        return cached(pin) or _fetch_in_turn(pin, note)
+    except (FetchError, OSError) as error:
+        raise FetchError(
+            f"PQClean's {pin.holds} are missing: {error}\n"
+            "To supply them, run again with a network and either cargo or git; "
+            f"or copy {_place(pin).name} from another machine's cache into {_place(pin).parent}; "
+            "or pass a checkout of PQClean with --schemes-from DIR."
+        ) from error
+
+
+def _place(pin: Pin) -> Path:
+    return paths.cache_dir() / "pqclean" / f"{pin.crate}-{pin.version}"
+
+
+def _fetch_in_turn(pin: Pin, note: Callable[[str], None]) -> Tree:
+    if os.environ.get(OFFLINE_VARIABLE, "") not in ("", "0"):
+        raise FetchError(f"{OFFLINE_VARIABLE} forbids fetching them")
+    place = _place(pin)
+    place.parent.mkdir(parents=True, exist_ok=True)
+    with place.with_name(f"{place.name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if tree := cached(pin):  # another command fetched it meanwhile
+            return tree
+        note(f"Fetching PQClean's {pin.holds} into {place}")
+        scratch = place.with_name(f"{place.name}.partial")
+        shutil.rmtree(scratch, ignore_errors=True)  # what a killed command left
+        try:
+            directory, source = _from_any_source(pin, scratch)
+            (directory / _SOURCE_FILE).write_text(f"{source}\n", encoding="utf-8")
+            shutil.rmtree(place, ignore_errors=True)  # without its source file, it is not whole
+            directory.rename(place)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+    return Tree(place, source)
+
+
+def _from_any_source(pin: Pin, scratch: Path) -> tuple[Path, str]:
+    reasons = []
+    for tool, source in (("cargo", from_crate), ("git", from_git)):
+        (scratch / tool).mkdir(parents=True)
+        try:
+            return source(pin, scratch / tool)
+        except ChecksumError:
+            raise  # not to be papered over by another source
+        except FetchError as error:
+            reasons.append(f"\n  {tool}: {error}")
+    raise FetchError(f"they could not be fetched.{''.join(reasons)}")
+
 
 _WANTED = ("common", "crypto_kem", "crypto_sign")
 _SILENCE_SECONDS = 15

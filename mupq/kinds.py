@@ -1,0 +1,116 @@
+"""The kinds of scheme. All that differs between them is a field of one row in KINDS."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from mupq import paths
+
+
+@dataclass(frozen=True)
+class Kind:
+    """One kind of scheme. A new one needs the fields without a default."""
+
+    name: str  # as a run stores it
+    directory: str  # of a tree, which holds the schemes of this kind
+    meta_type: str  # `type` in META.yml
+    title: str  # in the plural, for tables and plots
+    adapter: Path  # the C file through which the harness calls api.h
+    operations: tuple[str, ...]  # in the order of execution
+    lengths: tuple[str, ...]  # each is `length-NAME` in META.yml, and a size in a run
+    transmitted: tuple[str, ...] = ()  # the lengths that cost is shown against; by default all
+    # The harness's checks besides the round trip:
+    negative_checks: tuple[str, ...] = ()  # for every implementation
+    claimed_checks: tuple[str, ...] = ()  # only where META.yml has the claim of that name
+    bad_input_checks: tuple[str, ...] = ()  # with --sanitize; much valid code fails them
+    api_pattern: str = ""  # a regular expression that recognises an api.h without a META.yml
+    groups: tuple[str, ...] = ()  # that select every scheme of this kind
+    takes_message: bool = False  # whether --mlen applies
+    retrying_operation: str = ""  # the one with rejection sampling, whose spread is plotted
+    ct_driver: bool = False  # whether --ct can run whole operations, and not only kernels
+    pqclean_claims: tuple[str, ...] = ()  # what all of PQClean's schemes of this kind provide
+    pqm4_title: str = ""  # of the section that pqm4's layout always has for it
+    pqm4_operations: tuple[str, ...] = ()  # pqm4's headings for `operations`
+    example: str = ""  # a C program, for the README of an export
+
+
+_ADAPTERS = paths.common_dir() / "harness" / "adapters"
+
+SIGN = Kind(
+    name="sign",
+    directory="crypto_sign",
+    meta_type="signature",
+    title="signatures",
+    adapter=_ADAPTERS / "sign.c",
+    operations=("keypair", "sign", "verify"),
+    lengths=("public-key", "secret-key", "signature"),
+    transmitted=("public-key", "signature"),
+    negative_checks=("wrong-key", "changed-signature"),
+    claimed_checks=(
+        "detached-api",
+        "unaligned-buffers",
+        "overlapping-buffers",
+        "randombytes-failure",
+    ),
+    bad_input_checks=(
+        "every-bit",
+        "every-length",
+        "withheld-message",
+        "extreme-input",
+        "damaged-key",
+    ),
+    takes_message=True,
+    retrying_operation="sign",
+    ct_driver=True,
+    pqclean_claims=("detached-api",),
+    pqm4_title="Signature Schemes",
+    pqm4_operations=("Key Generation", "Sign", "Verify"),
+    example="""\
+#include <stddef.h>
+#include <stdint.h>
+#include "api.h"
+static uint8_t pk[CRYPTO_PUBLICKEYBYTES], sk[CRYPTO_SECRETKEYBYTES];
+static uint8_t sm[CRYPTO_BYTES + 5], opened[sizeof sm], hello[] = "hello";
+int main(void) {
+    size_t smlen, mlen;
+    if (crypto_sign_keypair(pk, sk) != 0 || crypto_sign(sm, &smlen, hello, 5, sk) != 0) return 1;
+    return crypto_sign_open(opened, &mlen, sm, smlen, pk) != 0;
+}
+""",
+)
+KEM = Kind(
+    name="kem",
+    directory="crypto_kem",
+    meta_type="kem",
+    title="KEMs",
+    adapter=_ADAPTERS / "kem.c",
+    operations=("keypair", "encaps", "decaps"),
+    lengths=("public-key", "secret-key", "ciphertext", "shared-secret"),
+    transmitted=("public-key", "ciphertext"),
+    negative_checks=("wrong-key", "changed-ciphertext"),
+    claimed_checks=("unaligned-buffers", "randombytes-failure"),
+    bad_input_checks=("every-bit", "extreme-input"),
+    api_pattern="crypto_kem_|CRYPTO_CIPHERTEXTBYTES",
+    groups=("kem",),
+    pqm4_title="Key Encapsulation Schemes",
+    pqm4_operations=("Key Generation", "Encapsulation", "Decapsulation"),
+    example="""\
+#include <stdint.h>
+#include <string.h>
+#include "api.h"
+static uint8_t pk[CRYPTO_PUBLICKEYBYTES], sk[CRYPTO_SECRETKEYBYTES];
+static uint8_t ct[CRYPTO_CIPHERTEXTBYTES], sent[CRYPTO_BYTES], received[CRYPTO_BYTES];
+int main(void) {
+    if (crypto_kem_keypair(pk, sk) != 0) return 1;
+    if (crypto_kem_enc(ct, sent, pk) != 0) return 1;
+    return crypto_kem_dec(received, ct, sk) != 0 || memcmp(sent, received, sizeof sent) != 0;
+}
+""",
+)
+# In the order of a report's tables. Read it at call time: a test may add a row.
+KINDS = {kind.name: kind for kind in (SIGN, KEM)}
+DEFAULT_KIND = SIGN  # of a scheme that nothing marks as another
+
+
+def stored_kind(name: str) -> Kind:
+    """Return the kind that a stored result names, or a bare record if KINDS has no such row."""
+    return KINDS.get(name) or Kind(name, "", "", name, Path(), (), ())

@@ -1,0 +1,211 @@
+"""Starts a variant: an implementation that extends another and replaces parts of it."""
+
+import re
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from mupq import paths
+from mupq.discover import Implementation, Scheme
+from mupq.errors import MupqError, UsageError, writing_to
+
+# SNOVA's public kernels, by implementation. docs/variants.md promises that they stay.
+SNOVA_KERNELS = {
+    "ref": (
+        "snova_block_mul_add",
+        "snova_block_dot_add",
+        "snova_matrix_mul_add",
+        "snova_transpose",
+        "snova_compute_f12",
+        "snova_compute_f21",
+        "snova_compute_p22",
+        "snova_prepare_term",
+        "snova_add_vinegar_sum",
+        "snova_compute_c",
+        "snova_compute_d",
+        "snova_add_public_sum",
+    ),
+    "aarch64": ("snova_solve", "snova_transpose", "snova_make_tables"),
+}
+
+_NOT_CODE = re.compile(r'/\*.*?\*/|//[^\n]*|^[ \t]*#(?:\\\r?\n|[^\n])*|extern "C" \{', re.S | re.M)
+_INNERMOST_BRACES = re.compile(r"\{[^{}]*\}")
+_FUNCTION = re.compile(r"(?![^(]*\b(?:static|typedef)\b)[\w\s*]*[\s*](\w+) ?\(.*\)")
+_BODY = "@"
+
+
+@dataclass(frozen=True)
+class Kernel:
+    name: str
+    header: str
+    prototype: str
+
+
+def snova_kernels(implementation: Implementation) -> tuple[str, ...]:
+    """Nothing, unless it is one of our SNOVA implementations or a variant of one."""
+    is_snova = "snova" in implementation.scheme.groups
+    return SNOVA_KERNELS.get(implementation.lineage[0].name, ()) if is_snova else ()
+
+
+def replaceable(implementation: Implementation) -> list[Kernel]:
+    """What a header declares and a C file defines. Of SNOVA, only the public kernels."""
+    defined = {
+        name
+        for source in implementation.sources
+        if source.suffix == ".c"
+        for name, _ in _functions(source, _BODY)
+    }
+    wanted = snova_kernels(implementation) or defined
+    headers = [f for f in implementation.files if f.suffix == ".h" and f.name != "api.h"]
+    kernels = {
+        name: Kernel(name, header.name, prototype)
+        for header in sorted(headers, key=lambda header: header.name)
+        for name, prototype in _functions(header, ";")
+        if name in wanted
+    }
+    return list(kernels.values())
+
+
+def _functions(file: Path, ending: str) -> Iterator[tuple[str, str]]:
+    """The name and prototype of each non-static function that ends in a semicolon, or a body."""
+    text = _NOT_CODE.sub(" ", file.read_text(encoding="utf-8-sig", errors="replace"))
+    count = 1
+    while count:
+        text, count = _INNERMOST_BRACES.subn(_BODY, text)
+    for statement, end in re.findall(rf"([^;{_BODY}]*)([;{_BODY}])", text):
+        prototype = " ".join(statement.split()).removeprefix("extern ")
+        if end == ending and (function := _FUNCTION.fullmatch(prototype)):
+            yield function[1], prototype
+
+
+_LINE_LENGTH = 100
+_AARCH64_ONLY = """\
+supported_platforms:
+  - architecture: arm_8
+    required_flags: [asimd]
+"""
+_C = """\
+/* {label}: a variant of {base}.
+ *
+ * A function that is defined in this file replaces the one of {base} for every caller. Make your
+ * helpers static. No branch or address may depend on a secret. */
+{includes}
+
+/* You can replace these. Their headers say what they must do.
+{kernels}
+ */
+"""
+_ASSEMBLY = """\
+/* {label}: a variant of {base}.
+ *
+ * A function that is defined in this file replaces the one of {base} for every caller. Keep x18 to
+ * x29, and d8 to d15. No branch or address may depend on a secret. A function that saves x30 starts
+ * with sign_return_address, and has authenticate_return_address before its ret. */
+{includes}
+
+note_branch_protection
+
+/* The assembler's name for a C function, on ELF and on Mach-O. */
+#ifdef __APPLE__
+#define SYMBOL(name) PQV8_UNDERSCORE({symbol})
+#else
+#define SYMBOL(name) {symbol}
+#endif
+
+/* Write a function like this{hint}:
+ *
+ *     begin_function SYMBOL(name)
+ *         ret
+ *     end_function SYMBOL(name)
+ *
+ * You can replace these. Their headers say what they must do.
+{kernels}
+ */
+"""
+
+
+def starter_files(
+    base: Implementation, name: str, kernels: Sequence[Kernel], assembly: bool
+) -> dict[str, str]:
+    """The file to edit comes last."""
+    manifest = f'extends: "{base.name}"\n'
+    if assembly and not base.requirements:
+        manifest += _AARCH64_ONLY
+
+    is_snova = bool(snova_kernels(base))
+    if assembly:
+        headers = ["params.h", "pqv8_asm.h"] if is_snova else ["pqv8_asm.h"]
+    else:
+        # Other people's headers may need each other in some order, so the user picks them.
+        headers = sorted({kernel.header for kernel in kernels}) if is_snova else ["api.h"]
+    text = (_ASSEMBLY if assembly else _C).format(
+        label=f"{base.scheme.name}/{name}",
+        base=base.name,
+        includes="\n".join(f'#include "{header}"' for header in headers),
+        kernels=_listing(kernels),
+        symbol="SNOVA_NAMESPACE(name)" if is_snova else "name",
+        hint=", with its name less snova_" if is_snova else ", with the name that the linker sees",
+    )
+    return {"IMPL.yml": manifest, _file_name(base, name, ".S" if assembly else ".c"): text}
+
+
+def _file_name(base: Implementation, name: str, suffix: str) -> str:
+    """With the name of a file of the base it would replace all of that file."""
+    taken = {file.stem.lower() for file in (*base.files, *paths.common_dir().iterdir())}
+    while name.replace("-", "_") in taken:
+        name += "_variant"
+    return name.replace("-", "_") + suffix
+
+
+def _listing(kernels: Sequence[Kernel]) -> str:
+    lines = []
+    for header, group in groupby(kernels, lambda kernel: kernel.header):
+        lines += [" *", f' * #include "{header}"']
+        for kernel in group:
+            first, *arguments = re.split("(?<=,) ", kernel.prototype)
+            lines.append(f" *     {first}")
+            for argument in arguments:
+                if len(lines[-1]) + len(argument) >= _LINE_LENGTH:
+                    lines.append(" *        ")
+                lines[-1] += f" {argument}"
+    return "\n".join(lines or [" *", " * Any function that is not static."])
+
+
+_OUTSIDE_TREE = Path("variants")
+
+
+def default_tree(scheme: Scheme) -> Path | None:
+    """The folder for a variant that is kept apart from its scheme; None to go beside its base."""
+    directory = scheme.directory.resolve()
+    if _is_not_the_users(directory) or not (directory / "META.yml").exists():
+        return _OUTSIDE_TREE
+    root = paths.data_root()
+    if directory.is_relative_to(root) and not Path.cwd().is_relative_to(root):
+        return _OUTSIDE_TREE
+    return None
+
+
+def create(directory: Path, files: Mapping[str, str]) -> None:
+    if _is_not_the_users(directory.resolve()):
+        raise UsageError(
+            f"{directory} is inside pqv8's installation or cache, where it would be lost. "
+            "Name a folder of your own with --into."
+        )
+    try:
+        directory.mkdir(parents=True)
+    except FileExistsError as error:
+        raise MupqError(f"{error.filename} exists already; choose another name") from error
+    try:
+        with writing_to(directory):
+            for name, text in files.items():
+                (directory / name).write_text(text, encoding="utf-8")
+    except OSError:
+        shutil.rmtree(directory)  # half a variant would keep the name taken
+        raise
+
+
+def _is_not_the_users(path: Path) -> bool:
+    places = [paths.cache_dir(), *([] if paths.in_checkout() else [paths.data_root().parent])]
+    return any(path.is_relative_to(place.resolve()) for place in places)
