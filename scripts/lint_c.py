@@ -15,6 +15,7 @@ from mupq.discover import Implementation, discover, find
 from mupq.errors import MupqError
 
 _C_DIRECTORIES = ("common", "crypto_sign", "crypto_kem", "mupq/export", "tests")
+_FIXTURES = paths.data_root() / "tests/variants/fixtures"  # users' code, kept unedited
 # SNOVA's sources are the same for every scheme. These cover each rank, key and stream.
 _SNOVA_SAMPLE = (
     "snova-28-17-16-2-esk",
@@ -60,7 +61,7 @@ def main() -> int:
 
 def _c_files(root: Path) -> list[Path]:
     found = [root] if root.is_file() else sorted(root.rglob("*.[ch]"))
-    return [file for file in found if not is_generated(file)]
+    return [file for file in found if not is_generated(file) and _FIXTURES not in file.parents]
 
 
 def _tidy_commands(sources: Sequence[Path]) -> Iterator[Command]:
