@@ -16,9 +16,14 @@ USUAL_STACK_BYTES = 8 << 20
 
 
 class MupqError(Exception):
-    """Something failed, and the message names the cause."""
+    """Something failed. `message` names the cause, and `remedy` what the user can do about it."""
 
     exit_status = EXIT_FAILED
+
+    def __init__(self, message: str, remedy: str = "") -> None:
+        super().__init__(f"{message}; {remedy}" if remedy else message)
+        self.message = message
+        self.remedy = remedy
 
 
 class UsageError(MupqError):

@@ -33,7 +33,7 @@ class Kind:
     example: str = ""  # a C program, for the README of an export
 
 
-_ADAPTERS = paths.common_dir() / "harness" / "adapters"
+_ADAPTERS = paths.harness_dir() / "adapters"
 
 SIGN = Kind(
     name="sign",

@@ -21,6 +21,11 @@ def common_dir() -> Path:
     return data_root() / "common"
 
 
+def harness_dir() -> Path:
+    """The sources of the test programs, none of which ships with a scheme."""
+    return common_dir() / "harness"
+
+
 def platforms_dir() -> Path:
     return data_root() / "platforms"
 

@@ -85,7 +85,7 @@ def _builds_of(source: Path, sample: Sequence[Implementation]) -> list[list[str]
             return _kernel_builds(family)
     if source.parent == paths.common_dir():
         return [[flag] for flag in _LIBRARY_BUILDS]
-    if source == paths.common_dir() / "harness" / "adapters" / "kem.c":
+    if source == paths.harness_dir() / "adapters" / "kem.c":
         return [[_USUAL_TIER, f"-I{Path(__file__).with_name('kem_sample')}"]]
     # The harness and the tests' programs belong to no scheme, but some include one's api.h.
     owners = [each for each in sample if source in each.sources] or sample[-1:]
@@ -114,7 +114,7 @@ def _kernel_builds(family: str) -> list[list[str]]:
             *(f"-D{define}" for define in variant.defines),
             *(f"-I{each}" for each in variant.include_dirs if each != variant.lineage[0].directory),
             f"-isystem{variant.lineage[0].directory}",
-            f"-I{paths.common_dir() / 'constant_time'}",
+            f"-I{paths.harness_dir() / 'constant_time'}",
         ]
         for variant in catalog.implementations
     ]

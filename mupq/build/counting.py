@@ -26,7 +26,7 @@ def _build(name: str, output: str, *flags: str) -> Path:
     host = host_board()
     toolchain = find_toolchain(host, host)
     directory = paths.build_root() / directory_name("qemu", (paths.data_root(), toolchain))
-    source = paths.common_dir() / "qemu" / name
+    source = paths.harness_dir() / "qemu" / name
     command = (*toolchain.cc, "-std=c11", "-O2", *flags, str(source), "-o", ninja.draft(output))
     fingerprint = commands.fingerprint(sorted(source.parent.glob("*.[ch]")))
     with ninja.locked(directory):

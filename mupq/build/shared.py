@@ -11,24 +11,30 @@ from mupq.build.ninja import Step, draft
 from mupq.build.units import PORTABLE_FLAG, Unit
 
 _FLAVOUR_FLAGS = {Flavour.PLAIN: (), Flavour.HASHING: ("-DPQV8_PROFILE_HASHING",)}
+_HARNESS_PARTS = ("core", "kinds", "counters", "platform")
+
+
+def harness_headers() -> list[Path]:
+    return sorted(paths.harness_dir().glob("*/*.h"))
 
 
 def harness_steps(configuration: Configuration) -> list[Step]:
     """Never with LTO, which could move work across the reading of a counter."""
-    directory = paths.common_dir() / "harness"
-    sources, headers = contents(directory)
     flags = ["-fno-lto"] if configuration.lto else []
-    return compile_each(configuration, "harness", sources, headers, flags)
+    steps = []
+    for part in _HARNESS_PARTS:
+        sources = contents(paths.harness_dir() / part)[0]
+        steps += compile_each(configuration, f"harness/{part}", sources, harness_headers(), flags)
+    return steps
 
 
 def driver_steps(configuration: Configuration, driver: Driver) -> list[Step]:
     """Never with LTO, which could move work out of the regions that are checked."""
-    directory = paths.common_dir() / "constant_time"
-    sources, headers = contents(directory)
+    directory = paths.harness_dir() / "constant_time"
+    sources = contents(directory)[0]
     sources.append(directory / "subjects" / ("probes.c" if driver.probes else "sign.c"))
-    headers.append(paths.common_dir() / "harness" / "scheme.h")
     flags = ["-fno-lto"] if configuration.lto else []
-    return compile_each(configuration, "constant-time", sources, headers, flags)
+    return compile_each(configuration, "constant-time", sources, harness_headers(), flags)
 
 
 def all_library_steps(

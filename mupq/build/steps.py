@@ -10,7 +10,7 @@ from mupq.build.configuration import without_lto
 from mupq.build.directories import directory_name
 from mupq.build.model import Configuration, Driver, Flavour
 from mupq.build.ninja import Step, draft
-from mupq.build.shared import archive_name, pqclean_archive_name
+from mupq.build.shared import archive_name, harness_headers, pqclean_archive_name
 from mupq.build.toolchain import binutil
 from mupq.build.units import Unit
 
@@ -115,14 +115,13 @@ def _adapter(configuration: Configuration, unit: Unit, place: str) -> Step:
     flags += ["-DPQV8_DETACHED_API"] if "detached-api" in implementation.claims else []
     flags += [f"-DPQV8_NAMESPACE={implementation.api_prefix}"] if implementation.api_prefix else []
     source = implementation.scheme.kind.adapter
-    harness = [*contents(source.parent)[1], *contents(source.parent.parent)[1]]
-    headers = fingerprint([*unit.headers, *harness])
+    headers = fingerprint([*unit.headers, *harness_headers()])
     # The adapter includes the implementation's api.h, so it is only as clean as that is.
     return compile_one(configuration, f"{place}/adapter", source, headers, flags, unit.ours)
 
 
 def _probes(configuration: Configuration, unit: Unit, place: str, source: Path) -> Step:
-    directory = paths.common_dir() / "constant_time"
+    directory = paths.harness_dir() / "constant_time"
     headers = fingerprint([*unit.headers, *contents(directory)[1], *contents(source.parent)[1]])
     flags = [*unit.flags, f"-I{directory}"]
     return compile_one(configuration, place, source, headers, flags, ours=False)

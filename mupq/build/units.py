@@ -72,7 +72,7 @@ class Unit:
     def _commons(self) -> list[Path]:
         ours = paths.common_dir()
         theirs = [self.pqclean_common] if self.pqclean_common else []
-        return [*theirs, ours, *(ours / "harness" / name for name in _STAND_INS)]
+        return [*theirs, ours, *(paths.harness_dir() / name for name in _STAND_INS)]
 
     def weakened(self, source: Path, functions: Sequence[str]) -> Path:
         """A C file that compiles the source with these functions open to replacement.

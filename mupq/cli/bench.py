@@ -204,8 +204,7 @@ def _any_harness(connection: Connection, programs: Sequence[Built]) -> Harness:
     """A program that starts. A broken one must not be taken for a broken counter."""
     errors = []
     for built in programs:
-        kind = built.implementation.scheme.kind
-        harness = Harness(connection, built.programs[Flavour.PLAIN], kind)
+        harness = Harness(connection, built.programs[Flavour.PLAIN])
         try:
             harness.sizes()
             return harness

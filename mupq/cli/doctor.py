@@ -10,7 +10,6 @@ from mupq.cli import options, running, site
 from mupq.discover import find
 from mupq.doctor import Finding, State, as_text, counter_findings, host_findings
 from mupq.errors import EXIT_FAILED, EXIT_OK, MupqError
-from mupq.kinds import SIGN
 from mupq.run import Harness, counters
 
 EXAMPLE = "pqv8 doctor -p rpi4 --ssh pi@raspberrypi"
@@ -54,7 +53,7 @@ def _platform_findings(arguments: argparse.Namespace) -> Iterator[Finding]:
             yield Finding(State.OK, step, " ".join(words))
 
             step = "Run"
-            harness = Harness(connection, built.programs[Flavour.PLAIN], SIGN)
+            harness = Harness(connection, built.programs[Flavour.PLAIN])
             harness.sizes()
             yield Finding(State.OK, step, "the harness starts and answers")
             with here.alone():

@@ -41,8 +41,7 @@ def _test_all(test: Test, arguments: argparse.Namespace, site: Site) -> int:
     }
 
     def work(built: Built) -> Tested:
-        kind = built.implementation.scheme.kind
-        return test(Harness(connection, built.programs[Flavour.PLAIN], kind), built.implementation)
+        return test(Harness(connection, built.programs[Flavour.PLAIN]), built.implementation)
 
     def keep(built: Built, tested: Tested) -> str:
         finished[built.implementation.label] = tested

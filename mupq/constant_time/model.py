@@ -12,7 +12,7 @@ from mupq.discover.model import Secrecy
 
 @dataclass(frozen=True)
 class Subject:
-    """One implementation, linked with the driver of common/constant_time."""
+    """One implementation, linked with the driver of common/harness/constant_time."""
 
     implementation: Implementation
     program: Path

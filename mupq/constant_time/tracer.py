@@ -1,4 +1,4 @@
-"""Runs a subject under QEMU, with the plugin of common/qemu/trace.c or with watches."""
+"""Runs a subject under QEMU, with the plugin of common/harness/qemu/trace.c or with watches."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -152,7 +152,7 @@ def _configure(traced: Configuration, target: Target, cflags: str, *more: str) -
     same_cpu = _same_cpu(traced.target, target)
     dropped = _ISA_FLAGS if same_cpu else ("-m",)
     flags = [flag for flag in split_words("--cflags", cflags) if not flag.startswith(dropped)]
-    header = paths.common_dir() / "constant_time" / "declassify.h"
+    header = paths.harness_dir() / "constant_time" / "declassify.h"
     # Valgrind 3.19 cannot read clang's DWARF 5.
     flags += ["-gdwarf-4", "-include", str(header), *more]
     cc = shlex.join(traced.toolchain.cc) if same_cpu else traced.toolchain.family

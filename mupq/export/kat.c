@@ -8,11 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/protocol.h"
-#include "harness/random.h"
-#include "harness/scheme.h"
-#include "harness/stack.h"
-#include "harness/transcript.h"
+#include "harness/core/protocol.h"
+#include "harness/core/random.h"
+#include "harness/core/scheme.h"
+#include "harness/core/stack.h"
+#include "harness/core/transcript.h"
 
 enum { OPERATIONS = 3, EXIT_NO_KNOWN_ANSWER = 2 };
 
@@ -58,10 +58,12 @@ void harness_fail(const char *format, ...) {
     stop("FAILED", format, arguments);
 }
 
-void harness_give_up(const char *format, ...) {
+void harness_fail_as(enum fault fault, const char *remedy, const char *format, ...) {
+    (void)remedy;
     va_list arguments;
     va_start(arguments, format);
-    stop("FAILED, for a fault of this machine", format, arguments);
+    stop(fault == FAULT_SCHEME ? "FAILED" : "FAILED, for a fault of this machine", format,
+         arguments);
 }
 
 static void renew(uint8_t **buffer, size_t size) {

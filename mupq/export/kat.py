@@ -29,7 +29,7 @@ PUBLISHED_RUN = "results/benchmarks.json"
 TIMEOUT_SECONDS = 60.0  # for a run during the export
 
 _RECORDS = (10, 1, 100)  # by preference: ten reach more of the code than one, and are still quick
-_HARNESS_SOURCES = ("random.c", "random_nist.c", "stack.c", "transcript.c")
+_HARNESS_SOURCES = ("core/random.c", "core/random_nist.c", "core/stack.c", "core/transcript.c")
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 _API = '#include "api.h"\n'
 _SCRIPT = """\
@@ -99,7 +99,7 @@ def kat_files(
     common = paths.common_dir()
     adapter = implementation.scheme.kind.adapter
     wanted = [Path(__file__).with_name("kat.c"), adapter]
-    wanted += [common / "harness" / name for name in _HARNESS_SOURCES]
+    wanted += [paths.harness_dir() / name for name in _HARNESS_SOURCES]
     texts: dict[str, str] = {}
     while wanted:
         file = wanted.pop()

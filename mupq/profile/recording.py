@@ -82,7 +82,7 @@ def record(
         qemu = _Recording(
             machine, patience, threading.Event(), board.qemu_cpu, emulator, profiler, file
         )
-        harness = Harness(qemu, program, built.implementation.scheme.kind)
+        harness = Harness(qemu, program)
         samples = harness.speed("qemu", rounds).samples
         # The harness reads the counter before and after whatever it measures: first an empty
         # function, and last the operations of the round.

@@ -4,14 +4,12 @@ import re
 from dataclasses import dataclass, field, replace
 
 from mupq.errors import MupqError, UsageError
-from mupq.run.errors import ProgramError
+from mupq.run.errors import Fault, ProgramError
 from mupq.run.harness import Harness
 from mupq.store import Counter, Machine, Rejection, Unit
 
 NAMES = ("perf_event", "kperf", "thread_selfcounts", "pmccntr", "qemu", "clock")  # best first
 
-# How the harness refuses a counter of another system, which no remedy would bring.
-_FOREIGN = "it exists only on "
 _CORE_TYPES = {  # by the implementer and the part in MIDR_EL1
     (0x41, 0xD03): "Cortex-A53",
     (0x41, 0xD05): "Cortex-A55",
@@ -34,12 +32,13 @@ class Trial:
     unit: Unit | None = None
     core: int | None = None
     about: dict[str, str] = field(default_factory=dict)
+    code: Fault | None = None  # of the problem, if the program reported it
 
 
 def survey(harness: Harness, cpu: int | None = None) -> list[Trial]:
     """Every counter that this kind of system could have, best first."""
     trials = (_try(harness, name, cpu) for name in NAMES)
-    return [trial for trial in trials if not trial.problem.startswith(_FOREIGN)]
+    return [trial for trial in trials if trial.code is not Fault.UNSUPPORTED]
 
 
 def set_up(
@@ -58,11 +57,11 @@ def set_up(
             scope, pmu = trial.about.get("scope", ""), trial.about.get("pmu", "")
             counter = Counter(name, trial.unit, tuple(rejected), bool(forced), cpu, scope, pmu)
             return counter, _described(harness.connection.machine, trial)
-        if cpu is not None and trial.problem.endswith("--cpu"):  # no other counter would help
+        if trial.code is Fault.CORE:
             raise MupqError(trial.problem)
         if forced:
             raise MupqError(f"the counter {name} does not work here: {trial.problem}")
-        if not trial.problem.startswith(_FOREIGN):
+        if trial.code is not Fault.UNSUPPORTED:
             rejected.append(Rejection(name, trial.problem))
     reasons = "".join(f"\n  {each.counter}: {each.reason}" for each in rejected)
     raise MupqError(f"no counter works here:{reasons}")
@@ -84,11 +83,11 @@ def _try(harness: Harness, name: str, cpu: int | None) -> Trial:
     if reason := connection.rules_out(name):
         return Trial(name, reason)
     if connection.machine.connection == "qemu" and name not in ("perf_event", "qemu", "clock"):
-        return Trial(name, f"{_FOREIGN}real machines")
+        return Trial(name, "it exists only on real machines", code=Fault.UNSUPPORTED)
     try:
         opened = harness.try_counter(name, cpu)
     except ProgramError as error:
-        return Trial(name, "; ".join(str(error).splitlines()))
+        return Trial(name, "; ".join(str(error).splitlines()), code=error.code)
     emulated = connection.machine.emulated or "emulator" in opened.about
     unit = "emulated cycles" if emulated and opened.unit == "cycles" else opened.unit
     return Trial(name, "", unit, opened.core, opened.about)

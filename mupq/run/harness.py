@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
 
-from mupq.kinds import Kind
 from mupq.run import protocol
 from mupq.run.connections import Connection
 from mupq.run.errors import ProgramError
 from mupq.store import CoreState, Hashing, Unit
+
+_SAMPLES = ("operations", "sample")  # the lines of every reply that carries samples
 
 Samples = dict[str, tuple[int, ...]]
 
@@ -79,7 +80,6 @@ class Harness:
 
     connection: Connection
     program: Path
-    kind: Kind
 
     def sizes(self) -> dict[str, int]:
         return {name: int(size) for name, size in self._ask(["size"], "sizes")["size"]}
@@ -130,15 +130,15 @@ class Harness:
         return Opened(cast(Unit, reply["unit"][0][0]), _core(reply), _about(reply))
 
     def speed(self, counter: str, rounds: Rounds, cpu: int | None = None) -> Speed:
-        reply = self._count(["sample", "instructions"], "speed", counter, cpu, *rounds.words)
-        samples = self._samples(reply["sample"], rounds)
+        reply = self._count([*_SAMPLES, "instructions"], "speed", counter, cpu, *rounds.words)
+        samples = _samples(reply, "sample", rounds)
         taken = replace(rounds, count=len(reply["sample"]) // len(samples), limit=0)
-        retired = self._samples(reply["instructions"], taken) if reply["instructions"] else {}
+        retired = _samples(reply, "instructions", taken) if reply["instructions"] else {}
         about = _about(reply)
         state = CoreState(
             core=_core(reply),
             governor=about.get("governor", ""),
-            pace=tuple(int(pace) for (pace,) in reply["pace"]),
+            pace=tuple(int(value) for (value,) in reply["frequency"]),
             discarded=sum(int(count) for (count,) in reply["discarded"]),
             placement_unchecked="placement" in about,
         )
@@ -146,15 +146,15 @@ class Harness:
 
     def hashing(self, counter: str, rounds: Rounds, cpu: int | None = None) -> dict[str, Hashing]:
         """Sums over the rounds. Only a program of the hashing flavour counts any."""
-        reply = self._count(["sample", "symmetric"], "hashing", counter, cpu, *rounds.words)
-        totals = self._samples(reply["sample"], rounds)
-        symmetric = self._samples(reply["symmetric"], rounds)
+        reply = self._count([*_SAMPLES, "symmetric"], "hashing", counter, cpu, *rounds.words)
+        totals = _samples(reply, "sample", rounds)
+        symmetric = _samples(reply, "symmetric", rounds)
         return {name: Hashing(sum(symmetric[name]), sum(totals[name])) for name in totals}
 
     def stack(self, rounds: Rounds) -> dict[str, int]:
         """The most bytes that each operation used in any of the rounds."""
-        reply = self._ask(["sample"], "stack", *rounds.words)
-        return {name: max(used) for name, used in self._samples(reply["sample"], rounds).items()}
+        reply = self._ask(_SAMPLES, "stack", *rounds.words)
+        return {name: max(used) for name, used in _samples(reply, "sample", rounds).items()}
 
     def _ask(self, expected: Collection[str], *words: object, counter: str = "") -> protocol.Reply:
         output = self.connection.run(self.program, [str(word) for word in words], counter)
@@ -164,7 +164,7 @@ class Harness:
         self, expected: Collection[str], command: str, counter: str, cpu: int | None, *words: int
     ) -> protocol.Reply:
         choice = counter if cpu is None else f"{counter}@{cpu}"
-        expected = [*expected, "unit", "core", "about", "pace", "discarded"]
+        expected = [*expected, "unit", "core", "about", "frequency", "discarded"]
         return self._ask(expected, command, choice, *words, counter=counter)
 
     def _digests(self, count: int, *words: object) -> list[str]:
@@ -173,16 +173,18 @@ class Harness:
             raise ProgramError(f"the program printed {len(digests)} digests instead of {count}")
         return digests
 
-    def _samples(self, lines: list[tuple[str, ...]], rounds: Rounds) -> Samples:
-        operations = self.kind.operations
-        cut_short = 0 < rounds.limit <= sum(int(value) for _, value in lines)
-        count = min(len(lines) // len(operations), rounds.count) if cut_short else rounds.count
-        if tuple(name for name, _ in lines) != operations * count:
-            raise ProgramError(f"the program did not print {rounds.count} whole rounds of samples")
-        return {
-            name: tuple(int(value) for _, value in lines[index :: len(operations)])
-            for index, name in enumerate(operations)
-        }
+
+def _samples(reply: protocol.Reply, word: str, rounds: Rounds) -> Samples:
+    """The values of the lines that begin with `word`, by operation."""
+    lines, operations = reply[word], tuple(reply["operations"][0][0].split())
+    cut_short = 0 < rounds.limit <= sum(int(value) for _, value in lines)
+    count = min(len(lines) // len(operations), rounds.count) if cut_short else rounds.count
+    if tuple(name for name, _ in lines) != operations * count:
+        raise ProgramError(f"the program did not print {rounds.count} whole rounds of samples")
+    return {
+        name: tuple(int(value) for _, value in lines[index :: len(operations)])
+        for index, name in enumerate(operations)
+    }
 
 
 def _core(reply: protocol.Reply) -> int | None:

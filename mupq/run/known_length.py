@@ -14,8 +14,8 @@ from mupq.run.process import execute
 
 TIMEOUT_SECONDS = 30.0
 
-# Prints the count as 8 bytes; see common/qemu/request.h. A plugin writes them to stdout itself,
-# and the read fails. The log reader answers the read, and the program passes that on.
+# Prints the count as 8 bytes; see common/harness/qemu/request.h. A plugin writes them to stdout
+# itself, and the read fails. The log reader answers the read, and the program passes that on.
 _PRINT_COUNT = (
     0xD28018A0,  # mov  x0, #COUNT_DESCRIPTOR
     0x910003E1,  # mov  x1, sp

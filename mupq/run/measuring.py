@@ -52,7 +52,7 @@ def measure(
     while stack or hashing is measured, that figure alone is withheld.
     """
     implementation, scheme = built.implementation, built.implementation.scheme
-    harness = Harness(connection, built.programs[Flavour.PLAIN], scheme.kind)
+    harness = Harness(connection, built.programs[Flavour.PLAIN])
     # The hooks are in common/ alone. A share that misses other hashing would be too small.
     hooked = Flavour.HASHING in built.programs and not implementation.own_symmetric
     stage = "check"

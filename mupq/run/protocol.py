@@ -5,29 +5,31 @@ import signal
 from collections import Counter
 from collections.abc import Collection, Mapping
 
-from mupq.run.errors import MeasurementError, ProgramError
+from mupq.run.errors import Fault, MeasurementError, ProgramError
 from mupq.run.process import Output
 
-GREETING = "pqv8-harness 1"
+GREETING = "pqv8-harness 2"
 
-_GAVE_UP = 69  # the exit status of harness_give_up
+_EXIT_UNAVAILABLE = 69  # goes with every fault but the scheme's
 _KEPT_CHARACTERS = 2000
 _NAME = r"([a-z][a-z-]*)"
 _NUMBER = r"(0|[1-9][0-9]{0,18})"
 _LINES = {
     "tick": re.compile("tick"),
+    "operations": re.compile("operations ([a-z][a-z-]*(?: [a-z][a-z-]*)*)"),
     "size": re.compile(f"size {_NAME} {_NUMBER}"),
     "fact": re.compile(f"fact {_NAME} {_NUMBER}"),
     "digest": re.compile("digest ([0-9a-f]{64})"),
     "unit": re.compile("unit (cycles|instructions|nanoseconds)"),
     "core": re.compile(f"core {_NUMBER}"),
     "about": re.compile(f"about {_NAME} ([ -~]+)"),
-    "pace": re.compile(f"pace {_NUMBER}"),
+    "frequency": re.compile(f"frequency {_NUMBER}"),
     "discarded": re.compile(f"discarded {_NUMBER}"),
     "instructions": re.compile(f"instructions {_NAME} {_NUMBER}"),
     "sample": re.compile(f"sample {_NAME} {_NUMBER}"),
     "symmetric": re.compile(f"symmetric {_NAME} {_NUMBER}"),
 }
+_FAIL = re.compile(f"fail ({'|'.join(fault.value for fault in Fault)}) (.+)")
 # Said twice with different values, these would leave open which is right.
 _SAID_ONCE = ("unit", "core", "size")
 _SIGNAL_HINTS: Mapping[int, str] = {
@@ -42,8 +44,7 @@ def parse(output: Output, expected: Collection[str]) -> Reply:
     """The fields of each line, by the line's first word, which must be among those expected."""
     *lines, unfinished = output.stdout.decode("ascii", errors="replace").split("\n")
     if lines and lines[-1].startswith("fail "):
-        kind = MeasurementError if output.status == _GAVE_UP else ProgramError
-        raise kind(lines[-1].removeprefix("fail ")[:_KEPT_CHARACTERS])
+        raise _failure(lines, output.status)
     if output.status != 0 or unfinished or lines[-1:] != ["ok"]:
         raise ProgramError(_describe_end(output))
     if lines[0] != GREETING:
@@ -54,11 +55,40 @@ def parse(output: Output, expected: Collection[str]) -> Reply:
         word = line.partition(" ")[0]
         match = _LINES[word].fullmatch(line) if word in reply else None
         if match is None:
-            raise ProgramError(f"the program printed the unexpected line {line[:80]!r}")
+            raise _unexpected(line)
         reply[word].append(match.groups())
+    if "operations" in reply:
+        _check_operations(reply, lines[1])
     _refuse_contradictions(reply)
     _check_sums(reply)
     return reply
+
+
+def _unexpected(line: str) -> ProgramError:
+    return ProgramError(f"the program printed the unexpected line {line[:80]!r}")
+
+
+def _failure(lines: list[str], status: int) -> ProgramError:
+    """The error for a last line `fail CODE TEXT`, which may follow one line `remedy TEXT`."""
+    match = _FAIL.fullmatch(lines[-1])
+    if match is None:
+        return _unexpected(lines[-1])
+    if stray := [line for line in lines[:-2] if line.startswith("remedy ")]:
+        return _unexpected(stray[0])
+    remedy = "".join(line[len("remedy ") :] for line in lines[-2:-1] if line.startswith("remedy "))
+    code, message, remedy = Fault(match[1]), match[2][:_KEPT_CHARACTERS], remedy[:_KEPT_CHARACTERS]
+    # The implementation is cleared only if the exit status agrees.
+    if code is Fault.SCHEME or status != _EXIT_UNAVAILABLE:
+        return ProgramError(message, remedy)
+    return MeasurementError(message, remedy, code)
+
+
+def _check_operations(reply: Reply, first_line: str) -> None:
+    if len(reply["operations"]) != 1 or not first_line.startswith("operations "):
+        raise ProgramError("the program did not name its operations first, and once")
+    names = first_line.split()[1:]
+    if len(set(names)) != len(names):
+        raise ProgramError("the program named an operation twice")
 
 
 def _refuse_contradictions(reply: Reply) -> None:

@@ -110,7 +110,7 @@ def test_a_function_without_a_landing_pad_runs_unless_its_file_is_marked(line, o
 
 @needs.on_linux
 def test_the_assembly_of_the_harness_is_protected(tmp_path):
-    sources = [COMMON / "harness" / name for name in ("registers.c", "stack.c")]
+    sources = [paths.harness_dir() / "core" / name for name in ("registers.c", "stack.c")]
     objects = compile_each("gcc", ["-mbranch-protection=standard"], sources, tmp_path)
     seen = functions(objects[0]) | functions(objects[1])
     for name in ("harness_call_with", "harness_switch_stack"):

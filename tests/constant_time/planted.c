@@ -1,7 +1,7 @@
 /* Probes with one fault each, and sound ones that resemble them. */
 #include <stdint.h>
 
-#include "../../common/constant_time/pqv8_probe.h"
+#include "../../common/harness/constant_time/pqv8_probe.h"
 
 #define NOINLINE __attribute__((noinline))
 

@@ -1,6 +1,6 @@
 /* SNOVA's solver on secret systems. Those of all zeros, of all ones and of mostly zeros are
  * singular or have many zero pivots. */
-#include "../../common/constant_time/pqv8_probe.h"
+#include "../../common/harness/constant_time/pqv8_probe.h"
 
 #if __has_include("solver.h")
 

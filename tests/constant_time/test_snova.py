@@ -15,8 +15,8 @@ pytestmark = pytest.mark.system
 
 SOLVER = Path(__file__).with_name("solver.c")
 SMALL = "snova-24-5-16-4-esk"
-DRIVER = ("common/constant_time/**/*.[ch]",)
-TRACER = (*DRIVER, "common/qemu/trace.c")
+DRIVER = ("common/harness/constant_time/**/*.[ch]",)
+TRACER = (*DRIVER, "common/harness/qemu/trace.c")
 METHODS = ("trace", "valgrind")
 
 exhaustive = pytest.mark.exhaustive

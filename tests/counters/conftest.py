@@ -10,15 +10,15 @@ import pytest
 from mupq import paths
 from mupq.boards import host_board
 from mupq.build.toolchain import find_toolchain
-from mupq.kinds import SIGN
 from mupq.run import Harness
 from mupq.run.process import Output
 from mupq.store import Machine
 from tests.support import needs
 
 HERE = Path(__file__).parent
-HARNESS = paths.common_dir() / "harness"
-SIMULATED = ("loops", "sign", "sign_checks", "sign_bad_input", "kem")  # core.c stands in for these
+PARTS = ("core", "counters", "platform")
+SOURCES = {each.stem: each for part in PARTS for each in (paths.harness_dir() / part).glob("*.c")}
+SIMULATED = ("loops",)  # core.c stands in for this
 PER_SYSTEM = (
     *("placement_linux", "placement_macos", "selfcounts", "kperf"),
     *("counter_perf_event", "counter_kperf", "counter_selfcounts", "counter_pmccntr"),
@@ -55,11 +55,11 @@ def compiled(directory, *words):
 @pytest.fixture(scope="session")
 def program_for(tmp_path_factory):
     shared = tmp_path_factory.mktemp("shared")
-    sources = [each for each in HARNESS.glob("*.c") if each.stem not in SIMULATED + PER_SYSTEM]
+    sources = [each for each in SOURCES.values() if each.stem not in SIMULATED + PER_SYSTEM]
     compiled(shared, "-c", HERE / "core.c", *sources)
 
     def link(system, *flags):
-        own = [HERE / f"{system}.c", *(HARNESS / f"{name}.c" for name in PER_SYSTEM)]
+        own = [HERE / f"{system}.c", *(SOURCES[name] for name in PER_SYSTEM)]
         compiled(shared, *flags, *own, *shared.glob("*.o"), "-o", system)
         return shared / system
 
@@ -105,11 +105,9 @@ def files(tmp_path):
 
 @pytest.fixture
 def linux(linux_program, files, tmp_path):
-    return lambda **settings: Harness(
-        Simulation({"root": tmp_path, **settings}), linux_program, SIGN
-    )
+    return lambda **settings: Harness(Simulation({"root": tmp_path, **settings}), linux_program)
 
 
 @pytest.fixture
 def macos(macos_program):
-    return lambda **settings: Harness(Simulation(settings), macos_program, SIGN)
+    return lambda **settings: Harness(Simulation(settings), macos_program)

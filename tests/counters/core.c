@@ -6,11 +6,11 @@
 #include <string.h>
 #include <time.h>
 
-#include "../../common/harness/hashing.h"
-#include "../../common/harness/kind.h"
-#include "../../common/harness/loops.h"
-#include "../../common/harness/random.h"
-#include "../../common/harness/scheme.h"
+#include "../../common/harness/core/hashing.h"
+#include "../../common/harness/core/kind.h"
+#include "../../common/harness/core/loops.h"
+#include "../../common/harness/core/random.h"
+#include "../../common/harness/core/scheme.h"
 
 struct core core;
 static long operations_begun;

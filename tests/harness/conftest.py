@@ -3,7 +3,6 @@ import pytest
 from mupq.boards import Target, choose_target, find_board, host_board
 from mupq.build import Flavour, build, configure
 from mupq.discover import find
-from mupq.kinds import SIGN
 from mupq.run import Harness, connect
 from tests.support import needs
 from tests.support.toys import write_scheme
@@ -32,6 +31,6 @@ def harnesses(toy_tree):
         outcomes = build(configure(target), chosen, [flavour])
         assert [built.error for built in outcomes] == [""] * len(variants)
         connection = connect(target)
-        return [Harness(connection, built.programs[flavour], SIGN) for built in outcomes]
+        return [Harness(connection, built.programs[flavour]) for built in outcomes]
 
     return make

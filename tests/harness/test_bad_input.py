@@ -73,11 +73,7 @@ def harnesses_in(tree, patience=120):
     outcomes = build(configure(target), find([tree], ["toy"]).implementations)
     assert not any(built.error for built in outcomes), outcomes
     return {
-        built.implementation.name: Harness(
-            connect(target, patience),
-            built.programs[Flavour.PLAIN],
-            built.implementation.scheme.kind,
-        )
+        built.implementation.name: Harness(connect(target, patience), built.programs[Flavour.PLAIN])
         for built in outcomes
     }
 

@@ -85,7 +85,7 @@ def wrap(tmp_path, monkeypatch):
     def install(script, source=None):
         wrapper, mock = tmp_path / "qemu", tmp_path / "mock.so"
         if source:
-            include = f"-I{paths.common_dir() / 'qemu'}"
+            include = f"-I{paths.harness_dir() / 'qemu'}"
             subprocess.run(["cc", "-shared", "-fPIC", include, source, "-o", mock], check=True)
         wrapper.write_text(f'#!/bin/sh\nMOCK={mock}\n{script}exec {real} "$@"\n')
         wrapper.chmod(0o755)
@@ -120,7 +120,7 @@ def test_a_refused_plugin_leads_to_the_log_and_the_same_counts(bench, toys, wrap
 
 def test_a_plugin_that_counts_wrongly_is_not_used(bench, toys, wrap, tmp_path):
     expected, _ = bench("rpi3", *toys)
-    source = (paths.common_dir() / "qemu" / "count.c").read_text()
+    source = (paths.harness_dir() / "qemu" / "count.c").read_text()
     (tmp_path / "wrong.c").write_text(source.replace("length = ", "length = 1 + "))
     wrap(SWAPS, tmp_path / "wrong.c")
     figures, said = bench("rpi3", *toys)

@@ -70,7 +70,7 @@ def test_every_kernel_has_a_property_and_a_probe(scheme, tmp_path):
 
     def not_called_by(source):
         output = tmp_path / "caller.o"
-        probes = paths.common_dir() / "constant_time"
+        probes = paths.harness_dir() / "constant_time"
         output_of([*compiler, "-O0", f"-I{probes}", "-c", source, "-o", output])
         symbols = read_symbols(configuration.toolchain, [output])[output]
         return kernels - {symbol.name for symbol in symbols}

@@ -29,7 +29,7 @@ BUILDS = [
         for each in [("gcc", "LTO"), ("clang", "default"), ("clang", "LTO")]
     ),
 ]
-TRACER = ("common/constant_time/**/*.[ch]", "common/qemu/trace.c")
+TRACER = ("common/harness/constant_time/**/*.[ch]", "common/harness/qemu/trace.c")
 
 
 def passing_output(cli, scheme, *words):
@@ -80,7 +80,7 @@ def test_known_answer(cli, scheme, cc, build):
     expect_known_answer(cli, scheme, "--cc", cc, *(["--lto"] if build == "LTO" else []))
 
 
-@claim("kernel-sanitizers", "common/harness/sign_*.c", "common/harness/kem.c")
+@claim("kernel-sanitizers", "common/harness/kinds/*.c")
 @system
 @pytest.mark.parametrize("scheme", schemes(sample=["lightsaber"]))
 def test_sanitizers(cli, scheme):

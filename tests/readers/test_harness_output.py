@@ -11,18 +11,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mupq import paths, store
-from mupq.kinds import SIGN
 from mupq.run import Harness, ProgramError, Rounds
 from mupq.run.process import Output
 from tests.readers.damage import changed_bytes, examples
 
 RUN = store.load(paths.data_root() / "tests/store/version-1.json")
 ROUNDS = Rounds(1, 59, 0, 2)
+OPERATIONS = "operations keypair sign verify\n"
 OPENED = "unit cycles\ncore 3\nabout governor performance\n"
 DIGEST = f"digest {'ab' * 32}\n"
 SYNTAX = (
     *(b"\n", b"\r", b" ", b"-", b"0", b"9" * 17, b"9" * 5000, b".5", b"ok\n", b"fail ", b"tick\n"),
     *(b"core 4\n", b"unit nanoseconds\n", b"size signature 1\n", b"discarded %d\n" % (10**19 - 1)),
+    *(b"operations sign\n", b"remedy wait\n", b"fail machine "),
 )
 
 
@@ -31,7 +32,7 @@ def two_rounds(**values):
     return "".join(f"{word} {name} {value}\n" for name in names for word, value in values.items())
 
 
-SPEED = f"{OPENED}pace 1500\n{two_rounds(sample=70, instructions=90)}discarded 1\n"
+SPEED = f"{OPERATIONS}{OPENED}frequency 1500\n{two_rounds(sample=70, instructions=90)}discarded 1\n"
 # For each command: what it prints, and the fields of a result that come from it.
 COMMANDS = {
     "sizes": ("size public-key 16\nsize signature 32\n", lambda h: {"sizes": h.sizes()}),
@@ -42,9 +43,9 @@ COMMANDS = {
     "kat": (DIGEST * 2, lambda h: {"first_answer": h.known_answers(2)[0]}),
     "counter": (OPENED, lambda h: {"core_state": store.CoreState(h.try_counter("x").core)}),
     "speed": (SPEED, lambda h: speed_fields(h.speed("x", ROUNDS))),
-    "stack": (two_rounds(sample=70), lambda h: {"stack": h.stack(ROUNDS)}),
+    "stack": (OPERATIONS + two_rounds(sample=70), lambda h: {"stack": h.stack(ROUNDS)}),
     "hashing": (
-        OPENED + two_rounds(sample=70, symmetric=60),
+        OPERATIONS + OPENED + two_rounds(sample=70, symmetric=60),
         lambda h: {"hashing": h.hashing("x", ROUNDS)},
     ),
 }
@@ -59,12 +60,12 @@ def speed_fields(speed):
 
 
 def whole(text):
-    return f"pqv8-harness 1\n{text}ok\n".encode()
+    return f"pqv8-harness 2\n{text}ok\n".encode()
 
 
 def printing(stdout, status=0):
     connection = SimpleNamespace(run=lambda *_: Output(status, stdout, ""))
-    return Harness(connection, Path("program"), SIGN)
+    return Harness(connection, Path("program"))
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -111,10 +112,11 @@ def test_figures_that_cannot_all_be_true_are_refused(command, line, cause):
     [(70, 71, "more hashing than"), (10**19 - 1, 1, "add up to more than")],
 )
 def test_a_share_that_would_make_the_run_unreadable_is_refused(sample, symmetric, cause):
+    text = OPERATIONS + two_rounds(sample=sample, symmetric=symmetric)
     with pytest.raises(ProgramError, match=cause):
-        printing(whole(two_rounds(sample=sample, symmetric=symmetric))).hashing("x", ROUNDS)
+        printing(whole(text)).hashing("x", ROUNDS)
 
 
 def test_a_long_last_word_is_not_stored_whole():
     with pytest.raises(ProgramError, match=r"^x{2000}$"):
-        printing(b"fail " + b"x" * 100_000 + b"\n").sizes()
+        printing(b"fail scheme " + b"x" * 100_000 + b"\n").sizes()

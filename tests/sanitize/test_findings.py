@@ -8,7 +8,6 @@ from mupq.boards import choose_target, host_board
 from mupq.build import Flavour, build, configure, sanitizers
 from mupq.build.directories import build_directory
 from mupq.discover import find
-from mupq.kinds import SIGN
 from mupq.run import Harness, ProgramError, Rounds, connect
 from mupq.run.findings import FindingError, Sanitized, finding
 from tests.harness.faults import in_sign
@@ -47,7 +46,7 @@ def configuration():
 def harness_of(configuration, tree):
     [built] = build(configuration, find([tree], ["toy"]).implementations)
     assert not built.error, built.error
-    return Harness(Sanitized(connect(configuration.target)), built.programs[Flavour.PLAIN], SIGN)
+    return Harness(Sanitized(connect(configuration.target)), built.programs[Flavour.PLAIN])
 
 
 @pytest.mark.system

@@ -11,7 +11,7 @@ from tests.support.probes import harness_for
 SNOVA = find([], ["snova"]).implementations
 NEON = {each.scheme.name: each for each in SNOVA if each.name == "aarch64"}
 # The part of the harness that makes the bad input and judges the answers.
-CHECKS = ("common/harness/sign_*.c", "common/harness/sweep.c", "common/harness/buffer.c")
+CHECKS = tuple(f"common/harness/{name}.c" for name in ("kinds/sign*", "core/sweep", "core/buffer"))
 SAMPLE = "snova-25-8-16-3-esk"  # its signature has padding, and its key can be damaged
 # Each rank and each form of key. Every bit of all sixty would take too long.
 EVERY_BIT = (

@@ -23,7 +23,7 @@ def built_for(configuration, implementation):
 
 def harness_for(configuration, implementation):
     program = built_for(configuration, implementation).programs[Flavour.PLAIN]
-    return Harness(connect(configuration.target), program, implementation.scheme.kind)
+    return Harness(connect(configuration.target), program)
 
 
 def probe_command(implementation, sources, directory, configuration=None, flags=()):

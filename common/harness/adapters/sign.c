@@ -1,6 +1,6 @@
 /* The only file of the harness that is compiled for each signature implementation. It calls the
  * API through functions of its own, each one jump, because the API's names may be macros. */
-#include "../scheme.h"
+#include "../core/scheme.h"
 #include "api.h"
 #include "names.h"
 

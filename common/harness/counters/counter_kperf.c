@@ -1,12 +1,12 @@
 /* The PMU's cycles and instructions on macOS, as root. */
-#include "counter.h"
-#include "protocol.h"
+#include "../core/counter.h"
+#include "../core/protocol.h"
 
 #ifdef __APPLE__
 #include <errno.h>
 #include <string.h>
 
-#include "cleanup.h"
+#include "../platform/cleanup.h"
 #include "kperf.h"
 
 #define INSTEAD "use --counter thread_selfcounts"
@@ -42,19 +42,19 @@ static void expect_kernel(int status, const char *step) {
     }
     switch (errno) {
     case EBUSY:
-        harness_give_up("another program holds the PMU; quit Instruments or the other profiler");
+        harness_give_up("quit Instruments or the other profiler", "another program holds the PMU");
     case EACCES:
-        harness_give_up("another process has claimed the counters; wait for it to end");
+        harness_give_up("wait for it to end", "another process has claimed the counters");
     case ENOTSUP:
-        harness_give_up("this Mac shows no counters, as in a virtual machine; use a real Mac");
+        harness_give_up("use a real Mac", "this Mac shows no counters, as in a virtual machine");
     default:
-        harness_give_up("macOS refused to %s: %s; " INSTEAD, step, strerror(errno));
+        harness_give_up(INSTEAD, "macOS refused to %s: %s", step, strerror(errno));
     }
 }
 
 static void expect_database(int code, const char *step) {
     if (code != 0) {
-        harness_give_up("cannot %s: kperfdata gave error %d; " INSTEAD, step, code);
+        harness_give_up(INSTEAD, "cannot %s: kperfdata gave error %d", step, code);
     }
 }
 
@@ -65,7 +65,7 @@ static int add_event(struct kpep_db *db, struct kpep_config *config, const char 
     if (kpep.db_event(db, names[0], &event) != 0) {
         modes = 0;
         if (kpep.db_event(db, names[1], &event) != 0) {
-            harness_give_up("macOS knows neither %s nor %s for this chip; " INSTEAD, names[0],
+            harness_give_up(INSTEAD, "macOS knows neither %s nor %s for this chip", names[0],
                             names[1]);
         }
     }
@@ -122,7 +122,7 @@ static void check_room(void) {
     uint32_t counters = kpc.get_counter_count(plan.classes);
     if (counters > KPC_MOST_COUNTERS || kpc.get_config_count(plan.classes) > KPC_MOST_COUNTERS ||
         plan.index[CYCLE_EVENT] >= counters || plan.index[INSTRUCTION_EVENT] >= counters) {
-        harness_give_up("the events do not fit this chip's %u counters; " INSTEAD, counters);
+        harness_give_up(INSTEAD, "the events do not fit this chip's %u counters", counters);
     }
 }
 
@@ -148,7 +148,7 @@ static void open_kperf(void) {
     int forced = 0;
     int status = kpc.force_all_ctrs_get(&forced);
     if (status != 0 && errno == EPERM) {
-        harness_give_up("it needs root; run the command with sudo");
+        harness_give_up("run the command with sudo", "it needs root");
     }
     expect_kernel(status, "show the counters");
     make_plan();
@@ -174,7 +174,7 @@ const struct counter harness_kperf = {.name = "kperf",
                                       .instructions = instructions};
 #else
 static void refuse(void) {
-    harness_give_up("it exists only on macOS");
+    harness_fail_as(FAULT_UNSUPPORTED, NULL, "it exists only on macOS");
 }
 
 const struct counter harness_kperf = {.name = "kperf", .unit = CYCLES, .open = refuse};

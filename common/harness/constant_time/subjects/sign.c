@@ -1,7 +1,7 @@
 /* The regions of a signature scheme: keypair, and sign with that key. */
 #include <stdlib.h>
 
-#include "../../harness/scheme.h"
+#include "../../core/scheme.h"
 #include "../driver.h"
 #include "../pqv8_probe.h"
 

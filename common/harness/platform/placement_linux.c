@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol.h"
+#include "../core/protocol.h"
 #include "sysfs.h"
 
 #define CORE_FILE "/sys/devices/system/cpu/cpu%d/"
@@ -68,7 +68,8 @@ void harness_take_core(int wanted) {
         describe("midr", "regs/identification/midr_el1");
         describe("governor", "cpufreq/scaling_governor");
     } else if (wanted != NO_CORE) {
-        harness_give_up("cannot run on core %d: %s; choose another with --cpu", wanted,
+        harness_fail_as(FAULT_CORE, "choose another with --cpu", "cannot run on core %d: %s",
+                        wanted,
                         errno == EINVAL ? "it is absent, offline or outside this program's cpuset"
                                         : strerror(errno));
     }
@@ -86,7 +87,8 @@ int harness_clock_follows_load(void) {
 uint64_t harness_strayed(void) {
     int core = pinned == NO_CORE ? NO_CORE : sched_getcpu();
     if (core >= 0 && core != pinned) {
-        harness_give_up("the program was pinned to core %d, but ran on core %d", pinned, core);
+        harness_give_up(NULL, "the program was pinned to core %d, but ran on core %d", pinned,
+                        core);
     }
     return 0;
 }

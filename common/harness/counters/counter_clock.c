@@ -5,8 +5,8 @@
 #include <string.h>
 #include <time.h>
 
-#include "counter.h"
-#include "protocol.h"
+#include "../core/counter.h"
+#include "../core/protocol.h"
 
 /* The raw clock is never slewed, and on macOS it alone is finer than a microsecond. */
 #ifdef CLOCK_MONOTONIC_RAW
@@ -20,7 +20,7 @@ static void open_clock(void) {}
 static uint64_t read_clock(void) {
     struct timespec now;
     if (clock_gettime(CLOCK, &now) != 0) {
-        harness_give_up("clock_gettime: %s", strerror(errno));
+        harness_give_up(NULL, "clock_gettime: %s", strerror(errno));
     }
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }

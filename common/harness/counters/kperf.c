@@ -4,7 +4,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
-#include "protocol.h"
+#include "../core/protocol.h"
 
 #define FRAMEWORKS "/System/Library/PrivateFrameworks/"
 #define FIND(library, table, name) find(library, #table "_" #name, (void *)&(table)->name)
@@ -12,7 +12,7 @@
 static void *load(const char *path) {
     void *library = dlopen(path, RTLD_LAZY);
     if (library == NULL) {
-        harness_give_up("this macOS has no %s; use --counter thread_selfcounts", path);
+        harness_give_up("use --counter thread_selfcounts", "this macOS has no %s", path);
     }
     return library;
 }
@@ -20,7 +20,7 @@ static void *load(const char *path) {
 static void find(void *library, const char *name, void *function) {
     void *address = dlsym(library, name);
     if (address == NULL) {
-        harness_give_up("this macOS has no %s; use --counter thread_selfcounts", name);
+        harness_give_up("use --counter thread_selfcounts", "this macOS has no %s", name);
     }
     memcpy(function, (void *)&address, sizeof address); /* ISO C has no such cast */
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "placement.h"
+#include "../platform/placement.h"
 #include "protocol.h"
 
 /* Repeating is given up after this many tries in a row, once they have also taken this long. */
@@ -28,13 +28,14 @@ static const char *const unit_names[] = {
 
 static const struct counter *counter;
 static struct cost empty;
-static const char *spoiled; /* why a recent count is of no use, or NULL */
+/* Why a recent count is of no use, or NULL; and what the user can do about it. */
+static const char *spoiled, *remedy;
 
 uint64_t harness_counter_read(void) {
     static uint64_t latest;
     uint64_t now = counter->read();
     if (now < latest) {
-        harness_give_up("the counter ran backwards");
+        harness_give_up(NULL, "the counter ran backwards");
     }
     latest = now;
     return now;
@@ -63,19 +64,18 @@ __attribute__((noinline)) static struct cost interval(int (*volatile run)(void),
     struct cost cost = {end - start, less(instructions(), retired)};
 
     if (harness_strayed() != strayed) {
-        spoiled =
-            "the program does not stay on the fastest type of core; close other programs, and "
-            "leave Low Power Mode and background priority";
+        spoiled = "the program does not stay on the fastest type of core";
+        remedy = "close other programs, and leave Low Power Mode and background priority";
     } else if (gaps() != missed) {
-        spoiled = "the counter does not run all the time, because it is multiplexed; stop the "
-                  "other users of the PMU, such as perf";
+        spoiled = "the counter does not run all the time, because it is multiplexed";
+        remedy = "stop the other users of the PMU, such as perf";
     } else if (cost.count == 0 && counter->unit != NANOSECONDS) {
         /* Only a clock can be too coarse to see its own reading. */
-        harness_give_up("the counter %s", end == 0 ? "reads zero" : "stands still");
+        harness_give_up(NULL, "the counter %s", end == 0 ? "reads zero" : "stands still");
     } else if (cost.instructions == 0 && retired != 0) {
-        harness_give_up("the count of instructions stands still or ran backwards");
+        harness_give_up(NULL, "the count of instructions stands still or ran backwards");
     } else if (cost.instructions / IMPOSSIBLE_WIDTH > cost.count) {
-        harness_give_up("the counter creeps: it shows far fewer cycles than instructions");
+        harness_give_up(NULL, "the counter creeps: it shows far fewer cycles than instructions");
     }
     return cost;
 }
@@ -102,7 +102,7 @@ int harness_must_repeat(void) {
     if (repeats <= FEWEST_REPEATS) {
         harness_say("tick");
     } else if (harness_clock.read() - since > PATIENCE_NANOSECONDS) {
-        harness_give_up("%s", spoiled);
+        harness_give_up(remedy, "%s", spoiled);
     }
     spoiled = NULL;
     return 1;
@@ -139,7 +139,7 @@ static const struct counter *named(const char *name, size_t length) {
             return *each;
         }
     }
-    harness_give_up("there is no counter named %.*s", (int)length, name);
+    harness_give_up(NULL, "there is no counter named %.*s", (int)length, name);
 }
 
 static int core_in(const char *suffix) {
@@ -149,7 +149,7 @@ static int core_in(const char *suffix) {
     char *end = NULL;
     long core = strtol(suffix + 1, &end, 10);
     if (end == suffix + 1 || *end != '\0' || core < 0 || core > INT16_MAX) {
-        harness_give_up("%s is not the number of a core", suffix + 1);
+        harness_give_up(NULL, "%s is not the number of a core", suffix + 1);
     }
     return (int)core;
 }

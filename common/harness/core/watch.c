@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
+#include "../platform/placement.h"
 #include "counter.h"
 #include "loops.h"
-#include "placement.h"
 #include "protocol.h"
 
 #define START_TURNS 200000
@@ -55,7 +55,8 @@ static void check_at_start(void) {
             return;
         }
     }
-    harness_give_up("it counted %" PRIu64 " for a loop of %" PRIu64 " turns and %" PRIu64
+    harness_give_up(NULL,
+                    "it counted %" PRIu64 " for a loop of %" PRIu64 " turns and %" PRIu64
                     " for twice as many, which cannot be right",
                     once, turns, twice);
 }
@@ -84,7 +85,8 @@ static void check_midway(void) {
             return;
         }
     }
-    harness_give_up("the counter went wrong midway: it counted %" PRIu64
+    harness_give_up(NULL,
+                    "the counter went wrong midway: it counted %" PRIu64
                     " for a loop of %d turns, which cannot be right",
                     count, ROUND_TURNS);
 }
@@ -114,7 +116,7 @@ void harness_watch_round(int is_last) {
     }
     check_midway();
     if (is_last || harness_clock.read() - paced_at >= PACE_NANOSECONDS) {
-        harness_say("pace %" PRIu64, pace());
+        harness_say("frequency %" PRIu64, pace());
         paced_at = harness_clock.read();
     }
 }

@@ -1,11 +1,11 @@
 /* Functional and negative tests of a signature scheme. */
 #include <string.h>
 
-#include "protocol.h"
-#include "random.h"
-#include "scheme.h"
+#include "../core/protocol.h"
+#include "../core/random.h"
+#include "../core/scheme.h"
+#include "../core/transcript.h"
 #include "sign.h"
-#include "transcript.h"
 
 #define MESSAGE_BYTES ((size_t)59)
 #define SLOW_KEYPAIR_SECONDS 5.0

@@ -45,14 +45,14 @@ static void switch_to(uint64_t *stack) {
 static void switch_to(uint64_t *stack) {
     ucontext_t caller, callee;
     if (getcontext(&callee) != 0) {
-        harness_give_up("getcontext: %s", strerror(errno));
+        harness_give_up(NULL, "getcontext: %s", strerror(errno));
     }
     callee.uc_stack.ss_sp = stack;
     callee.uc_stack.ss_size = STACK_BYTES;
     callee.uc_link = &caller;
     makecontext(&callee, call_pending, 0);
     if (swapcontext(&caller, &callee) != 0) {
-        harness_give_up("swapcontext: %s", strerror(errno));
+        harness_give_up(NULL, "swapcontext: %s", strerror(errno));
     }
 }
 #endif
@@ -68,7 +68,8 @@ static uint64_t *new_stack(void) {
         mmap(NULL, GUARD_BYTES + STACK_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (guard == MAP_FAILED ||
         mprotect(guard + GUARD_BYTES, STACK_BYTES, PROT_READ | PROT_WRITE) != 0) {
-        harness_give_up("no memory for a stack of %zu MiB: %s", STACK_BYTES >> 20, strerror(errno));
+        harness_give_up(NULL, "no memory for a stack of %zu MiB: %s", STACK_BYTES >> 20,
+                        strerror(errno));
     }
     return (uint64_t *)(void *)(guard + GUARD_BYTES);
 }

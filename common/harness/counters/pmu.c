@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sysfs.h"
+#include "../platform/sysfs.h"
 
 #define DEVICES "/sys/bus/event_source/devices"
 

@@ -1,7 +1,7 @@
 /* The PMU's cycles and instructions in user mode, through Linux's perf_event_open. */
 #define _GNU_SOURCE
-#include "counter.h"
-#include "protocol.h"
+#include "../core/counter.h"
+#include "../core/protocol.h"
 
 #ifdef __linux__
 #include <errno.h>
@@ -12,9 +12,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "placement.h"
+#include "../platform/placement.h"
+#include "../platform/sysfs.h"
 #include "pmu.h"
-#include "sysfs.h"
 
 static int leader;
 static struct {
@@ -24,12 +24,11 @@ static struct {
 _Noreturn static void explain_denial(void) {
     long level = strtol(harness_sysfs("/proc/sys/kernel/perf_event_paranoid").text, NULL, 10);
     if (level > 2) {
-        harness_give_up("kernel.perf_event_paranoid is %ld, which forbids it; allow it with: "
-                        "sudo sysctl kernel.perf_event_paranoid=2",
-                        level);
+        harness_give_up("allow it with: sudo sysctl kernel.perf_event_paranoid=2",
+                        "kernel.perf_event_paranoid is %ld, which forbids it", level);
     }
-    harness_give_up("a security policy such as SELinux forbids it; run as root, or on Android: "
-                    "setprop security.perf_harden 0");
+    harness_give_up("run as root, or on Android: setprop security.perf_harden 0",
+                    "a security policy such as SELinux forbids it");
 }
 
 _Noreturn static void explain(int error) {
@@ -39,29 +38,29 @@ _Noreturn static void explain(int error) {
     case EACCES:
         explain_denial();
     case EPERM:
-        harness_give_up("it is blocked, most likely by a container's seccomp profile; start the "
-                        "container with --cap-add PERFMON");
+        harness_give_up("start the container with --cap-add PERFMON",
+                        "it is blocked, most likely by a container's seccomp profile");
     case ENOENT:
     case ENODEV:
     case EOPNOTSUPP:
-        harness_give_up(
-            "this machine shows no PMU; in a virtual machine, enable its virtual PMU or "
-            "take a bare-metal one; on a board, boot a kernel and device tree with one");
+        harness_give_up("in a virtual machine, enable its virtual PMU or take a bare-metal one; on "
+                        "a board, boot a kernel and device tree with one",
+                        "this machine shows no PMU");
     case ENOSYS:
-        harness_give_up("there is no perf_event_open here; %s",
-                        listing == PMU_LISTED
+        harness_give_up(listing == PMU_LISTED
                             ? "start the container that hides it with --cap-add PERFMON"
-                            : "boot a kernel with CONFIG_PERF_EVENTS");
+                            : "boot a kernel with CONFIG_PERF_EVENTS",
+                        "there is no perf_event_open here");
     case EBUSY:
-        harness_give_up("another program has the PMU to itself; stop that profiler");
+        harness_give_up("stop that profiler", "another program has the PMU to itself");
     case EMFILE:
-        harness_give_up("there are too many open files; raise the limit with ulimit -n");
+        harness_give_up("raise the limit with ulimit -n", "there are too many open files");
     case EINVAL:
     case E2BIG:
-        harness_give_up("the kernel does not understand the request (%s); try a newer kernel",
+        harness_give_up("try a newer kernel", "the kernel does not understand the request (%s)",
                         strerror(error));
     default:
-        harness_give_up("perf_event_open: %s", strerror(error));
+        harness_give_up(NULL, "perf_event_open: %s", strerror(error));
     }
 }
 
@@ -84,7 +83,7 @@ static int open_event(uint32_t type, uint64_t number, int group) {
 
 static void open_group(void) {
     if (harness_core() == NO_CORE) {
-        harness_give_up("the program cannot pin itself to a core; allow it sched_setaffinity");
+        harness_give_up("allow it sched_setaffinity", "the program cannot pin itself to a core");
     }
     struct pmu pmu;
     if (!harness_find_pmu(harness_core(), &pmu)) {
@@ -100,7 +99,7 @@ static void open_group(void) {
         (void)open_event(pmu.type, pmu.instructions, leader); /* cycles will do without them */
     }
     if (ioctl(leader, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP) != 0) {
-        harness_give_up("cannot start the counters: %s", strerror(errno));
+        harness_give_up(NULL, "cannot start the counters: %s", strerror(errno));
     }
     harness_say("about pmu %s", pmu.name);
     harness_say("about scope user mode");
@@ -109,11 +108,11 @@ static void open_group(void) {
 static uint64_t read_cycles(void) {
     ssize_t size = read(leader, &latest, sizeof latest);
     if (size < 0) {
-        harness_give_up("cannot read the counters: %s", strerror(errno));
+        harness_give_up(NULL, "cannot read the counters: %s", strerror(errno));
     }
     /* A pinned group that finds no room on the PMU reads as empty. */
     if ((size_t)size < sizeof latest - sizeof latest.instructions) {
-        harness_give_up("another program has taken the PMU's counters; stop that profiler");
+        harness_give_up("stop that profiler", "another program has taken the PMU's counters");
     }
     return latest.cycles;
 }
@@ -135,7 +134,7 @@ const struct counter harness_perf_event = {.name = "perf_event",
                                            .gaps = gaps};
 #else
 static void refuse(void) {
-    harness_give_up("it exists only on Linux");
+    harness_fail_as(FAULT_UNSUPPORTED, NULL, "it exists only on Linux");
 }
 
 const struct counter harness_perf_event = {.name = "perf_event", .unit = CYCLES, .open = refuse};

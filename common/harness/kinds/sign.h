@@ -2,8 +2,8 @@
 #ifndef HARNESS_SIGN_H
 #define HARNESS_SIGN_H
 
-#include "buffer.h"
-#include "kind.h"
+#include "../core/buffer.h"
+#include "../core/kind.h"
 
 struct sign_state {
     struct buffer pk, sk, message, signed_message, opened;

@@ -2,7 +2,7 @@
 #ifndef HARNESS_SYSFS_H
 #define HARNESS_SYSFS_H
 
-#include "protocol.h"
+#include "../core/protocol.h"
 
 struct sysfs_line {
     char text[512];

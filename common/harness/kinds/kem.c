@@ -2,14 +2,14 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "buffer.h"
-#include "kind.h"
-#include "protocol.h"
-#include "random.h"
-#include "registers.h"
-#include "scheme.h"
-#include "sweep.h"
-#include "transcript.h"
+#include "../core/buffer.h"
+#include "../core/kind.h"
+#include "../core/protocol.h"
+#include "../core/random.h"
+#include "../core/registers.h"
+#include "../core/scheme.h"
+#include "../core/sweep.h"
+#include "../core/transcript.h"
 
 static const struct kem_api *const api = &harness_scheme.kem;
 

@@ -4,11 +4,11 @@
 #include <string.h>
 #include <time.h>
 
-#include "protocol.h"
-#include "random.h"
-#include "registers.h"
-#include "scheme.h"
-#include "transcript.h"
+#include "../core/protocol.h"
+#include "../core/random.h"
+#include "../core/registers.h"
+#include "../core/scheme.h"
+#include "../core/transcript.h"
 
 struct sign_state harness_sign_state = {
     .pk.name = "public key",

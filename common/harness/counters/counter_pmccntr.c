@@ -1,22 +1,23 @@
 /* The core's cycle register itself, where a kernel module has opened it to programs. */
 #define _POSIX_C_SOURCE 200809L
-#include "counter.h"
-#include "protocol.h"
+#include "../core/counter.h"
+#include "../core/protocol.h"
 
 #if defined(__linux__) && defined(__aarch64__)
 #include <signal.h>
 #include <stddef.h>
 
-#include "placement.h"
+#include "../platform/placement.h"
 
 static volatile sig_atomic_t reading, has_worked;
 
 /* The handler stays: Linux takes the access back when a core sleeps or perf starts the PMU. */
 static void on_trap(int number) {
     if (reading) { /* so no call of the C library was interrupted */
-        harness_give_up(has_worked ? "the kernel took back the access to PMCCNTR_EL0 midway, as it "
-                                     "does when a core sleeps or perf runs"
-                                   : "reading PMCCNTR_EL0 traps: no kernel module has opened it");
+        harness_give_up(NULL, has_worked
+                                  ? "the kernel took back the access to PMCCNTR_EL0 midway, as it "
+                                    "does when a core sleeps or perf runs"
+                                  : "reading PMCCNTR_EL0 traps: no kernel module has opened it");
     }
     (void)signal(number, SIG_DFL);
     (void)raise(number);
@@ -32,7 +33,8 @@ static uint64_t read_register(void) {
 
 static void probe(void) {
     if (harness_core() == NO_CORE) {
-        harness_give_up("each core has its own count, and the program cannot pin itself to one");
+        harness_give_up(NULL,
+                        "each core has its own count, and the program cannot pin itself to one");
     }
     struct sigaction action = {.sa_handler = on_trap};
     (void)sigaction(SIGILL, &action, NULL);
@@ -45,7 +47,7 @@ const struct counter harness_pmccntr = {
     .name = "pmccntr", .unit = CYCLES, .open = probe, .read = read_register};
 #else
 static void refuse(void) {
-    harness_give_up("it exists only on AArch64 Linux");
+    harness_fail_as(FAULT_UNSUPPORTED, NULL, "it exists only on AArch64 Linux");
 }
 
 const struct counter harness_pmccntr = {.name = "pmccntr", .unit = CYCLES, .open = refuse};

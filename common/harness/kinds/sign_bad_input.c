@@ -2,10 +2,10 @@
  * inaccessible page. */
 #include <string.h>
 
-#include "protocol.h"
-#include "scheme.h"
+#include "../core/protocol.h"
+#include "../core/scheme.h"
+#include "../core/sweep.h"
 #include "sign.h"
-#include "sweep.h"
 
 /* Short, since each of its bits and lengths costs a whole verification. */
 #define SHORT_MESSAGE_BYTES ((size_t)2)

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <sys/sysctl.h>
 
-#include "protocol.h"
+#include "../core/protocol.h"
 #include "selfcounts.h"
 
 #define MOST_LEVELS 8
@@ -70,7 +70,7 @@ static void describe_core(void) {
 
 void harness_take_core(int wanted) {
     if (wanted != NO_CORE) {
-        harness_give_up("macOS cannot pin a program to a core; leave out --cpu");
+        harness_fail_as(FAULT_CORE, "leave out --cpu", "macOS cannot pin a program to a core");
     }
     /* A refusal shows as samples from the wrong cores. */
     (void)pthread_set_qos_class_self_np(QOS_CLASS_USER_INTERACTIVE, 0);
@@ -89,7 +89,7 @@ int harness_clock_follows_load(void) {
 uint64_t harness_strayed(void) {
     struct selfcounts counts[MOST_LEVELS] = {{0, 0}};
     if (levels != 0 && harness_selfcounts(PER_LEVEL, counts, levels) != 0) {
-        harness_give_up("macOS no longer tells which cores the program runs on");
+        harness_give_up(NULL, "macOS no longer tells which cores the program runs on");
     }
     uint64_t elsewhere = 0;
     for (size_t level = 1; level < levels; level++) {

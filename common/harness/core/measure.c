@@ -1,6 +1,7 @@
 #include "measure.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "counter.h"
 #include "hashing.h"
@@ -103,13 +104,25 @@ static void run_rounds(instrument *measure, struct rounds rounds) {
     }
 }
 
+static void announce_operations(void) {
+    char names[256] = "";
+    size_t used = 0;
+    for (size_t i = 0; i < OPERATIONS && used < sizeof names; i++) {
+        used += (size_t)snprintf(names + used, sizeof names - used, " %s",
+                                 harness_scheme.kind->operations[i].name);
+    }
+    harness_say("operations%s", names);
+}
+
 void harness_measure_speed(const char *counter, struct rounds rounds) {
+    announce_operations();
     harness_watch_start(counter);
     harness_watch_raise_clock();
     run_rounds(speed, rounds);
 }
 
 void harness_measure_hashing(const char *counter, struct rounds rounds) {
+    announce_operations();
     harness_watch_start(counter);
     harness_watch_raise_clock();
     harness_hashing_start();
@@ -117,5 +130,6 @@ void harness_measure_hashing(const char *counter, struct rounds rounds) {
 }
 
 void harness_measure_stack(struct rounds rounds) {
+    announce_operations();
     run_rounds(stack, rounds);
 }

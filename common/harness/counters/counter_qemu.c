@@ -1,10 +1,10 @@
-/* Executed instructions, exactly, from the plugin or the log reader in common/qemu. */
+/* Executed instructions, exactly, from the plugin or the log reader in common/harness/qemu. */
 #define _GNU_SOURCE
 #include <stddef.h>
 
+#include "../core/counter.h"
+#include "../core/protocol.h"
 #include "../qemu/request.h"
-#include "counter.h"
-#include "protocol.h"
 
 #if defined(__linux__) && defined(__aarch64__)
 #include <errno.h>
@@ -20,7 +20,7 @@ static void open_pipe(void) {
         return;
     }
     if (pipe2(ends, O_NONBLOCK) != 0) {
-        harness_give_up("pipe2: %s", strerror(errno));
+        harness_give_up(NULL, "pipe2: %s", strerror(errno));
     }
 }
 
@@ -28,7 +28,7 @@ static uint64_t ask_plugin(void) {
     uint64_t count = 0;
     if (syscall(COUNT_SYSCALL, (long)ends[0], &count, sizeof count, COUNT_REQUEST, (long)ends[1]) !=
         (long)sizeof count) {
-        harness_give_up("the program is not running under QEMU with the counting plugin");
+        harness_give_up(NULL, "the program is not running under QEMU with the counting plugin");
     }
     return count;
 }
@@ -37,7 +37,7 @@ const struct counter harness_qemu = {
     .name = "qemu", .unit = INSTRUCTIONS, .open = open_pipe, .read = ask_plugin};
 #else
 static void refuse(void) {
-    harness_give_up("it counts only programs for AArch64 Linux");
+    harness_fail_as(FAULT_UNSUPPORTED, NULL, "it counts only programs for AArch64 Linux");
 }
 
 const struct counter harness_qemu = {.name = "qemu", .unit = INSTRUCTIONS, .open = refuse};

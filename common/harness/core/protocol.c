@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cleanup.h"
+#include "../platform/cleanup.h"
 
 #define EXIT_UNAVAILABLE 69 /* as in sysexits.h */
 
@@ -27,7 +27,7 @@ void harness_greet(void) {
         perror("cannot set up the harness's output");
         _Exit(EXIT_FAILURE);
     }
-    harness_say("pqv8-harness 1");
+    harness_say("pqv8-harness 2");
 }
 
 void harness_say(const char *format, ...) {
@@ -46,15 +46,22 @@ _Noreturn static void end_with(int status) {
 void harness_fail(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    print_line("fail ", format, arguments);
+    print_line("fail scheme ", format, arguments);
     va_end(arguments);
     end_with(EXIT_FAILURE);
 }
 
-void harness_give_up(const char *format, ...) {
+void harness_fail_as(enum fault fault, const char *remedy, const char *format, ...) {
+    static const char *const prefixes[] = {[FAULT_SCHEME] = "fail scheme ",
+                                           [FAULT_MACHINE] = "fail machine ",
+                                           [FAULT_UNSUPPORTED] = "fail unsupported ",
+                                           [FAULT_CORE] = "fail core "};
+    if (remedy != NULL) {
+        harness_say("remedy %s", remedy);
+    }
     va_list arguments;
     va_start(arguments, format);
-    print_line("fail ", format, arguments);
+    print_line(prefixes[fault], format, arguments);
     va_end(arguments);
-    end_with(EXIT_UNAVAILABLE);
+    end_with(fault == FAULT_SCHEME ? EXIT_FAILURE : EXIT_UNAVAILABLE);
 }

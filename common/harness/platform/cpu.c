@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "protocol.h"
+#include "../core/protocol.h"
 
 #ifdef __linux__
 #include <sys/auxv.h>
@@ -59,9 +59,9 @@ static int is_missing(const struct feature *feature) {
 void harness_require_features(void) {
     for (const struct feature *feature = required; feature->name != NULL; feature++) {
         if (is_missing(feature)) {
-            harness_fail("this CPU lacks the %s extension that the program was built for; "
-                         "choose another board with -p",
-                         feature->name);
+            harness_fail_as(FAULT_SCHEME, "choose another board with -p",
+                            "this CPU lacks the %s extension that the program was built for",
+                            feature->name);
         }
     }
 }

@@ -5,7 +5,7 @@
 #ifndef PQV8_HARNESS_ASSEMBLY_H
 #define PQV8_HARNESS_ASSEMBLY_H
 
-#include "../pqv8_asm.h"
+#include "../../pqv8_asm.h"
 
 #ifdef __APPLE__
 #define ASSEMBLY_NAME(name) "_" #name

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "../platform/cpu.h"
 #include "buffer.h"
-#include "cpu.h"
 #include "kind.h"
 #include "measure.h"
 #include "protocol.h"
