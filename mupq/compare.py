@@ -7,21 +7,39 @@ come from the samples' kurtosis, by Satterthwaite's rule.
 """
 
 import math
-import shlex
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import NormalDist, fmean
 
 from mupq.errors import MupqError
 from mupq.report import caveats
-from mupq.report.model import NO_FIGURE, WEAK_MARK, Column, Notes, Section, Table, is_weak, marked
-from mupq.store import Result, Run
+from mupq.report.model import (
+    NO_FIGURE,
+    WEAK_MARK,
+    Column,
+    Section,
+    Table,
+    is_weak,
+    marked,
+    note_sections,
+)
+from mupq.store import Result, Run, run_conditions
 
-FEWEST_SAMPLES = 5
+MIN_SAMPLES = 5
 # From here on the interval holds its 95%, even if only one signature in 16 is retried.
 RELIABLE_SAMPLES = 50
-
 _NORMAL_QUANTILE = NormalDist().inv_cdf(0.975)
+_TOPICS = {  # the conditions that A and B should share
+    "board": ("board", "connection", "host", "emulation"),
+    "CPU": ("CPU", "core type"),
+    "compiler": ("compiler",),
+    "flags": ("flags", "LTO"),
+    "counter": ("counter", "counter scope", "PMU"),
+    "message length": ("message length",),
+}
+# An exact count that is exactly on the limit must not cross it by a rounding error.
+_ROUNDING = 1e-14
+_NO_DIFFERENCE = "no difference shown"
 
 
 @dataclass(frozen=True)
@@ -34,7 +52,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class _Error:
-    """Of one mean."""
+    """The standard error of one mean, with its degrees of freedom."""
 
     count: int
     sample_variance: float
@@ -46,9 +64,9 @@ class _Error:
 
 
 def paired_estimate(a: Sequence[int], b: Sequence[int]) -> Estimate:
-    """Sample i of each had the same input. Both sums must be above 0."""
+    """Estimate the ratio where sample i of each had the same input. Both sums must be above 0."""
     ratio, count = sum(b) / sum(a), len(a)
-    if count < FEWEST_SAMPLES:
+    if count < MIN_SAMPLES:
         return Estimate(ratio, None)
     # A costly pair pulls the ratio towards its own, which hides part of its deviation. As in the
     # jackknife, that part is restored. The floor is for samples that are 0 in all pairs but one.
@@ -60,14 +78,14 @@ def paired_estimate(a: Sequence[int], b: Sequence[int]) -> Estimate:
 
 
 def unpaired_estimate(a: Sequence[int], b: Sequence[int]) -> Estimate:
-    """The samples are independent, and may differ in number. Both sums must be above 0."""
+    """Estimate the ratio from independent samples of any number. Both sums must be above 0."""
     ratio = sum(b) * len(a) / (sum(a) * len(b))
     of_a, of_b = _error(_relative(a)), _error(_relative(b))
     return _estimate(ratio, _cautious(of_a, of_b), _cautious(of_b, of_a))
 
 
 def student_quantile(freedom: float) -> float:
-    """The 97.5% point, by Abramowitz and Stegun 26.7.5. Within 1% from 2 degrees on."""
+    """Return t's 97.5% point, within 1% from 2 degrees on (Abramowitz and Stegun 26.7.5)."""
     z = _NORMAL_QUANTILE
     terms = (
         z,
@@ -80,7 +98,7 @@ def student_quantile(freedom: float) -> float:
 
 
 def _relative(samples: Sequence[int]) -> list[float]:
-    """Each sample's distance from the mean, in means. Equal samples give exactly 0."""
+    """Return each sample's distance from the mean, in means. Equal samples give exactly 0."""
     count, total = len(samples), sum(samples)
     return [(count * sample - total) / total for sample in samples]
 
@@ -96,21 +114,21 @@ def _error(deviations: Sequence[float]) -> _Error:
 
 
 def _cautious(own: _Error, other: _Error) -> _Error:
-    """A few samples may all have missed the retries that the other side shows."""
+    """Give a small sample at least the other side's variance: it may have missed every retry."""
     if own.count >= RELIABLE_SAMPLES:
         return own
     return replace(own, sample_variance=max(own.sample_variance, other.sample_variance))
 
 
 def _estimate(ratio: float, *errors: _Error) -> Estimate:
-    if min(each.count for each in errors) < FEWEST_SAMPLES:
+    if min(each.count for each in errors) < MIN_SAMPLES:
         return Estimate(ratio, None)
     variance = sum(each.variance for each in errors)
     if variance == 0:
         return Estimate(ratio, (ratio, ratio))
     freedom = 1 / sum((each.variance / variance) ** 2 / each.freedom for each in errors)
-    factor = math.exp(student_quantile(freedom) * math.sqrt(variance))
-    return Estimate(ratio, (ratio / factor, ratio * factor))
+    margin = math.exp(student_quantile(freedom) * math.sqrt(variance))
+    return Estimate(ratio, (ratio / margin, ratio * margin))
 
 
 @dataclass(frozen=True)
@@ -153,6 +171,7 @@ class Comparison:
 
 
 def compare(a: Side, b: Side, schemes: Collection[str]) -> Comparison:
+    """Match the results of the two sides, and estimate each operation's ratio."""
     units = a.run.counter.unit, b.run.counter.unit
     if units[0] != units[1]:
         raise MupqError(
@@ -160,13 +179,13 @@ def compare(a: Side, b: Side, schemes: Collection[str]) -> Comparison:
         )
     same_inputs = (a.run.seed, a.run.message_bytes) == (b.run.seed, b.run.message_bytes)
     before, after = _timed(a, schemes), _timed(b, schemes)
-    absences = _absences(b.run)
+    absences = {each.label: f"B skipped it ({each.reason})" for each in b.run.skipped}
+    absences |= {each.label: f"it failed in B ({each.stage})" for each in b.run.failures}
     rows, lost = [], []
     for key, old in before.items():
-        implementation = b.implementation or old.implementation
-        label = f"{old.scheme}/{implementation}"
+        label = f"{old.scheme}/{b.implementation or old.implementation}"
         if not (new := after.get(key)):
-            cause = absences.get((old.scheme, implementation)) or absences.get((old.scheme, ""))
+            cause = absences.get(label) or absences.get(old.scheme)
             lost.append(f"{label}: {cause or 'B has no speed samples of it'}")
             continue
         paired = same_inputs and not (old.own_generator or new.own_generator)
@@ -181,7 +200,7 @@ def compare(a: Side, b: Side, schemes: Collection[str]) -> Comparison:
 
 
 def _timed(side: Side, schemes: Collection[str]) -> dict[tuple[str, str], Result]:
-    """Under keys that the two sides share."""
+    """Return the results that have speed samples, under keys that the two sides share."""
     return {
         (each.scheme, "" if side.implementation else each.implementation): each
         for each in side.run.results
@@ -189,12 +208,6 @@ def _timed(side: Side, schemes: Collection[str]) -> dict[tuple[str, str], Result
         and each.scheme in schemes
         and side.implementation in ("", each.implementation)
     }
-
-
-def _absences(run: Run) -> dict[tuple[str, str], str]:
-    skipped = {(s.scheme, s.implementation): f"B skipped it ({s.reason})" for s in run.skipped}
-    failed = {(f.scheme, f.implementation): f"it failed in B ({f.stage})" for f in run.failures}
-    return skipped | failed
 
 
 def _row(old: Result, new: Result, operation: str, paired: bool) -> Row | None:
@@ -207,10 +220,6 @@ def _row(old: Result, new: Result, operation: str, paired: bool) -> Row | None:
     return Row(old, new, operation, paired, (len(a), len(b)), (fmean(a), fmean(b)), estimate)
 
 
-# An exact count that is exactly on the limit must not cross it by a rounding error.
-_ROUNDING = 1e-14
-
-
 @dataclass(frozen=True)
 class Judgement:
     tripped: tuple[str, ...]  # any of these fails the gate
@@ -218,98 +227,76 @@ class Judgement:
 
 
 def judge(comparison: Comparison, percent: float) -> Judgement:
+    """Decide --fail-above: a row fails if B is shown to cost over `percent` more than A."""
     limit = (1 + percent / 100) * (1 + _ROUNDING)
     tripped, undecided = list(comparison.lost), []
     for row in comparison.rows:
         if row.estimate.interval is None:
-            tripped.append(f"{row.label}: too few samples to judge; bench with -i {FEWEST_SAMPLES}")
+            tripped.append(f"{row.label}: too few samples to judge; bench with -i {MIN_SAMPLES}")
             continue
         low, high = row.estimate.interval
         if low > limit:
-            tripped.append(f"{row.label}: B costs {excess(row.estimate.ratio)} more")
+            tripped.append(f"{row.label}: B costs {_excess(row.estimate.ratio)} more")
         elif high > limit:
-            undecided.append(f"{row.label}: B may cost up to {excess(high)} more")
+            undecided.append(f"{row.label}: B may cost up to {_excess(high)} more")
     return Judgement(tuple(tripped), tuple(undecided))
 
 
-def excess(ratio: float) -> str:
-    """The distance from 1 as a percentage, which never rounds to 0."""
+def _excess(ratio: float) -> str:
+    """Write the distance from 1 as a percentage, which never rounds to 0."""
     percent = abs(ratio - 1) * 100
     if percent < 0.01:
         return "<0.01%"
     return f"{percent:,.{2 if percent < 10 else 1}f}%"
 
 
-def conditions(run: Run) -> dict[str, str]:
-    """All that changes a figure though the code is the same."""
-    machine, toolchain, counter = run.machine, run.toolchain, run.counter
-    place = [machine.connection, machine.host, "emulated" if machine.emulated else ""]
+def _conditions(run: Run) -> dict[str, str]:
+    conditions = run_conditions(run)
     return {
-        "board": f"{machine.board} ({_joined(*place)})",
-        "CPU": _joined(machine.cpu, machine.core_type),
-        "compiler": toolchain.version,
-        "flags": _joined(shlex.join(toolchain.flags), "LTO" if toolchain.lto else "no LTO"),
-        "counter": _joined(counter.name, counter.scope, counter.pmu),
-        "message length": f"{run.message_bytes:,} bytes",
+        topic: ", ".join(dict.fromkeys(filter(None, map(conditions.get, names))))
+        for topic, names in _TOPICS.items()
     }
 
 
-def cautions(comparison: Comparison) -> Iterator[str]:
+def _cautions(comparison: Comparison) -> Iterator[str]:
+    """Yield what a reader must know before believing the comparison."""
     a, b = comparison.a.run, comparison.b.run
-    before, after = conditions(a), conditions(b)
+    before, after = _conditions(a), _conditions(b)
     for name in before:
         if before[name] != after[name]:
             yield f"Different {name}: A has {before[name]}; B has {after[name]}."
-    for remark, applies in _ABOUT_ROWS.items():
+    remarks: dict[str, Callable[[Row], bool]] = {
+        "A and B give different sizes or answers, so they may not do the same work": lambda row: (
+            row.a.sizes != row.b.sizes or len({row.a.first_answer, row.b.first_answer} - {""}) > 1
+        ),
+        "A and B link different code for hashing and AES, which is part of the ratio": lambda row: (
+            row.a.symmetric != row.b.symmetric
+        ),
+        f"Under {RELIABLE_SAMPLES} samples can miss rare retries, making the interval too narrow": (
+            lambda row: min(row.counts) < RELIABLE_SAMPLES
+        ),
+    }
+    for remark, applies in remarks.items():
         if schemes := dict.fromkeys(row.b.scheme for row in comparison.rows if applies(row)):
             yield f"{remark} ({', '.join(schemes)})."
-    if a is b:
-        yield from caveats(a)
-    else:
-        yield from (f"A: {line}" for line in caveats(a))
-        yield from (f"B: {line}" for line in caveats(b))
-
-
-def _gives_other_bytes(row: Row) -> bool:
-    answers = {row.a.first_answer, row.b.first_answer} - {""}
-    return row.a.sizes != row.b.sizes or len(answers) > 1
-
-
-_ABOUT_ROWS: dict[str, Callable[[Row], bool]] = {
-    "A and B give different sizes or answers, so they may not do the same work": _gives_other_bytes,
-    "A and B link different code for hashing and AES, which is part of the ratio": (
-        lambda row: row.a.symmetric != row.b.symmetric
-    ),
-    f"Under {RELIABLE_SAMPLES} samples can miss rare retries, making the interval too narrow": (
-        lambda row: min(row.counts) < RELIABLE_SAMPLES
-    ),
-}
-
-
-def _joined(*parts: str) -> str:
-    return ", ".join(dict.fromkeys(filter(None, parts)))
-
-
-NO_DIFFERENCE = "no difference shown"
+    for prefix, run in [("", a)] if a is b else [("A: ", a), ("B: ", b)]:
+        yield from (prefix + line for line in caveats(run))
 
 
 def sections(comparison: Comparison) -> list[Section]:
-    notes = {
-        "Method": _method(comparison),
-        "Warnings": cautions(comparison),
-        "Not compared": (*comparison.lost, *(f"{each}: only in B" for each in comparison.added)),
-    }
-    everything = (Notes(title, tuple(lines)) for title, lines in notes.items())
-    return [_table(comparison), *(each for each in everything if each.lines)]
+    """Return the comparison as a table and notes."""
+    left_out = (*comparison.lost, *(f"{each}: only in B" for each in comparison.added))
+    notes = {"Method": _method(comparison), "Warnings": _cautions(comparison)}
+    return [_table(comparison), *note_sections({**notes, "Not compared": left_out})]
 
 
-def verdict(estimate: Estimate) -> str:
+def _verdict(estimate: Estimate) -> str:
     if estimate.interval is None:
-        return f"{NO_DIFFERENCE} (n < {FEWEST_SAMPLES})"
+        return f"{_NO_DIFFERENCE} (n < {MIN_SAMPLES})"
     low, high = estimate.interval
     if low <= 1 <= high:
-        return NO_DIFFERENCE
-    return f"B costs {excess(estimate.ratio)} {'more' if low > 1 else 'less'}"
+        return _NO_DIFFERENCE
+    return f"B costs {_excess(estimate.ratio)} {'more' if low > 1 else 'less'}"
 
 
 def _table(comparison: Comparison) -> Table:
@@ -320,7 +307,7 @@ def _table(comparison: Comparison) -> Table:
         Column("n"),
         Column(f"mean of {a.implementation or 'A'}", unit),
         Column(f"mean of {b.implementation or 'B'}", unit),
-        Column("speed-up", "A / B"),
+        Column("speed-up", "of means, A / B"),
         Column("95% interval"),
         Column("verdict", numeric=False),
     )
@@ -340,12 +327,12 @@ def _cells(row: Row) -> tuple[str, ...]:
         *(f"{round(mean):,}" for mean in row.means),
         f"{1 / row.estimate.ratio:.3f}x",
         _speed_up_interval(row.estimate),
-        verdict(row.estimate),
+        _verdict(row.estimate),
     )
 
 
 def _speed_up_interval(estimate: Estimate) -> str:
-    """Rounded outwards, so that it claims no more than was found."""
+    """Write the interval rounded outwards, so that it claims no more than was found."""
     if estimate.interval is None:
         return NO_FIGURE
     low, high = estimate.interval
@@ -361,8 +348,8 @@ def _method(comparison: Comparison) -> Iterator[str]:
         yield f"{letter}: {side.name}; revision {run.revision}, seed {run.seed}, {run.started}."
     unit = a.run.counter.unit
     yield f"Unit: {unit}{'' if unit == 'cycles' else ', which are not cycles of a real core'}."
-    theirs = conditions(b.run)
-    shared = (f"{name}: {its}" for name, its in conditions(a.run).items() if theirs[name] == its)
+    theirs = _conditions(b.run)
+    shared = (f"{name}: {its}" for name, its in _conditions(a.run).items() if theirs[name] == its)
     if in_common := "; ".join(shared):
         yield f"In common: {in_common}."
     yield "A speed-up here is a ratio of means, which include retries. Above 1, B is faster."

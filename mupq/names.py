@@ -12,7 +12,7 @@ from mupq.errors import UsageError, suggest
 def schemes_named(
     words: Iterable[str], groups_of: Mapping[str, Iterable[str]], place: str = "", advice: str = ""
 ) -> set[str]:
-    """`groups_of` has every scheme, with its groups besides "all"."""
+    """Resolve names, globs and groups. `groups_of` has every scheme's groups besides "all"."""
     groups: dict[str, set[str]] = {"all": set()}
     for scheme, its_groups in groups_of.items():
         for group in ("all", *its_groups):

@@ -19,6 +19,31 @@ from pathlib import Path, PurePosixPath
 
 from mupq import paths
 from mupq.errors import MupqError, tool_failure
+from mupq.kinds import KINDS
+
+_OFFLINE_VARIABLE = "PQV8_OFFLINE"
+_SOURCE_FILE = "pqv8-source.txt"
+_SILENCE_SECONDS = 15
+_DOWNLOAD_SECONDS = 600
+_TIMEOUT_SETTINGS = {
+    "CARGO_HTTP_TIMEOUT": str(_SILENCE_SECONDS),
+    "CARGO_NET_RETRY": "0",
+    "GIT_HTTP_LOW_SPEED_LIMIT": "1",
+    "GIT_HTTP_LOW_SPEED_TIME": "60",
+    "GIT_TERMINAL_PROMPT": "0",
+}
+# Inside a git hook these would turn our commands on the user's own repository.
+_GIT_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+_MANIFEST = """\
+[package]
+name = "pqv8-fetch"
+version = "0.0.0"
+[lib]
+path = "none.rs"
+[dependencies]
+{pin.crate} = {{ version = "={pin.version}", default-features = false }}
+[workspace]
+"""
 
 
 @dataclass(frozen=True)
@@ -48,10 +73,6 @@ OLDER = Pin(
 PINS = (NEWER, OLDER)
 
 
-OFFLINE_VARIABLE = "PQV8_OFFLINE"
-_SOURCE_FILE = "pqv8-source.txt"
-
-
 @dataclass(frozen=True)
 class Tree:
     directory: Path  # holds common/, crypto_kem/ and crypto_sign/
@@ -67,9 +88,9 @@ def cached(pin: Pin) -> Tree | None:
 
 
 def fetch(pin: Pin, note: Callable[[str], None] = lambda _: None) -> Tree:
-    """The tree, from the cache if it is there. FetchError says how else to supply it."""
+    """Return the tree, fetching it unless it is cached. FetchError says how else to supply it."""
     try:
-        return cached(pin) or _fetch_in_turn(pin, note)
+        return cached(pin) or _fetch_under_lock(pin, note)
     except (FetchError, OSError) as error:
         raise FetchError(
             f"PQClean's {pin.holds} are missing: {error}\n"
@@ -83,9 +104,9 @@ def _place(pin: Pin) -> Path:
     return paths.cache_dir() / "pqclean" / f"{pin.crate}-{pin.version}"
 
 
-def _fetch_in_turn(pin: Pin, note: Callable[[str], None]) -> Tree:
-    if os.environ.get(OFFLINE_VARIABLE, "") not in ("", "0"):
-        raise FetchError(f"{OFFLINE_VARIABLE} forbids fetching them")
+def _fetch_under_lock(pin: Pin, note: Callable[[str], None]) -> Tree:
+    if os.environ.get(_OFFLINE_VARIABLE, "") not in ("", "0"):
+        raise FetchError(f"{_OFFLINE_VARIABLE} forbids fetching them")
     place = _place(pin)
     place.parent.mkdir(parents=True, exist_ok=True)
     with place.with_name(f"{place.name}.lock").open("w") as lock:
@@ -107,7 +128,7 @@ def _fetch_in_turn(pin: Pin, note: Callable[[str], None]) -> Tree:
 
 def _from_any_source(pin: Pin, scratch: Path) -> tuple[Path, str]:
     reasons = []
-    for tool, source in (("cargo", from_crate), ("git", from_git)):
+    for tool, source in (("cargo", _from_crate), ("git", _from_git)):
         (scratch / tool).mkdir(parents=True)
         try:
             return source(pin, scratch / tool)
@@ -118,31 +139,6 @@ def _from_any_source(pin: Pin, scratch: Path) -> tuple[Path, str]:
     raise FetchError(f"they could not be fetched.{''.join(reasons)}")
 
 
-_WANTED = ("common", "crypto_kem", "crypto_sign")
-_SILENCE_SECONDS = 15
-_DOWNLOAD_SECONDS = 600
-_IMPATIENT = {
-    "CARGO_HTTP_TIMEOUT": str(_SILENCE_SECONDS),
-    "CARGO_NET_RETRY": "0",
-    "GIT_HTTP_LOW_SPEED_LIMIT": "1",
-    "GIT_HTTP_LOW_SPEED_TIME": "60",
-    "GIT_TERMINAL_PROMPT": "0",
-}
-# Inside a git hook these would turn our commands on the user's own repository.
-_GIT_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
-
-_MANIFEST = """\
-[package]
-name = "pqv8-fetch"
-version = "0.0.0"
-[lib]
-path = "none.rs"
-[dependencies]
-{pin.crate} = {{ version = "={pin.version}", default-features = false }}
-[workspace]
-"""
-
-
 class FetchError(MupqError):
     """A tree is not in the cache, and could not be put there."""
 
@@ -151,8 +147,8 @@ class ChecksumError(FetchError):
     """What arrived is not what was pinned."""
 
 
-def from_crate(pin: Pin, scratch: Path) -> tuple[Path, str]:
-    """cargo downloads it, through whatever registry the user has set up; the check is ours."""
+def _from_crate(pin: Pin, scratch: Path) -> tuple[Path, str]:
+    """Have cargo download the crate through the user's registry, then check and unpack it."""
     if not _downloaded(pin):
         (scratch / "Cargo.toml").write_text(_MANIFEST.format(pin=pin), encoding="utf-8")
         try:
@@ -172,10 +168,10 @@ def from_crate(pin: Pin, scratch: Path) -> tuple[Path, str]:
     raise ChecksumError(f"the SHA-256 of {crates[0]} is not {pin.sha256}. Delete that file.")
 
 
-def from_git(pin: Pin, scratch: Path) -> tuple[Path, str]:
-    """The commit's name is its checksum, and git verifies it."""
+def _from_git(pin: Pin, scratch: Path) -> tuple[Path, str]:
+    """Fetch and unpack the pinned commit. Its name is its checksum, which git verifies."""
     _run(scratch, "git", "init", "--quiet", "--template=")
-    # git has no limit on the time to connect, so a dead network is found by a small question.
+    # git has no limit on the time to connect, so a dead network is found by a small request.
     _run(scratch, "git", "ls-remote", pin.repository, "HEAD", seconds=_SILENCE_SECONDS)
     _run(scratch, "git", "fetch", "--quiet", "--depth=1", pin.repository, pin.commit)
     archive = _run(
@@ -191,12 +187,13 @@ def _downloaded(pin: Pin) -> list[Path]:
 
 
 def _unpack(content: bytes, root: str, destination: Path) -> None:
-    """Only plain files are written. A link to a file of the archive becomes a copy of it."""
+    """Write the archive's plain files. A link to one of them becomes a copy."""
+    wanted = ("common", *(kind.directory for kind in KINDS.values()))
     with tarfile.open(fileobj=io.BytesIO(content)) as archive:
         for member in archive:
             path = PurePosixPath(member.name)
             parts = path.relative_to(root).parts if path.is_relative_to(root) else ()
-            if not parts or parts[0] not in _WANTED or ".." in parts:
+            if not parts or parts[0] not in wanted or ".." in parts:
                 continue
             try:
                 file = archive.extractfile(member)
@@ -217,7 +214,7 @@ def _run(directory: Path, *command: str, seconds: float = _DOWNLOAD_SECONDS) -> 
     with subprocess.Popen(
         command,
         cwd=directory,
-        env=_IMPATIENT | inherited,
+        env=_TIMEOUT_SETTINGS | inherited,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -232,12 +229,12 @@ def _run(directory: Path, *command: str, seconds: float = _DOWNLOAD_SECONDS) -> 
                 with contextlib.suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
     if process.returncode != 0:
-        raise FetchError(tool_failure("it", process.returncode, _gist(errors)))
+        raise FetchError(tool_failure("it", process.returncode, _error_lines(errors)))
     return output
 
 
-def _gist(errors: bytes) -> str:
-    """The error, and its deepest cause where cargo lists a chain of them."""
+def _error_lines(errors: bytes) -> str:
+    """Return a tool's error line, and its deepest cause where cargo lists a chain of them."""
     text = errors.decode(errors="replace").strip()
     first = re.search(r"^(?:error|fatal):.*", text, re.MULTILINE)
     causes = re.findall(r"^Caused by:\s+(.*)", text, re.MULTILINE)

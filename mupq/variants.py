@@ -2,13 +2,13 @@
 
 import re
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
 from mupq import paths
-from mupq.discover import Implementation, Scheme
+from mupq.discover import Implementation, Scheme, csource
 from mupq.errors import MupqError, UsageError, writing_to
 
 # SNOVA's public kernels, by implementation. docs/variants.md promises that they stay.
@@ -29,57 +29,6 @@ SNOVA_KERNELS = {
     ),
     "aarch64": ("snova_solve", "snova_transpose", "snova_make_tables"),
 }
-
-_NOT_CODE = re.compile(r'/\*.*?\*/|//[^\n]*|^[ \t]*#(?:\\\r?\n|[^\n])*|extern "C" \{', re.S | re.M)
-_INNERMOST_BRACES = re.compile(r"\{[^{}]*\}")
-_FUNCTION = re.compile(r"(?![^(]*\b(?:static|typedef)\b)[\w\s*]*[\s*](\w+) ?\(.*\)")
-_BODY = "@"
-
-
-@dataclass(frozen=True)
-class Kernel:
-    name: str
-    header: str
-    prototype: str
-
-
-def snova_kernels(implementation: Implementation) -> tuple[str, ...]:
-    """Nothing, unless it is one of our SNOVA implementations or a variant of one."""
-    is_snova = "snova" in implementation.scheme.groups
-    return SNOVA_KERNELS.get(implementation.lineage[0].name, ()) if is_snova else ()
-
-
-def replaceable(implementation: Implementation) -> list[Kernel]:
-    """What a header declares and a C file defines. Of SNOVA, only the public kernels."""
-    defined = {
-        name
-        for source in implementation.sources
-        if source.suffix == ".c"
-        for name, _ in _functions(source, _BODY)
-    }
-    wanted = snova_kernels(implementation) or defined
-    headers = [f for f in implementation.files if f.suffix == ".h" and f.name != "api.h"]
-    kernels = {
-        name: Kernel(name, header.name, prototype)
-        for header in sorted(headers, key=lambda header: header.name)
-        for name, prototype in _functions(header, ";")
-        if name in wanted
-    }
-    return list(kernels.values())
-
-
-def _functions(file: Path, ending: str) -> Iterator[tuple[str, str]]:
-    """The name and prototype of each non-static function that ends in a semicolon, or a body."""
-    text = _NOT_CODE.sub(" ", file.read_text(encoding="utf-8-sig", errors="replace"))
-    count = 1
-    while count:
-        text, count = _INNERMOST_BRACES.subn(_BODY, text)
-    for statement, end in re.findall(rf"([^;{_BODY}]*)([;{_BODY}])", text):
-        prototype = " ".join(statement.split()).removeprefix("extern ")
-        if end == ending and (function := _FUNCTION.fullmatch(prototype)):
-            yield function[1], prototype
-
-
 _LINE_LENGTH = 100
 _AARCH64_ONLY = """\
 supported_platforms:
@@ -126,10 +75,38 @@ note_branch_protection
 """
 
 
+@dataclass(frozen=True)
+class Kernel:
+    name: str
+    header: str
+    prototype: str
+
+
+def snova_kernels(implementation: Implementation) -> tuple[str, ...]:
+    """Return the public kernels of one of our SNOVA implementations or its variants; else none."""
+    is_snova = "snova" in implementation.scheme.groups
+    return SNOVA_KERNELS.get(implementation.lineage[0].name, ()) if is_snova else ()
+
+
+def replaceable(implementation: Implementation) -> list[Kernel]:
+    """List the functions that a header declares and a C file defines; of SNOVA, the public ones."""
+    sources = (source for source in implementation.sources if source.suffix == ".c")
+    defined = {name for source in sources for name, _ in csource.functions(source, defined=True)}
+    wanted = snova_kernels(implementation) or defined
+    headers = [f for f in implementation.files if f.suffix == ".h" and f.name != "api.h"]
+    kernels = {
+        name: Kernel(name, header.name, prototype)
+        for header in sorted(headers, key=lambda header: header.name)
+        for name, prototype in csource.functions(header, defined=False)
+        if name in wanted
+    }
+    return list(kernels.values())
+
+
 def starter_files(
     base: Implementation, name: str, kernels: Sequence[Kernel], assembly: bool
 ) -> dict[str, str]:
-    """The file to edit comes last."""
+    """Return a new variant's files by name: IMPL.yml, and then the one to edit."""
     manifest = f'extends: "{base.name}"\n'
     if assembly and not base.requirements:
         manifest += _AARCH64_ONLY
@@ -152,7 +129,7 @@ def starter_files(
 
 
 def _file_name(base: Implementation, name: str, suffix: str) -> str:
-    """With the name of a file of the base it would replace all of that file."""
+    """Choose a name that no file of the base has, since the same name would replace that file."""
     taken = {file.stem.lower() for file in (*base.files, *paths.common_dir().iterdir())}
     while name.replace("-", "_") in taken:
         name += "_variant"
@@ -173,22 +150,16 @@ def _listing(kernels: Sequence[Kernel]) -> str:
     return "\n".join(lines or [" *", " * Any function that is not static."])
 
 
-_OUTSIDE_TREE = Path("variants")
-
-
 def default_tree(scheme: Scheme) -> Path | None:
-    """The folder for a variant that is kept apart from its scheme; None to go beside its base."""
-    directory = scheme.directory.resolve()
-    if _is_not_the_users(directory) or not (directory / "META.yml").exists():
-        return _OUTSIDE_TREE
-    root = paths.data_root()
-    if directory.is_relative_to(root) and not Path.cwd().is_relative_to(root):
-        return _OUTSIDE_TREE
-    return None
+    """Return the folder for a variant kept apart from its scheme; None to go beside its base."""
+    directory, root = scheme.directory.resolve(), paths.data_root()
+    is_ours = directory.is_relative_to(root) and not Path.cwd().is_relative_to(root)
+    is_ours |= _is_installed_or_cached(directory)
+    return Path("variants") if is_ours or not (directory / "META.yml").exists() else None
 
 
 def create(directory: Path, files: Mapping[str, str]) -> None:
-    if _is_not_the_users(directory.resolve()):
+    if _is_installed_or_cached(directory.resolve()):
         raise UsageError(
             f"{directory} is inside pqv8's installation or cache, where it would be lost. "
             "Name a folder of your own with --into."
@@ -206,6 +177,6 @@ def create(directory: Path, files: Mapping[str, str]) -> None:
         raise
 
 
-def _is_not_the_users(path: Path) -> bool:
+def _is_installed_or_cached(path: Path) -> bool:
     places = [paths.cache_dir(), *([] if paths.in_checkout() else [paths.data_root().parent])]
     return any(path.is_relative_to(place.resolve()) for place in places)

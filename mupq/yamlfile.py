@@ -20,6 +20,13 @@ _TEXT = "tag:yaml.org,2002:str"
 _MERGE = "tag:yaml.org,2002:merge"
 # No path, argument or table can hold these.
 _UNUSABLE = re.compile(r"[\0\ud800-\udfff]")
+_HINTS = {
+    "*": " (put a value that starts with * in quotes)",
+    **dict.fromkeys("\t`@%", " (such as a tab or a backquote)"),
+}
+MAX_BYTES = 256 << 10
+MAX_VALUES = 20_000
+MAX_DEPTH = 32
 
 
 class FormatError(MupqError):
@@ -31,15 +38,15 @@ class Value:
     """A place in a file. Looking up a key that is absent or empty gives a false Value."""
 
     path: Path
-    key: str
-    line: int
-    node: yaml.Node | None
+    key: str = ""
+    line: int = 1
+    node: yaml.Node | None = None
 
     def __bool__(self) -> bool:
         return self.node is not None and self.node.tag != _NULL
 
     def __getitem__(self, key: str) -> "Value":
-        return self.fields().get(key, Value(self.path, key, self.line, None))
+        return self.fields().get(key, Value(self.path, key, self.line))
 
     def error(self, complaint: str) -> FormatError:
         subject = f"'{self.key}'" if self.key else "the file"
@@ -69,13 +76,13 @@ class Value:
                 raise value.error(f"is not a known key.{suggest(key, known)}")
 
     def entries(self) -> list["Value"]:
-        """The entries of a list. A lone value counts as a list of one."""
+        """Return the entries of a list. A lone value counts as a list of one."""
         if not isinstance(self.node, yaml.SequenceNode):
             return [self] if self else []
         return [Value(self.path, self.key, n.start_mark.line + 1, n) for n in self.node.value]
 
     def words(self) -> list["Value"]:
-        """The entries of a list of single words, which commas or spaces may also separate."""
+        """Return the entries of a list of single words, which commas or spaces may also split."""
         return [
             replace(entry, node=yaml.ScalarNode(_TEXT, word))
             for entry in self.entries()
@@ -116,54 +123,35 @@ class Value:
 def read(path: Path) -> Value:
     try:
         # Text pasted from a web page brings no-break spaces, which YAML takes for letters.
-        text = _decode(_content(path)).replace("\N{NO-BREAK SPACE}", " ")
-        _check_limits(yaml.parse(text, Loader=_LOADER))
+        text = _text(path).replace("\N{NO-BREAK SPACE}", " ")
+        _check_limits(path, yaml.parse(text, Loader=_LOADER))
         node = yaml.compose(text, Loader=_LOADER)
     except OSError as error:
         raise FormatError(f"{path}: {error.strerror}") from error
-    except LimitError as error:
-        raise FormatError(f"{path}:{error.line}: the file {error}") from error
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         cause = ", ".join(filter(None, (error.context, error.problem)))
-        if "cannot start any token" in cause:
-            cause += " (such as a tab or a backquote)"
-        elif "alias" in cause:
-            cause += " (put a value that starts with * in quotes)"
+        if mark := error.context_mark or error.problem_mark:  # where the bad token starts
+            cause += _HINTS.get(text[mark.index : mark.index + 1], "")
         raise FormatError(f"{path}:{line}: not valid YAML: {cause}") from error
     except (yaml.YAMLError, UnicodeError) as error:
         raise FormatError(f"{path}: not a text file: {str(error).splitlines()[0]}") from error
     except (ValueError, OverflowError) as error:  # PyYAML without libyaml
         raise FormatError(f"{path}: not valid YAML: {error}") from error
-    return Value(path, "", 1, node)
+    return Value(path, node=node)
 
 
-def _content(path: Path) -> bytes:
+def _text(path: Path) -> str:
     with path.open("rb") as file:
-        content = file.read(MAX_BYTES + 1)
-    if len(content) > MAX_BYTES:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
         raise FormatError(f"{path}: the file is larger than {MAX_BYTES >> 10} KiB")
-    return content
-
-
-def _decode(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16")
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         return data.decode("cp1252")  # an author's name, saved on Windows
-
-
-MAX_BYTES = 256 << 10
-MAX_VALUES = 20_000
-MAX_DEPTH = 32
-
-
-class LimitError(Exception):
-    def __init__(self, event: yaml.Event, complaint: str) -> None:
-        super().__init__(complaint)
-        self.line = event.start_mark.line + 1 if event.start_mark else 1
 
 
 @dataclass
@@ -174,40 +162,34 @@ class _Extent:
     depth: int = 0
 
 
-def _check_limits(events: Iterable[yaml.Event]) -> None:
+def _check_limits(path: Path, events: Iterable[yaml.Event]) -> None:
+    """Refuse YAML that is too large or too deep. An alias counts as a copy of what it names."""
     unfinished = [_Extent(values=0)]  # the file, and each list or mapping that is open
     anchored: dict[str | None, _Extent] = {}
     for event in events:
+        place = Value(path, line=event.start_mark.line + 1 if event.start_mark else 1)
         if isinstance(event, yaml.CollectionStartEvent):
             unfinished.append(_Extent(event.anchor, depth=1))
-            _check_depth(event, len(unfinished) - 1)
-            continue
-        if isinstance(event, yaml.CollectionEndEvent):
+            part = _Extent(values=0)  # it counts when it ends
+        elif isinstance(event, yaml.CollectionEndEvent):
             part = unfinished.pop()
         elif isinstance(event, yaml.ScalarEvent):
             part = _Extent(event.anchor, characters=len(event.value))
         elif isinstance(event, yaml.AliasEvent):
             if any(each.anchor == event.anchor for each in unfinished):
-                raise LimitError(event, f"puts *{event.anchor} into itself")
+                raise place.error(f"puts *{event.anchor} into itself")
             part = anchored.get(event.anchor, _Extent())  # the composer names an unknown one
         else:
             continue
         if part.anchor:
             anchored[part.anchor] = part
-        _check_depth(event, len(unfinished) - 1 + part.depth)
-        _add(event, part, unfinished[-1])
-
-
-def _check_depth(event: yaml.Event, depth: int) -> None:
-    if depth > MAX_DEPTH:
-        raise LimitError(event, f"is nested more than {MAX_DEPTH} deep")
-
-
-def _add(event: yaml.Event, part: _Extent, whole: _Extent) -> None:
-    whole.values += part.values
-    whole.characters += part.characters
-    whole.depth = max(whole.depth, part.depth + 1)
-    if whole.values > MAX_VALUES:
-        raise LimitError(event, f"holds more than {MAX_VALUES:,} keys and values")
-    if whole.characters > MAX_BYTES:
-        raise LimitError(event, f"grows past {MAX_BYTES >> 10} KiB through its aliases")
+        parent = unfinished[-1]
+        parent.values += part.values
+        parent.characters += part.characters
+        parent.depth = max(parent.depth, part.depth + 1)
+        if len(unfinished) - 1 + part.depth > MAX_DEPTH:
+            raise place.error(f"is nested more than {MAX_DEPTH} deep")
+        if parent.values > MAX_VALUES:
+            raise place.error(f"holds more than {MAX_VALUES:,} keys and values")
+        if parent.characters > MAX_BYTES:
+            raise place.error(f"grows past {MAX_BYTES >> 10} KiB through its aliases")

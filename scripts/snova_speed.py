@@ -1,4 +1,4 @@
-"""Count the instructions of SNOVA's aarch64, and print each figure beside its bound and best peer.
+"""Count the instructions of SNOVA's aarch64, beside its bound and the best prior implementation.
 
 The counts are those of QEMU, with gcc and with clang. With --write they become the baseline in
 results/, which the tests hold later changes to.
@@ -25,11 +25,11 @@ Cell = tuple[str, str]  # A scheme and an operation.
 
 
 @dataclass(frozen=True)
-class Yardstick:
-    bound: int
+class Bound:
+    count: int
     target: int
-    peer: str
-    peer_count: int
+    prior: str  # the best prior implementation
+    prior_count: int
 
 
 def count(cc: str, schemes: Sequence[str], *options: str) -> store.Run:
@@ -45,7 +45,7 @@ def medians(run: store.Run) -> dict[Cell, int]:
     }
 
 
-def yardsticks() -> dict[Cell, Yardstick]:
+def bounds() -> dict[Cell, Bound]:
     peers = read_rows(RESULTS / "peers.tsv")
     found = {}
     for row in read_rows(RESULTS / "snova-bounds.tsv"):
@@ -55,7 +55,7 @@ def yardsticks() -> dict[Cell, Yardstick]:
             for peer in peers
             if peer["scheme"] == scheme
         )
-        found[scheme, operation] = Yardstick(int(row["bound"]), int(row["target"]), name, best)
+        found[scheme, operation] = Bound(int(row["bound"]), int(row["target"]), name, best)
     return found
 
 
@@ -69,20 +69,20 @@ def sections(gcc: store.Run, clang: store.Run) -> list[Section]:
 
 
 def _speed(operation: str, gcc: store.Run, clang: store.Run) -> Table:
-    counts, clang_counts, known = medians(gcc), medians(clang), yardsticks()
+    counts, clang_counts, known = medians(gcc), medians(clang), bounds()
     rows = []
     for result in gcc.results:
         cell = result.scheme, operation
         ours = counts[cell]
         beside = ("-",) * 6
-        if stick := known.get(cell):
+        if bound := known.get(cell):
             beside = (
-                f"{stick.bound:,}",
-                f"{stick.target:,}",
-                "met" if ours <= stick.target else "MISSED",
-                f"{stick.peer_count:,}",
-                stick.peer,
-                f"{stick.peer_count / ours:.1f}",
+                f"{bound.count:,}",
+                f"{bound.target:,}",
+                "met" if ours <= bound.target else "MISSED",
+                f"{bound.prior_count:,}",
+                bound.prior,
+                f"{bound.prior_count / ours:.1f}",
             )
         name = marked(result.scheme, result.security)
         rows.append((name, f"{ours:,}", f"{clang_counts[cell]:,}", *beside))
@@ -90,9 +90,9 @@ def _speed(operation: str, gcc: store.Run, clang: store.Run) -> Table:
         Column("scheme", numeric=False),
         *(Column(name, "instructions") for name in ("gcc", "clang", "bound", "target")),
         Column("gcc at target", numeric=False),
-        Column("best peer", "instructions"),
-        Column("which peer", numeric=False),
-        Column("best peer / gcc"),
+        Column("best prior implementation", "instructions"),
+        Column("which", numeric=False),
+        Column("best prior / gcc"),
     )
     return Table(f"SNOVA aarch64: {operation}", columns, tuple(rows))
 
@@ -106,7 +106,9 @@ def _memory(*runs: store.Run) -> Table:
         (marked(gcc.scheme, gcc.security), str(gcc.level), *sizes(gcc), *sizes(clang))
         for gcc, clang in zip(*(run.results for run in runs), strict=True)
     )
-    names = (f"{what}, {cc}" for cc in BASELINES for what in ("most stack", "code and constants"))
+    names = (
+        f"{what}, {cc}" for cc in BASELINES for what in ("maximum stack", "code and constants")
+    )
     columns = (
         Column("scheme", numeric=False),
         Column("level"),
@@ -123,7 +125,7 @@ def _method(*runs: store.Run) -> Notes:
             f"Each is the median of {SAMPLES} operations on {runs[0].message_bytes}-byte messages.",
             *(f"{run.toolchain.version}: {' '.join(run.toolchain.flags)}, no LTO." for run in runs),
             f"Revision {', '.join(dict.fromkeys(run.revision for run in runs))}.",
-            "results/README.md defines the bound and the target, and says who the peers are.",
+            "results/README.md defines the bound, the target and the prior implementations.",
             "(!) marks a set with a published attack; 'pqv8 list' gives its status.",
         ),
     )

@@ -38,7 +38,7 @@ class Folder:
 
     @property
     def only_adds(self) -> bool:
-        """Whether it needs a scheme of its name from elsewhere."""
+        """Whether it only adds implementations to a scheme of its name from elsewhere."""
         return not self.described and all(
             _is_variant(directory) or foreign.is_for_cortex_m(name)
             for name, directory in self.implementations.items()
@@ -75,7 +75,7 @@ def _search(directory: Path, tree: Path, depth: int) -> list[Folder]:
 
 
 def _is_scheme(folder: Folder) -> bool:
-    """As opposed to a submission's directory of parameter sets, which looks much the same."""
+    """Tell a scheme from a submission's directory of parameter sets, which looks much the same."""
     return folder.described or any(
         folder.kind_by_place
         or directory == folder.directory

@@ -26,7 +26,7 @@ class Secrecy:
     keypair_public: int = 0  # how many of the random bytes that it draws first are public
     sign_public: int = 0
     attempt: str = ""  # a function that sign calls once in each attempt
-    retrying_secrets: tuple[int, ...] = ()  # which spare the search for some
+    retrying_secrets: tuple[int, ...] = ()  # seeds known to retry, which saves searching for some
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Implementation:
     nist_api: bool = False  # lengths are unsigned long long, not size_t
     defines: tuple[str, ...] = ()  # NAME or NAME=VALUE
     hides_headers: bool = False  # whether IMPL.yml excludes a header
-    left_out: tuple[Path, ...] = ()  # sources with a main or a generator of their own
+    left_out: tuple[Path, ...] = ()  # sources with a main or an RNG of their own
     own_symmetric: tuple[str, ...] = ()  # names of its own Keccak, SHA-2 and AES sources
     apple_assembly: bool = False  # its .s files are in a syntax that only clang reads
 
@@ -99,11 +99,11 @@ class Implementation:
         return re.sub("[^a-z0-9]", "_", f"pqv8_{self.label}_".lower())
 
     def layer(self, file: Path) -> int:
-        """The place in the lineage of the implementation that brought the file."""
+        """Return the place in the lineage of the implementation that brought the file."""
         return next(index for index, each in enumerate(self.lineage) if file in each.files)
 
     def read(self, file: Path) -> bytes:
-        """One of its files as it is compiled: a variant's namespace takes the place of a base's."""
+        """Return a file as it is compiled: with a variant's namespace in place of its bases'."""
         text = file.read_bytes()
         if not self.base:
             return text

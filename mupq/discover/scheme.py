@@ -3,8 +3,8 @@
 import difflib
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -21,14 +21,42 @@ from mupq.discover.model import (
     Secrecy,
     Security,
 )
+from mupq.discover.standards import annotated
 from mupq.errors import suggest
 from mupq.kinds import DEFAULT_KIND, KINDS
 from mupq.store import Failure
 from mupq.yamlfile import FormatError, Value
 
+_STATUSES = ("ok", "weakened", "weak-keys", "below-level", "broken")
+_CLAIMS = (
+    "detached-api",
+    "unaligned-buffers",
+    "overlapping-buffers",
+    "randombytes-failure",
+    "thread-safe",
+    "no-heap",
+    "wipes-secrets",
+    "constant-time",
+)
+_ARCHITECTURES = {"arm_8": "aarch64", "arm64": "aarch64"}
+_EASILY_MISSED = (
+    "nistkat-sha256",
+    "nistkat-rsp-sha256",
+    "nistkat-rsp-title",
+    "mupq-testvectors-sha256",
+    "security",
+    "implementations",
+)
+_KEYS = ("extends", "sources", "exclude", "defines", "symmetric", "supported_platforms", "claims")
+_FILE_SUFFIXES = (*SOURCE_SUFFIXES, ".h", ".inc", ".i")
+# A variant is held to these by the tests. The others would be promises that nobody made for it.
+_INHERITED_CLAIMS = frozenset(
+    ("detached-api", "unaligned-buffers", "overlapping-buffers", "randombytes-failure")
+)
 
-def assemble(folders: Sequence[Folder], annotate: Callable[[Scheme], Scheme]) -> Catalog:
-    """The first folder describes the scheme. What is wrong comes back as failures."""
+
+def assemble(folders: Sequence[Folder], origin: str = "") -> Catalog:
+    """Read a scheme from its folders, of which the first describes it. Errors become failures."""
     first = folders[0]
     try:
         scheme, entries = _description(first)
@@ -43,7 +71,7 @@ def assemble(folders: Sequence[Folder], annotate: Callable[[Scheme], Scheme]) ->
                 message = f"{directory}: the name is taken by {directories[name]}; rename it"
                 failures.append(Failure(first.name, name, "discover", message))
 
-    reader = _Reader(annotate(scheme), directories, entries)
+    reader = _Reader(replace(annotated(scheme), origin=origin), directories, entries)
     implementations = []
     for name in sorted(directories):
         try:
@@ -56,8 +84,8 @@ def assemble(folders: Sequence[Folder], annotate: Callable[[Scheme], Scheme]) ->
 def _description(folder: Folder) -> tuple[Scheme, dict[str, Value]]:
     if folder.described:
         file = yamlfile.read(folder.directory / "META.yml")
-        scheme = described_scheme(folder.directory, file)
-        entries = listed_implementations(file)
+        scheme = _described_scheme(folder.directory, file)
+        entries = _listed_implementations(file)
         if not entries and not folder.implementations:
             raise file["implementations"].error("is missing, and no directory here holds an api.h")
         return scheme, entries
@@ -68,47 +96,50 @@ def _description(folder: Folder) -> tuple[Scheme, dict[str, Value]]:
 
 
 def _table_order(implementation: Implementation) -> list[tuple[bool, bool, str]]:
-    """The baseline first, and each variant straight after its base."""
+    """Return a key that puts the baseline first, and each variant straight after its base."""
     names = (each.name for each in implementation.lineage)
     return [(name not in BASELINES, name != "ref", name) for name in names]
 
 
+@dataclass
 class _Reader:
-    def __init__(
-        self, scheme: Scheme, directories: dict[str, Path], entries: dict[str, Value]
-    ) -> None:
-        self._scheme, self._directories, self._entries = scheme, directories, entries
-        self._read: dict[str, Implementation] = {}
+    """Reads each implementation of one scheme once, and a variant's base before it."""
+
+    scheme: Scheme
+    directories: dict[str, Path]
+    entries: dict[str, Value]  # in META.yml
+    done: dict[str, Implementation] = field(default_factory=dict)
 
     def read(self, name: str, variants: tuple[str, ...] = ()) -> Implementation:
-        """`variants` is the chain that is waiting for this one."""
-        if name not in self._read:
+        """Return one implementation. `variants` is the chain that is waiting for it."""
+        if name not in self.done:
             try:
-                self._read[name] = self._read_anew(name, variants)
+                self.done[name] = self._read_anew(name, variants)
             except OSError as error:  # such as a name that is too long for a path
                 raise FormatError(f"{error.filename}: {error.strerror}") from error
-        return self._read[name]
+        return self.done[name]
 
     def _read_anew(self, name: str, variants: tuple[str, ...]) -> Implementation:
-        directory = self._directories[name]
-        entry = self._entries.get(name, Value(directory, "", 1, None))
+        directory, manifest = self.directories[name], self.directories[name] / "IMPL.yml"
+        entry = self.entries.get(name, Value(directory))
         if not directory.is_dir():
             raise entry.error(f"lists {name}, but {directory} is not a directory")
-        if foreign.is_for_cortex_m(name) and not (directory / "IMPL.yml").exists():
+        if foreign.is_for_cortex_m(name) and not manifest.exists():
             needs = (foreign.CORTEX_M,)
-            return Implementation(self._scheme, name, directory, (), (), False, needs, frozenset())
-        settings = read_settings(directory)
+            return Implementation(self.scheme, name, directory, (), (), False, needs, frozenset())
+        settings = yamlfile.read(manifest) if manifest.exists() else Value(manifest)
+        settings.refuse_keys_but(_KEYS)
         base = self._base(settings["extends"], (*variants, name)) if settings["extends"] else None
-        return read_implementation(self._scheme, name, settings, entry, base)
+        return _read_implementation(self.scheme, name, settings, entry, base)
 
     def _base(self, extends: Value, chain: tuple[str, ...]) -> Implementation:
         name = extends.text()
         if name in chain:
             raise extends.error(f"goes in a circle: {' -> '.join((*chain, name))}")
-        if name not in self._directories:
-            others = sorted(set(self._directories) - set(chain))
+        if name not in self.directories:
+            others = sorted(set(self.directories) - set(chain))
             raise extends.error(
-                f"names {name}, but {self._scheme.name} has no such implementation."
+                f"names {name}, but {self.scheme.name} has no such implementation."
                 f"{suggest(name, others)} It has: {', '.join(others) or 'no other'}."
             )
         try:
@@ -117,30 +148,7 @@ class _Reader:
             raise extends.error(f"names {name}, which cannot be used: {error}") from error
 
 
-STATUSES = ("ok", "weakened", "weak-keys", "below-level", "broken")
-CLAIMS = (
-    "detached-api",
-    "unaligned-buffers",
-    "overlapping-buffers",
-    "randombytes-failure",
-    "thread-safe",
-    "no-heap",
-    "wipes-secrets",
-    "constant-time",
-)
-
-_ARCHITECTURES = {"arm_8": "aarch64", "arm64": "aarch64"}
-_EASILY_MISSED = (
-    "nistkat-sha256",
-    "nistkat-rsp-sha256",
-    "nistkat-rsp-title",
-    "mupq-testvectors-sha256",
-    "security",
-    "implementations",
-)
-
-
-def described_scheme(directory: Path, meta: Value) -> Scheme:
+def _described_scheme(directory: Path, meta: Value) -> Scheme:
     _refuse_misspelt_keys(meta)
     types = {kind.meta_type: kind for kind in KINDS.values()}
     kind = types[meta["type"].choice(types, DEFAULT_KIND.meta_type)]
@@ -154,7 +162,7 @@ def described_scheme(directory: Path, meta: Value) -> Scheme:
         level=level.integer() if level else None,
         specification=meta["specification"].text(""),
         security=Security(
-            status=security["status"].choice(STATUSES) if security else "unknown",
+            status=security["status"].choice(_STATUSES) if security else "unknown",
             note=security["note"].text(""),
             source=security["source"].text(""),
         ),
@@ -179,7 +187,7 @@ def _secrecy(declared: Value) -> Secrecy | None:
 
 
 def _refuse_misspelt_keys(meta: Value) -> None:
-    """Other projects add keys of their own, but a slip in one of these would drop a check."""
+    """Refuse a near miss of a key that would drop a check. Other unknown keys are allowed."""
     for key, value in meta.fields().items():
         near = _near_keys(key)
         if near and not key.startswith((*_EASILY_MISSED, "testvectors-sha256")):  # PQClean's own
@@ -198,7 +206,7 @@ def _digest(value: Value) -> str:
     return digest
 
 
-def listed_implementations(meta: Value) -> dict[str, Value]:
+def _listed_implementations(meta: Value) -> dict[str, Value]:
     entries: dict[str, Value] = {}
     for entry in meta["implementations"].entries():
         name = entry["name"].text()
@@ -210,42 +218,20 @@ def listed_implementations(meta: Value) -> dict[str, Value]:
     return entries
 
 
-def _claims(listed: Value) -> frozenset[str]:
-    return frozenset(claim.choice(CLAIMS) for claim in listed.entries())
+def _requirements(platforms: Value) -> Iterator[Requirement]:
+    for platform in platforms.entries():
+        architecture = platform["architecture"].text().lower()
+        yield Requirement(
+            architecture=_ARCHITECTURES.get(architecture, architecture),
+            operating_systems=platform["operating_systems"].texts(),
+            features=frozenset(flag.lower() for flag in platform["required_flags"].texts()),
+        )
 
 
-def _requirements(platforms: Value) -> tuple[Requirement, ...]:
-    return tuple(map(_requirement, platforms.entries()))
-
-
-def _requirement(platform: Value) -> Requirement:
-    architecture = platform["architecture"].text().lower()
-    return Requirement(
-        architecture=_ARCHITECTURES.get(architecture, architecture),
-        operating_systems=platform["operating_systems"].texts(),
-        features=frozenset(flag.lower() for flag in platform["required_flags"].texts()),
-    )
-
-
-_KEYS = ("extends", "sources", "exclude", "defines", "symmetric", "supported_platforms", "claims")
-_FILE_SUFFIXES = (*SOURCE_SUFFIXES, ".h", ".inc", ".i")
-# A variant is held to these by the tests. The others would be promises that nobody made for it.
-_INHERITED_CLAIMS = frozenset(
-    ("detached-api", "unaligned-buffers", "overlapping-buffers", "randombytes-failure")
-)
-
-
-def read_settings(directory: Path) -> Value:
-    manifest = directory / "IMPL.yml"
-    settings = yamlfile.read(manifest) if manifest.exists() else Value(manifest, "", 1, None)
-    settings.refuse_keys_but(_KEYS)
-    return settings
-
-
-def read_implementation(
+def _read_implementation(
     scheme: Scheme, name: str, settings: Value, entry: Value, base: Implementation | None
 ) -> Implementation:
-    """`entry` is its place in META.yml, and `base` the implementation that `settings` extends."""
+    """Read one from its IMPL.yml (`settings`), its `entry` in META.yml and its `base`."""
     directory = settings.path.parent
     places = [directory, *(_place(directory, source) for source in settings["sources"].entries())]
     files = _files(directory, places)
@@ -259,6 +245,7 @@ def read_implementation(
 
     include_dirs = [place if place.is_dir() else place.parent for place in places]
     claims = settings["claims"] or entry["claims"]
+    platforms = settings["supported_platforms"] or entry["supported_platforms"]
     symmetric = settings["symmetric"].choice(("portable", "tuned"), "")
     found = Implementation(
         scheme=scheme,
@@ -267,8 +254,8 @@ def read_implementation(
         files=tuple(files.values()),
         include_dirs=tuple(dict.fromkeys([*include_dirs, *(base.include_dirs if base else ())])),
         portable_symmetric=symmetric == "portable",
-        requirements=_requirements(settings["supported_platforms"] or entry["supported_platforms"]),
-        claims=_claims(claims),
+        requirements=tuple(_requirements(platforms)),
+        claims=frozenset(claim.choice(_CLAIMS) for claim in claims.entries()),
         defines=tuple(map(_define, settings["defines"].entries())),
         hides_headers=any(name.endswith(".h") for name in settings["exclude"].texts()),
     )
@@ -285,7 +272,7 @@ def read_implementation(
 
 
 def _both(own: tuple[Requirement, ...], base: tuple[Requirement, ...]) -> tuple[Requirement, ...]:
-    """A variant also needs the features of its base, whose code it still runs."""
+    """Add its base's CPU features to a variant's requirements, since it still runs that code."""
     features = {each.architecture: each.features for each in base}
     merged = (
         replace(each, features=each.features | features.get(each.architecture, frozenset()))
@@ -309,16 +296,12 @@ def _place(directory: Path, source: Value) -> Path:
     return place
 
 
-def _files_inside(directory: Path) -> list[Path]:
-    names = sorted(os.listdir(directory))  # noqa: PTH208 (paths are slow to sort)
-    suffixes = tuple(_FILE_SUFFIXES)
-    return [directory / name for name in names if name[0] != "." and name.endswith(suffixes)]
-
-
 def _files(directory: Path, places: Iterable[Path]) -> dict[str, Path]:
     by_name: dict[str, Path] = {}
     for place in places:
-        for file in _files_inside(place) if place.is_dir() else [place]:
+        names = sorted(os.listdir(place)) if place.is_dir() else None  # noqa: PTH208 (for speed)
+        inside = (place / n for n in names or () if n[0] != "." and n.endswith(_FILE_SUFFIXES))
+        for file in [place] if names is None else inside:
             if by_name.setdefault(file.name, file) != file:
                 raise FormatError(f"{directory}: {file} has the same name as {by_name[file.name]}")
     return by_name

@@ -3,68 +3,58 @@
 from dataclasses import dataclass, field, replace
 from itertools import product
 
-from mupq import pqclean
 from mupq.discover.model import Scheme, Security
 from mupq.kinds import KEM, SIGN, Kind
+from mupq.pqclean import NEWER, OLDER, Pin
 
 
 @dataclass(frozen=True)
 class Standard:
     """What PQClean's META.yml leaves unsaid."""
 
-    pin: pqclean.Pin
+    pin: Pin
     kind: Kind
     specification: str
-    groups: tuple[str, ...]
+    extra: tuple[str, ...] = ()  # groups
     security: Security = field(default_factory=lambda: Security("ok"))
 
-
-def _signature(pin: pqclean.Pin, specification: str, *groups: str) -> Standard:
-    return Standard(pin, SIGN, specification, ("pqclean", "standards", *groups))
-
-
-def _kem(pin: pqclean.Pin, specification: str) -> Standard:
-    return Standard(pin, KEM, specification, ("pqclean", *KEM.groups))
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return ("pqclean", *self.kind.groups, *self.extra)
 
 
-def _names(pattern: str, *choices: str) -> list[str]:
-    return [pattern.format(*words) for words in product(*map(str.split, choices))]
+def _family(pattern: str, choices: str, standard: Standard) -> dict[str, Standard]:
+    """Name each parameter set. `choices` has the values of each {}, with a comma between two."""
+    values = product(*map(str.split, choices.split(",")))
+    return {pattern.format(*each): standard for each in values}
 
 
-_SPHINCS = "SPHINCS+, version 3.1, not FIPS 205"
-_RAINBOW = Standard(
-    pqclean.OLDER,
-    SIGN,
-    "Rainbow, NIST round 3",
-    ("pqclean",),
-    Security(
-        "broken",
-        "Key recovery takes a weekend on a laptop at level I, and the higher levels fall short.",
-        "Beullens, ePrint 2022/214",
-    ),
+_STANDARD, _IN_PAPER = ("standards",), ("standards", "paper")
+_DILITHIUM = Standard(OLDER, SIGN, "Dilithium, NIST round 3, not FIPS 204", _IN_PAPER)
+_SPHINCS = Standard(NEWER, SIGN, "SPHINCS+, version 3.1, not FIPS 205", _STANDARD)
+_BROKEN = Security(
+    "broken",
+    "Key recovery takes a weekend on a laptop at level I, and the higher levels fall short.",
+    "Beullens, ePrint 2022/214",
 )
-_FAMILIES = (
-    (_names("ml-dsa-{}", "44 65 87"), _signature(pqclean.NEWER, "ML-DSA, FIPS 204")),
-    (
-        _names("dilithium{}", "2 3 5"),
-        _signature(pqclean.OLDER, "Dilithium, NIST round 3, not FIPS 204", "paper"),
-    ),
-    (_names("falcon-{}", "512 1024"), _signature(pqclean.NEWER, "Falcon, NIST round 3", "paper")),
-    (_names("sphincs-sha2-{}{}-simple", "128 192 256", "f s"), _signature(pqclean.NEWER, _SPHINCS)),
-    (
-        _names("sphincs-shake-{}{}-simple", "128 192 256", "f s"),
-        _signature(pqclean.NEWER, _SPHINCS, "paper"),
-    ),
-    (_names("rainbow{}-{}", "I III V", "classic circumzenithal compressed"), _RAINBOW),
-    (_names("ml-kem-{}", "512 768 1024"), _kem(pqclean.NEWER, "ML-KEM, FIPS 203")),
-    (_names("kyber{}", "512 768 1024"), _kem(pqclean.OLDER, "Kyber, NIST round 3, not FIPS 203")),
-    (["lightsaber", "saber", "firesaber"], _kem(pqclean.OLDER, "Saber, NIST round 3")),
-)
-STANDARDS = {name: standard for names, standard in _FAMILIES for name in names}
+_RAINBOW = Standard(OLDER, SIGN, "Rainbow, NIST round 3", security=_BROKEN)
+_KYBER = Standard(OLDER, KEM, "Kyber, NIST round 3, not FIPS 203")
+_SABER = Standard(OLDER, KEM, "Saber, NIST round 3")
+STANDARDS = {
+    **_family("ml-dsa-{}", "44 65 87", Standard(NEWER, SIGN, "ML-DSA, FIPS 204", _STANDARD)),
+    **_family("dilithium{}", "2 3 5", _DILITHIUM),
+    **_family("falcon-{}", "512 1024", Standard(NEWER, SIGN, "Falcon, NIST round 3", _IN_PAPER)),
+    **_family("sphincs-sha2-{}{}-simple", "128 192 256, f s", _SPHINCS),
+    **_family("sphincs-shake-{}{}-simple", "128 192 256, f s", replace(_SPHINCS, extra=_IN_PAPER)),
+    **_family("rainbow{}-{}", "I III V, classic circumzenithal compressed", _RAINBOW),
+    **_family("ml-kem-{}", "512 768 1024", Standard(NEWER, KEM, "ML-KEM, FIPS 203")),
+    **_family("kyber{}", "512 768 1024", _KYBER),
+    **_family("{}", "lightsaber saber firesaber", _SABER),
+}
 
 
 def annotated(scheme: Scheme) -> Scheme:
-    """A user's own PQClean checkout gets the same marks. What its META.yml says stands."""
+    """Add a standard's groups, specification and status, where META.yml gives none of its own."""
     standard = STANDARDS.get(scheme.name)
     if not standard:
         return scheme
@@ -76,8 +66,3 @@ def annotated(scheme: Scheme) -> Scheme:
         specification=scheme.specification or standard.specification,
         security=standard.security if scheme.security == Security() else scheme.security,
     )
-
-
-def further_groups(scheme: Scheme) -> tuple[str, ...]:
-    """The SNOVA paper sets the round 1 schemes beside the standards."""
-    return ("paper",) if "snova-r1" in scheme.groups else ()

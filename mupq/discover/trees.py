@@ -6,18 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from mupq import paths, pqclean
-from mupq.discover import standards
 from mupq.discover.layout import FLAT_NAME, Folder, scheme_folder, scheme_folders
 from mupq.discover.model import Catalog, Scheme
 from mupq.discover.scheme import assemble
-from mupq.discover.standards import STANDARDS, annotated
+from mupq.discover.standards import STANDARDS
 from mupq.errors import MupqError, UsageError, suggest
 from mupq.names import implementations_named, schemes_named
 from mupq.store import Failure
 
 
 def discover(outside_trees: Sequence[Path] = ()) -> Catalog:
-    """All that is on this machine, without the pinned PQClean."""
+    """Read every scheme on this machine, without the pinned PQClean."""
     folders = _folders(outside_trees)
     return _local(folders, folders)
 
@@ -30,7 +29,7 @@ def find(
     fetch: bool = True,
     note: Callable[[str], None] = lambda text: None,
 ) -> Catalog:
-    """What the user chose. PQClean is read, and fetched, only as far as the choice needs it.
+    """Read what the user selected. PQClean is read, and fetched, only as far as that needs.
 
     No names means what the outside trees hold, or all if there are none.
     """
@@ -38,8 +37,8 @@ def find(
     trees = {tree.resolve() for tree in outside_trees}
     outside = [name for name, its in folders.items() if trees & {each.tree for each in its}]
     # Only a group or a pattern makes it necessary to read every scheme.
-    words = {*(names or outside or ["all"]), *excluded}
-    local = _local(folders, words if words <= {*folders, *STANDARDS} else folders)
+    named = {*(names or outside or ["all"]), *excluded}
+    local = _local(folders, named if named <= {*folders, *STANDARDS} else folders)
     pinned = {name: each.groups for name, each in STANDARDS.items() if _is_pinned(name, folders)}
     chosen = schemes_chosen(local, pinned, names, excluded)
     if outside_trees and not names:
@@ -60,7 +59,7 @@ def find(
 def _folders(
     outside_trees: Sequence[Path], asked_for: Sequence[str] = ()
 ) -> dict[str, list[Folder]]:
-    """By the scheme's name, ours first."""
+    """Return the folders of all trees by the scheme's name, ours first."""
     found = scheme_folders(paths.data_root())
     for tree in outside_trees:
         if not tree.is_dir():
@@ -75,7 +74,7 @@ def _folders(
 
 
 def _fitting(folders: list[Folder], asked_for: Sequence[str]) -> list[Folder]:
-    """Our variants are written for the pinned code, and join the user's own copy only by name."""
+    """Drop our variants from the user's own copy of a scheme, unless they are named."""
     first, *others = folders
     if first.tree != paths.data_root() or all(folder.only_adds for folder in others):
         return folders
@@ -84,7 +83,7 @@ def _fitting(folders: list[Folder], asked_for: Sequence[str]) -> list[Folder]:
 
 
 def _is_pinned(name: str, folders: dict[str, list[Folder]]) -> bool:
-    """The user's own copy of a standard takes the place of the pinned one."""
+    """Tell whether a scheme comes from the pinned PQClean: the user's own copy goes first."""
     return name in STANDARDS and all(folder.only_adds for folder in folders.get(name, ()))
 
 
@@ -111,12 +110,12 @@ def _scheme(folders: Sequence[Folder], known: Collection[str]) -> Catalog:
             message = f"{folder.directory}: the name is taken by {first.directory}; rename it"
             failures.append(Failure(folder.name, "", "discover", message))
     origin = "" if tree == paths.data_root() else str(first.directory)
-    catalog = assemble(parts, lambda scheme: replace(annotated(scheme), origin=origin))
+    catalog = assemble(parts, origin)
     return replace(catalog, failures=(*failures, *catalog.failures))
 
 
 def _orphans(folders: Sequence[Folder], known: Collection[str]) -> tuple[Failure, ...]:
-    """Variants in a directory that is named after no scheme."""
+    """Return a failure for each variant in a directory that is named after no scheme."""
     scheme = folders[0].name
     complaint = f"a variant belongs in a directory named after its scheme, and none is '{scheme}'."
     complaint += suggest(scheme, (name for name in known if name != scheme))
@@ -150,7 +149,7 @@ def _from_pqclean(
             message = f"{directory}: there is no META.yml; remove {tree.directory} to fetch it anew"
             catalogs.append(Catalog((), (Failure(name, "", "discover", message),)))
             continue
-        catalog = assemble(parts, lambda scheme: replace(annotated(scheme), origin=tree.source))
+        catalog = assemble(parts, tree.source)
         # Its code for other architectures would only add a line of "not applicable" to every run.
         for_us = (each for each in catalog.implementations if each.name not in ("avx2", "aesni"))
         catalogs.append(replace(catalog, implementations=tuple(for_us)))
@@ -158,7 +157,7 @@ def _from_pqclean(
 
 
 def _joined(catalogs: Iterable[Catalog]) -> Catalog:
-    """Our own schemes first."""
+    """Join catalogs in table order, our own schemes first."""
     parts = list(catalogs)
     implementations = sorted(
         (each for part in parts for each in part.implementations),
@@ -170,15 +169,15 @@ def _joined(catalogs: Iterable[Catalog]) -> Catalog:
 
 
 def _natural_order(name: str) -> list[str | int]:
-    """Sorts saber-9 before saber-10."""
+    """Return a key that sorts saber-9 before saber-10."""
     parts = re.split(r"(\d+)", name)
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]
 
 
 def groups_of(scheme: Scheme) -> tuple[str, ...]:
-    return tuple(
-        dict.fromkeys((*scheme.groups, *scheme.kind.groups, *standards.further_groups(scheme)))
-    )
+    """Return the groups besides "all" that select a scheme."""
+    paper = ("paper",) if "snova-r1" in scheme.groups else ()  # it sets these beside the standards
+    return tuple(dict.fromkeys((*scheme.groups, *scheme.kind.groups, *paper)))
 
 
 def schemes_chosen(
@@ -187,7 +186,7 @@ def schemes_chosen(
     names: Sequence[str],
     excluded: Sequence[str],
 ) -> set[str]:
-    """`unread` holds the groups of schemes that can be chosen but are not in the catalog."""
+    """Resolve names to schemes. `unread` has the groups of those that are not in the catalog."""
     members = dict.fromkeys((each.scheme for each in catalog.failures), tuple[str, ...]())
     members |= {each.scheme.name: groups_of(each.scheme) for each in catalog.implementations}
     known, advice = {**members, **unread}, "See pqv8 list."

@@ -14,12 +14,39 @@ from mupq.export.library import licences, with_library
 from mupq.export.sources import has_pqclean_names, own_files, pqclean_prefix
 
 _FOR_CPLUSPLUS = b"#ifdef __cplusplus\n%s\n#endif\n"
+_ISA = """\
+The compiler's target decides which Arm instructions are used, and the output is the same with
+each: `-march=armv8-a`, `-march=armv8-a+crypto` (AES, SHA-2) or `-march=armv8.2-a+crypto+sha3`.
+Choose the highest that all your CPUs have."""
+NO_AES_WARNING = """\
+A Raspberry Pi 3 or 4 has no AES instructions, but clang's `-mcpu=cortex-a72` and
+`-mcpu=cortex-a53` switch them on. Code that uses them then dies with an illegal instruction.
+Use `-march=armv8-a -mtune=cortex-a72` there."""
+_KAT = f"""\
+A compiler can miscompile cryptographic code so that round trips still work. Run the known-answer
+test (KAT) whenever the compiler or its flags change, with your own in place of `cc -O3`:
+
+```sh
+sh {SCRIPT} cc -O3
+```
+
+It exits with 0 only if the answer is the expected one and a changed input is noticed. With a cross
+compiler, add `-static` and put `RUN=qemu-aarch64` before the command, or put `RUN=true` there and
+copy `{FOLDER}/kat` to the board. It needs a 64-bit CPU. The RNG in `{FOLDER}/` is
+predictable, so keep that folder out of your own build."""
+_STACK_ADVICE = """\
+Other compilers and flags need other amounts, and the KAT prints those of your build. Keys, messages
+and the heap are not counted. Give each thread that and a margin: musl's default is 128 KiB."""
+_RANDOMNESS = """\
+`randombytes.c` is the operating system's RNG. Leave it out to supply your own
+`int randombytes(uint8_t *out, size_t size)`, which returns 0 on success. When you link several
+exported folders into one program, keep one `randombytes.c`."""
 
 
 def flat_contents(
     implementation: Implementation, note: Callable[[str], None] = lambda _: None
 ) -> dict[str, bytes]:
-    """The folder's files, by path. `note` is told if the KAT was run and did not succeed."""
+    """Return the folder's files by path. `note` is told if the KAT was run and did not pass."""
     prefix, api_prefix = implementation.namespace, implementation.api_prefix
     if has_pqclean_names(implementation):
         prefix = api_prefix = pqclean_prefix(implementation)
@@ -27,21 +54,21 @@ def flat_contents(
     files["api.h"] = _with_c_linkage(files["api.h"])
     files |= licences(implementation)
     facts = find_facts(implementation, files, api_prefix)
-    if facts.problem:
-        note(f"The known-answer test of {implementation.label} has not passed: {facts.problem}")
-    files["README.md"] = readme(implementation, files, api_prefix, facts).encode()
+    if facts.error:
+        note(f"The KAT of {implementation.label} has not passed: {facts.error}")
+    files["README.md"] = _readme(implementation, files, api_prefix, facts).encode()
     return files | kat_files(implementation, files, api_prefix, facts)
 
 
 def _with_c_linkage(header: bytes) -> bytes:
-    """Other people's headers seldom provide for C++."""
+    """Wrap a header in extern "C", unless it provides for C++ itself."""
     if b"__cplusplus" in header:
         return header
     return _FOR_CPLUSPLUS % b'extern "C" {' + header + b"\n" + _FOR_CPLUSPLUS % b"}"
 
 
 def write(files: Mapping[str, bytes], directory: Path, overwrite: bool = False) -> None:
-    """Write nothing at all if that would replace a file that differs, unless told to."""
+    """Write the files, or none if one would replace a file that differs without `overwrite`."""
     folders = sorted({directory, *((directory / name).parent for name in files)})
     for folder in filter(Path.exists, folders):
         if not folder.is_dir():
@@ -70,40 +97,7 @@ def write(files: Mapping[str, bytes], directory: Path, overwrite: bool = False) 
             Path(drafts, name).replace(directory / name)
 
 
-_ISA = """\
-The compiler's target decides which Arm instructions are used, and the output is the same with
-each: `-march=armv8-a`, `-march=armv8-a+crypto` (AES, SHA-2) or `-march=armv8.2-a+crypto+sha3`.
-Choose the highest that all your CPUs have."""
-
-NO_AES_WARNING = """\
-A Raspberry Pi 3 or 4 has no AES instructions, but clang's `-mcpu=cortex-a72` and
-`-mcpu=cortex-a53` switch them on. Code that uses them then dies with an illegal instruction.
-Use `-march=armv8-a -mtune=cortex-a72` there."""
-
-_KAT = f"""\
-A compiler can miscompile cryptographic code so that round trips still work. Run the known-answer
-test (KAT) whenever the compiler or its flags change, with your own in place of `cc -O3`:
-
-```sh
-sh {SCRIPT} cc -O3
-```
-
-It exits with 0 only if the answer is the expected one and a changed input is noticed. With a cross
-compiler, add `-static` and put `RUN=qemu-aarch64` before the command, or put `RUN=true` there and
-copy `{FOLDER}/kat` to the board. It needs a 64-bit CPU. The generator in `{FOLDER}/` is
-predictable, so keep that folder out of your own build."""
-
-_STACK_ADVICE = """\
-Other compilers and flags need other amounts, and the KAT prints those of your build. Keys, messages
-and the heap are not counted. Give each thread that and a margin: musl's default is 128 KiB."""
-
-_RANDOMNESS = """\
-`randombytes.c` is the operating system's generator. Leave it out to supply your own
-`int randombytes(uint8_t *out, size_t size)`, which returns 0 on success. When you link several
-exported folders into one program, keep one `randombytes.c`."""
-
-
-def readme(
+def _readme(
     implementation: Implementation, names: Collection[str], api_prefix: str, facts: Facts
 ) -> str:
     scheme = implementation.scheme
@@ -125,7 +119,7 @@ def readme(
         "## Known-answer test",
         _KAT,
         _expected_answer(facts),
-        facts.problem and f"**The KAT did not pass during the export:** {facts.problem}",
+        facts.error and f"**The KAT did not pass during the export:** {facts.error}",
         "## Stack",
         _stack(facts),
         _STACK_ADVICE,
@@ -144,7 +138,7 @@ def _expected_answer(facts: Facts) -> str:
         )
     records = "record" if facts.records == 1 else f"{facts.records} records"
     text = (
-        f"The KAT takes the SHA-256 of the first {records} of NIST's known-answer file. "
+        f"The KAT takes the SHA-256 of the first {records} of NIST's KAT file. "
         f"The expected digest is {facts.source}."
     )
     if facts.computed_by:

@@ -1,4 +1,4 @@
-/* A known-answer test (KAT): makes the first records of NIST's known-answer file and compares their
+/* A known-answer test (KAT): makes the first records of NIST's KAT file and compares their
  * SHA-256 with the one in expected.c. It also measures the stack of each operation.
  *
  * Exit status: 0 for the expected answer, 1 for a failure, 2 if no answer is known.
@@ -34,7 +34,7 @@ static const struct kem_api *const kem = &harness_scheme.kem;
 static uint8_t *pk, *sk, *sent, *wire, *received;
 static size_t sent_bytes, wire_bytes, received_bytes;
 static size_t count; /* of the records so far */
-static size_t most_stack[OPERATIONS];
+static size_t max_stack[OPERATIONS];
 static char report[80];
 
 /* The transcript reports its digest through this. */
@@ -82,8 +82,8 @@ static int run(size_t operation) {
     }
     int status = 0;
     size_t used = harness_stack_use(function, &status);
-    if (used > most_stack[operation]) {
-        most_stack[operation] = used;
+    if (used > max_stack[operation]) {
+        max_stack[operation] = used;
     }
     return status;
 }
@@ -197,7 +197,7 @@ int main(void) {
     next_record();
     (void)harness_call_on_large_stack(later_records);
     for (size_t i = 0; i < OPERATIONS; i++) {
-        printf("stack %s %zu bytes\n", harness_scheme.kind->operations[i].name, most_stack[i]);
+        printf("stack %s %zu bytes\n", harness_scheme.kind->operations[i].name, max_stack[i]);
     }
     harness_transcript_report();
     puts(report);

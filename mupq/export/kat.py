@@ -1,6 +1,6 @@
 """An export's known-answer test (KAT): its files, its expected answer, and the stack it reports.
 
-kat.c is its main program. The generator, the hash, the stack and the adapter are the harness's.
+kat.c is its main program. The DRBG, the hash, the stack and the adapter are the harness's.
 """
 
 import json
@@ -45,7 +45,7 @@ rm -f "$kat/kat"
 exec $RUN "$kat/kat"
 """
 _EXPECTED = """\
-/* The SHA-256 of so many records of NIST's known-answer file, and where it comes from. */
+/* The SHA-256 of so many records of NIST's KAT file, and where it comes from. */
 #include <stddef.h>
 
 const size_t kat_records = {records};
@@ -63,7 +63,7 @@ class Facts:
     computed_by: str = ""  # the build that gave the digest; empty for a stored one
     stack: Mapping[str, int] | None = None  # bytes, by operation
     stack_build: str = ""
-    problem: str = ""  # why a run during the export told nothing
+    error: str = ""  # why a run during the export told nothing
 
     @property
     def source(self) -> str:
@@ -85,7 +85,7 @@ def find_facts(implementation: Implementation, files: Mapping[str, bytes], prefi
         kat = kat_files(implementation, files, prefix, facts)
         digest, stack = _run(configuration, {**files, **kat}, bool(facts.digest))
     except MupqError as error:
-        return replace(facts, problem=str(error))
+        return replace(facts, error=str(error))
     toolchain = configuration.toolchain
     build = f"{toolchain.version} for {toolchain.machine} with `{shlex.join(configuration.cflags)}`"
     facts = replace(facts, stack=stack, stack_build=build)
@@ -95,7 +95,7 @@ def find_facts(implementation: Implementation, files: Mapping[str, bytes], prefi
 def kat_files(
     implementation: Implementation, files: Mapping[str, bytes], prefix: str, facts: Facts
 ) -> dict[str, bytes]:
-    """The subfolder's files, by their paths in the export. `prefix` is that of api.h's names."""
+    """Return the subfolder's files by path. `prefix` is that of api.h's names."""
     common = paths.common_dir()
     adapter = implementation.scheme.kind.adapter
     wanted = [Path(__file__).with_name("kat.c"), adapter]
@@ -124,7 +124,7 @@ def kat_files(
 
 
 def _with_published_stack(implementation: Implementation, facts: Facts) -> Facts:
-    """Only for the code that pqv8 brings or fetches: a user's may have the same name."""
+    """Add the published stack figures, unless it is a user's code that has the same name."""
     path, scheme = paths.data_root() / PUBLISHED_RUN, implementation.scheme
     homes = (paths.data_root() / scheme.kind.directory, paths.cache_dir())
     if not (path.exists() and any(map(implementation.directory.is_relative_to, homes))):
@@ -142,7 +142,7 @@ def _with_published_stack(implementation: Implementation, facts: Facts) -> Facts
 def _run(
     configuration: Configuration, files: Mapping[str, bytes], has_digest: bool
 ) -> tuple[str, dict[str, int]]:
-    """The digest and the stack that the KAT prints. Raises unless they can be relied on."""
+    """Build and run the KAT, and return its digest and stack. Raise unless they are reliable."""
     compiler = [*configuration.toolchain.cc, *configuration.cflags, *configuration.ldflags]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -156,8 +156,8 @@ def _run(
             check=False,
         )
         if built.returncode != 0:
-            said = built.stderr.decode(errors="replace").replace(f"{name}/", "").splitlines()
-            cause = next((line for line in said if re.search("error|undefined", line)), "")
+            lines = built.stderr.decode(errors="replace").replace(f"{name}/", "").splitlines()
+            cause = next((line for line in lines if re.search("error|undefined", line)), "")
             raise MupqError(f"it did not build: {cause}")
         connection = connect(configuration.target, TIMEOUT_SECONDS)
         try:

@@ -5,11 +5,11 @@ All ISA tiers are kept, since the user chooses one only when compiling.
 """
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from mupq import paths
-from mupq.discover import Implementation
+from mupq.discover import Implementation, csource
 from mupq.discover.model import SOURCE_SUFFIXES
 
 _CONFIG = """\
@@ -35,7 +35,7 @@ def with_library(
     prefix: str,
     provided: Collection[str] = (),
 ) -> dict[str, bytes]:
-    """The implementation's files and what they need, except for the `provided` headers."""
+    """Return the implementation's files and what they need, but for the `provided` headers."""
     common = paths.common_dir()
     needed = common_files(implementation.files, common, provided)
     files = {file.name: file.read_bytes() for file in needed}
@@ -48,7 +48,10 @@ def with_library(
         files["rng.h"] = (common / "harness/nist/rng.h").read_bytes().replace(b"../", b"")
         files["randombytes.h"] = (common / "randombytes.h").read_bytes()
     if "randombytes.h" not in provided:
-        files["randombytes.c"] = _generator("randombytes.h" in files)
+        rng = (common / "randombytes.c").read_bytes()
+        if "randombytes.h" not in files:  # Other people's headers declare it, with other types.
+            rng = rng.replace(b'"randombytes.h"', b"<stdint.h>")
+        files["randombytes.c"] = rng
     files |= own
 
     for file in needed:
@@ -60,19 +63,8 @@ def with_library(
     return files
 
 
-def _generator(with_header: bool) -> bytes:
-    """Other people's code declares randombytes in headers of its own, with other types."""
-    source = (paths.common_dir() / "randombytes.c").read_bytes()
-    return source if with_header else source.replace(b'"randombytes.h"', b"<stdint.h>")
-
-
-_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w+)[ \t]*(.*)", re.MULTILINE)
-_COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
-_CONDITIONALS = ("if", "ifdef", "ifndef")
-
-
 def common_files(own: Sequence[Path], common: Path, provided: Collection[str] = ()) -> list[Path]:
-    """`own` are the implementation's files. One of them hides a common file of the same name.
+    """List the files of `common` that `own` need. One of `own` hides a file of the same name.
 
     A `provided` header comes from elsewhere, so neither it nor what it needs is listed.
     """
@@ -96,13 +88,13 @@ def common_files(own: Sequence[Path], common: Path, provided: Collection[str] = 
             library[name] = common / name
         if name in library and name not in needed and name not in provided:
             needed[name] = library[name]
-            wanted += [*_includes(library[name], {}), *sources.get(name, [])]
+            wanted += [*csource.includes(library[name], {}), *sources.get(name, [])]
     return sorted(needed.values())
 
 
 def included_by(own: Sequence[Path]) -> set[str]:
-    parameters = _parameters(own)
-    return {name for file in own for name in _includes(file, parameters)}
+    known = next((csource.switches(file) for file in own if file.name == "params.h"), {})
+    return {name for file in own for name in csource.includes(file, known)}
 
 
 def _header_of(source: Path, headers: Collection[str]) -> str | None:
@@ -110,36 +102,8 @@ def _header_of(source: Path, headers: Collection[str]) -> str | None:
     return f"{max(owners, key=len)}.h" if owners else None
 
 
-def _parameters(own: Sequence[Path]) -> dict[str, bool]:
-    """The switches in params.h, provided that nothing but its include guard is conditional."""
-    lines = [line for file in own if file.name == "params.h" for line in _directives(file)]
-    if sum(word in _CONDITIONALS for word, _ in lines) > 1:
-        return {}
-    definitions = (re.fullmatch(r"(\w+)\s+([01])", rest) for w, rest in lines if w == "define")
-    return {match[1]: match[2] == "1" for match in definitions if match}
-
-
-def _includes(file: Path, parameters: Mapping[str, bool]) -> Iterator[str]:
-    """Every included name, except in a branch that '#if PARAMETER' rules out."""
-    branches: list[bool | None] = []  # whether each open branch is taken; None if unknown
-    for word, rest in _directives(file):
-        if word in _CONDITIONALS:
-            branches.append(parameters.get(rest) if word == "if" else None)
-        elif word in ("elif", "else") and branches:
-            branches[-1] = False if branches[-1] else None
-        elif word == "endif" and branches:
-            branches.pop()
-        elif word == "include" and False not in branches:
-            yield rest.strip('"<>')
-
-
-def _directives(file: Path) -> list[tuple[str, str]]:
-    text = _COMMENT.sub("", file.read_text(encoding="utf-8-sig", errors="replace"))
-    return [(word, rest.strip()) for word, rest in _DIRECTIVE.findall(text)]
-
-
 def licences(implementation: Implementation) -> dict[str, bytes]:
-    """Ours as LICENSE, and those of the scheme and of each base under longer names."""
+    """Return our licence as LICENSE, and the scheme's and each base's under longer names."""
     directories = [implementation.scheme.directory]
     directories += [each.directory for each in implementation.lineage]
     return {"LICENSE": (paths.data_root() / "LICENSE").read_bytes()} | {

@@ -16,8 +16,8 @@ from mupq.export.library import included_by, licences, with_library
 from mupq.export.sources import has_our_names, has_pqclean_names, own_files, pqclean_prefix
 
 _IN_THE_TREE = ("fips202.h", "sha2.h", "aes.h", "randombytes.h", "compat.h", "crypto_declassify.h")
-# The tree has no such streams. Portable code gets them from the tree's AES and SHAKE. Tuned code
-# asks for a few blocks at a time and counts on the Arm instructions, so it brings ours.
+# The tree has no such streams. Portable code gets compatibility headers over the tree's AES and
+# SHAKE. Tuned code asks for few blocks at a time and needs the Arm instructions, so it brings ours.
 COMPAT_HEADERS = Path(__file__).with_name("compat")
 
 # PQClean's test programs define the plain names themselves; mupq's expect them from api.h.
@@ -43,7 +43,7 @@ _RULE = "\n%.o: %{suffix} $(HEADERS)\n\t$(CC) $(CFLAGS) -c -o $@ $<\n"
 
 
 def pqclean_contents(implementation: Implementation) -> dict[str, bytes]:
-    """The files of the implementation's directory, by name."""
+    """Return the files of the implementation's directory, by name."""
     if not has_our_names(implementation) and not has_pqclean_names(implementation):
         raise MupqError("its api.h lacks the namespaced names that PQClean needs; use the flat one")
     if not implementation.scheme.lengths:
@@ -61,7 +61,7 @@ def pqclean_contents(implementation: Implementation) -> dict[str, bytes]:
 
 
 def pqclean_meta(implementation: Implementation, path: Path) -> bytes:
-    """A new META.yml, or the one at the path with this implementation added and nothing lost."""
+    """Return a new META.yml, or the one at the path with this implementation added."""
     entry: dict[str, object] = {"name": implementation.name, "version": f"pqv8 {__version__}"}
     if implementation.requirements:
         entry["supported_platforms"] = list(map(_platform, implementation.requirements))
@@ -95,7 +95,7 @@ def _existing_meta(implementation: Implementation, path: Path) -> str:
 
 
 def _new_meta(implementation: Implementation) -> str:
-    """PQClean refuses keys that it does not know, so the security status is a comment."""
+    """Write a META.yml. The security status is a comment, since PQClean refuses unknown keys."""
     scheme = implementation.scheme
     remarks = [scheme.specification]
     if scheme.security.status not in ("ok", "unknown"):
@@ -125,7 +125,7 @@ def _makefile(implementation: Implementation, names: Collection[str]) -> bytes:
     scheme, remarks = implementation.scheme, []
     if "nistkat-sha256" in scheme.digests:
         remarks += [
-            "The tree has the known-answer test. In PQClean, this builds bin/nistkat_*, whose",
+            "The tree has the KAT. In PQClean, this builds bin/nistkat_*, whose",
             "output must have the nistkat-sha256 of ../META.yml:",
             f"    make -C test TYPE={scheme.kind.name} SCHEME={scheme.name} "
             f"IMPLEMENTATION={implementation.name} nistkat",

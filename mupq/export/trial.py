@@ -36,7 +36,7 @@ def configuration_for(implementation: Implementation) -> Configuration:
 
 
 def defined_symbols(configuration: Configuration, files: Mapping[str, bytes]) -> set[str]:
-    """The global symbols of the folder, by their names in C. Raises if it does not link."""
+    """Compile and link the files, and return their global symbols by their names in C."""
     sources = [name for name in files if name.endswith(SOURCE_SUFFIXES)]
     objects = {name: str(Path(name).with_suffix(".o")) for name in sources}
     if clash := [name for name in sources if list(objects.values()).count(objects[name]) > 1]:
@@ -62,6 +62,6 @@ def _run(command: list[str], folder: Path, purpose: str) -> None:
         command, cwd=folder, capture_output=True, text=True, errors="replace", check=False
     )
     if done.returncode != 0:
-        words = "\n".join(done.stderr.strip().splitlines()[:_LINES_OF_AN_ERROR])
-        words = tool_failure(command[0], done.returncode, words)
-        raise MupqError(f"its files do not {purpose} in a folder by themselves:\n{words}")
+        output = "\n".join(done.stderr.strip().splitlines()[:_LINES_OF_AN_ERROR])
+        output = tool_failure(command[0], done.returncode, output)
+        raise MupqError(f"its files do not {purpose} in a folder by themselves:\n{output}")

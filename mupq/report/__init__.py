@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mupq.report.model import Section
 from mupq.report.notes import caveats, governor_advice, notes
-from mupq.report.tables import tables, tables_across
+from mupq.report.tables import tables
 from mupq.report.text import markdown, show
 from mupq.report.view import Choice, View, view_of, views
 from mupq.store import Run
@@ -23,20 +23,18 @@ __all__ = [
 
 
 def document(seen: Sequence[View]) -> list[Section]:
-    """Tables that can each be copied alone, with their notes; then each run's method in full."""
-    if len(seen) == 1:
-        return [*tables(seen[0]), *notes(seen[0].run, seen[0].whole)]
+    """Return the full report: tables that each stand alone, then each run's method."""
     methods = (
-        replace(section, title=f"{section.title}: {view.label}")
+        replace(section, title=f"{section.title}: {view.label}") if len(seen) > 1 else section
         for view in seen
         for section in notes(view.run, view.whole)
     )
-    return [*tables_across(seen), *methods]
+    return [*tables(seen), *methods]
 
 
 def sections(run: Run) -> list[Section]:
-    """The shorter form that ends a measurement, where the method is given once."""
-    return [*(replace(table, notes=()) for table in tables(view_of(run))), *notes(run)]
+    """Return the shorter report that ends a benchmark: no footnotes, and the method once."""
+    return [*(replace(table, notes=()) for table in tables([view_of(run)])), *notes(run)]
 
 
 def print_tables(run: Run) -> None:

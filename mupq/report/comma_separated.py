@@ -5,9 +5,9 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 
 from mupq.report.model import keys
-from mupq.report.notes import has_sagged, lowest_steady_pace
+from mupq.report.notes import throttled
 from mupq.report.view import View, hashing_percent, summarise
-from mupq.store import Result, Run
+from mupq.store import Result, run_conditions
 
 _FIGURES = ("median", "q1", "q3", "mean")
 _MEMORY = ("stack_bytes", "text_bytes", "data_bytes", "bss_bytes")
@@ -17,7 +17,7 @@ _CORE = ("core", "core_type", "counter_scope", "governor", "clock_sagged", "medi
 
 
 def comma_separated(seen: Sequence[View]) -> str:
-    """With several units, each has figure columns of its own, so that no column holds two."""
+    """Write the runs as CSV. Each unit has its own columns of figures, so that none holds two."""
     sizes = keys(result.sizes for view in seen for result in view.run.results)
     units = list(dict.fromkeys(view.run.counter.unit for view in seen))
     figures = list(_FIGURES)
@@ -37,46 +37,36 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
 
 
 def _rows(view: View, sizes: Sequence[str], units: Sequence[str]) -> Iterator[list[object]]:
-    run, steady_pace = view.run, lowest_steady_pace(view.whole)
+    run, conditions, slowed = view.run, run_conditions(view.run), throttled(view.whole)
+    method = [conditions["board"], "yes" if conditions["emulation"] else "no"]
+    method += [conditions["counter"], conditions["compiler"], " ".join(run.toolchain.flags)]
+    method += [conditions["message length"], conditions["source revision"]]
     for result in run.results:
-        code = result.code_size
+        code, state = result.code_size, result.core_state
         for operation in keys((result.speed, result.stack, result.hashing)) or [""]:
+            retired = result.instructions.get(operation)
             row: list[object] = [result.scheme, result.implementation, operation, run.counter.unit]
             row += _speed(view, result, operation, units)
             row += [hashing_percent(result, operation), result.stack.get(operation)]
             row += [code.text, code.data, code.bss] if code else [None] * 3
-            row += [*map(result.sizes.get, sizes), result.level, result.security]
-            row += [result.symmetric, *_method(run)]
-            row += [result.kind, result.checked_by, result.origin, result.base]
-            row += [" ".join(result.own_symmetric), *_core(run, result, operation, steady_pace)]
-            yield [*row, run.started]
+            row += [*map(result.sizes.get, sizes), result.level, result.security, result.symmetric]
+            row += [*method, result.kind, result.checked_by, result.origin, result.base]
+            row += [" ".join(result.own_symmetric), state.core, conditions["core type"]]
+            row += [conditions["counter scope"], state.governor]
+            row += [("yes" if result.label in slowed else "no") if state.pace else None]
+            yield [*row, summarise(retired)[0] if retired else None, run.started]
 
 
 def _speed(view: View, result: Result, operation: str, units: Sequence[str]) -> list[object]:
     blank = [None] * len(_FIGURES)
-    if not result.speed.get(operation):
+    if not (samples := result.speed.get(operation)):
         return [None, *blank * len(units), None, None]
-    s = summarise(result.speed[operation])
-    figures = [s.median, s.lower_quartile, s.upper_quartile, s.mean]
-    cells: list[object] = [s.n]
+    cells: list[object] = [len(samples)]
     for unit in units:
-        cells += figures if unit == view.run.counter.unit else blank
+        cells += summarise(samples) if unit == view.run.counter.unit else blank
     baseline = view.baseline_of(result)
     name = baseline and (view.baseline or baseline.implementation)
     return [*cells, name, view.speed_up(result, operation)]
-
-
-def _method(run: Run) -> list[object]:
-    machine, toolchain = run.machine, run.toolchain
-    where = [machine.board, "yes" if machine.emulated else "no", run.counter.name]
-    return [*where, toolchain.version, " ".join(toolchain.flags), run.message_bytes, run.revision]
-
-
-def _core(run: Run, result: Result, operation: str, steady_pace: float) -> list[object]:
-    state, retired = result.core_state, result.instructions.get(operation)
-    sagged = ("yes" if has_sagged(result, steady_pace) else "no") if state.pace else None
-    where = [state.core, run.machine.core_type, run.counter.scope, state.governor, sagged]
-    return [*where, summarise(retired).median if retired else None]
 
 
 def _cell(value: object) -> object:

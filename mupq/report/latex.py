@@ -29,9 +29,9 @@ _ACCENTS = {"\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0308"
 
 # A float cannot break across pages, and longtable does not work in two columns.
 _PAGE_LINES = 54
-_FEWEST_ROWS = 12
+_MIN_ROWS = 12
 _NOTE_WIDTH = 135  # characters in a line
-_MOST_GROUPED_COLUMNS = 9
+_MAX_GROUPED_COLUMNS = 9
 
 
 def latex(sections: Iterable[Section]) -> str:
@@ -50,17 +50,17 @@ def latex(sections: Iterable[Section]) -> str:
 
 
 def _parts(table: Table) -> list[Table]:
-    """Pieces that fit a page. Each has its headings and notes."""
+    """Split a table into pieces that fit a page, each with its headings and notes."""
     note_lines = sum(1 + len(note) // _NOTE_WIDTH for note in table.notes)
-    most_rows = max(_FEWEST_ROWS, _PAGE_LINES - note_lines)
+    max_rows = max(_MIN_ROWS, _PAGE_LINES - note_lines)
     parts = [
         replace(
             table,
             columns=tuple(table.columns[i] for i in kept),
-            rows=tuple(tuple(row[i] for i in kept) for row in table.rows[top : top + most_rows]),
+            rows=tuple(tuple(row[i] for i in kept) for row in table.rows[top : top + max_rows]),
         )
         for kept in _column_sets(table)
-        for top in range(0, len(table.rows), most_rows)
+        for top in range(0, len(table.rows), max_rows)
     ]
     if len(parts) == 1:
         return parts
@@ -71,11 +71,11 @@ def _parts(table: Table) -> list[Table]:
 
 
 def _column_sets(table: Table) -> Iterator[list[int]]:
-    """The columns outside any group, with as many whole groups as stay legible."""
+    """Yield each piece's columns: the ungrouped ones, and as many groups as stay legible."""
     fixed = [index for index, column in enumerate(table.columns) if not column.group]
     taken: list[int] = []
     for group, indices in column_groups(table.columns):
-        if group and taken and len(taken) + len(indices) > _MOST_GROUPED_COLUMNS:
+        if group and taken and len(taken) + len(indices) > _MAX_GROUPED_COLUMNS:
             yield sorted(fixed + taken)
             taken = []
         taken += indices if group else ()

@@ -36,10 +36,18 @@ class Notes:
 
 
 Section = Table | Notes
+SCHEME = Column("scheme", numeric=False)
+NAME_COLUMNS = (SCHEME, Column("implementation", numeric=False))
+
+
+def note_sections(lines: Mapping[str, Iterable[str]]) -> list[Notes]:
+    """Return a section for each title that has any lines."""
+    sections = (Notes(title, tuple(its)) for title, its in lines.items())
+    return [section for section in sections if section.lines]
 
 
 def column_groups(columns: Sequence[Column]) -> list[tuple[str, list[int]]]:
-    """Each group's heading, which may be empty, and the indices of its columns."""
+    """Return each group's heading, which may be empty, and the indices of its columns."""
     grouped = groupby(range(len(columns)), key=lambda index: columns[index].group)
     return [(name, list(indices)) for name, indices in grouped]
 
@@ -49,7 +57,7 @@ def one_line(text: str) -> str:
 
 
 def marked(scheme: str, security: str) -> str:
-    """The scheme's name, with a mark if its security is in doubt."""
+    """Return the scheme's name, with a mark if published attacks affect it."""
     return f"{scheme} {WEAK_MARK}" if is_weak(security) else scheme
 
 
@@ -57,20 +65,16 @@ def is_weak(security: str) -> bool:
     return security not in ("ok", "unknown", "")
 
 
-SCHEME = Column("scheme", numeric=False)
-WHO = (SCHEME, Column("implementation", numeric=False))
-
-
-def keys(mappings: Iterable[Mapping[str, object]]) -> list[str]:
-    """Every key, in order of first appearance."""
+def keys(mappings: Iterable[Iterable[str]]) -> list[str]:
+    """Return every key once, in order of first appearance."""
     return list(dict.fromkeys(key for mapping in mappings for key in mapping))
 
 
-def who(result: Result) -> tuple[str, str]:
+def name_cells(result: Result) -> tuple[str, str]:
     return marked(result.scheme, result.security), result.implementation
 
 
-def whole(figure: float | None) -> str:
+def integer(figure: float | None) -> str:
     return NO_FIGURE if figure is None else f"{round(figure):,}"
 
 
@@ -87,6 +91,6 @@ def percent(figure: float | None) -> str:
 
 
 def size(result: Result, name: str) -> str:
-    most = result.sizes.get(name)
-    varies = name == "signature" and result.signature_seen not in (None, most)
-    return f"{'up to ' if varies else ''}{whole(most)}"
+    maximum = result.sizes.get(name)
+    varies = name == "signature" and result.signature_seen not in (None, maximum)
+    return f"{'up to ' if varies else ''}{integer(maximum)}"

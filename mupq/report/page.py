@@ -10,7 +10,7 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inl
 
 
 def page(title: str, sections: Sequence[Section], plots: Sequence[tuple[str, str]]) -> str:
-    """Each plot is its title and its SVG element."""
+    """Return the HTML page. Each plot is given as its title and its SVG element."""
     parts = [(each.title, _table(each)) for each in sections if isinstance(each, Table)]
     parts += [(name, f"<figure>{svg}</figure>") for name, svg in plots]
     parts += [(each.title, _list(each.lines)) for each in sections if isinstance(each, Notes)]

@@ -10,7 +10,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from mupq.errors import MupqError
-from mupq.report.model import is_weak, keys, who
+from mupq.kinds import DEFAULT_KIND, stored_kind
+from mupq.report.model import is_weak, keys, name_cells
 from mupq.report.sheet import (
     COLOURS,
     MARGIN,
@@ -25,33 +26,46 @@ from mupq.report.sheet import (
     styled,
     text_width,
 )
-from mupq.report.tables import SENT
-from mupq.report.view import View, by_kind
+from mupq.report.view import View, by_kind, transmitted
 from mupq.store import Result
 
 SUFFIXES = ("svg", "pdf", "png")
+_GAP = 12
+_MAX_PANELS = 4  # side by side
+_HEADINGS = 24
+_LEFT, _ABOVE, _BELOW = 44, 16, 28
+_PANEL_WIDTH = WIDTH - MARGIN - _LEFT
+_NAME_SIZE = 5.8
+_CELL = 1.5  # the side of a square in the map of what is taken
+_BINS = 140
+_SPREAD_HEADINGS = 14
+_COUNTS = 34  # the width of the column of n
+_MIN_BAR, _MAX_BAR = 0.14, 0.86  # of a row
+_SPREAD_EXPLANATION = (
+    "A histogram for each scheme's fastest implementation. The smallest bars are enlarged, so that "
+    "one retry shows. The triangle is the mean."
+)
 
 
 def of(seen: Sequence[View]) -> Iterator[Sheet]:
-    """Each run has plots of its own, so no axis holds two units. One without data is left out."""
+    """Draw each run's plots apart, so that no axis holds two units. Skip those without data."""
     if not find_spec("matplotlib"):
         raise MupqError("plots need matplotlib. Run 'make setup', or: pip install matplotlib")
 
     for place, view in enumerate(seen, 1):
         run = f"-{place}-{view.run.machine.board}" if len(seen) > 1 else ""
-        for suffix, [part] in by_kind([view]):
-            kind = part.run.results[0].kind
-            for draw in (speed_ups, cost_against_size, signing_cost):
+        for kind, suffix, [part] in by_kind([view]):
+            for draw in (speed_ups, cost_against_size, cost_spread):
                 with styled():
                     sheet = draw(part, f"{suffix}: {view.label}")
                 if sheet:
-                    ending = ("" if kind == "sign" else f"-{kind}") + run
+                    ending = ("" if kind is DEFAULT_KIND else f"-{kind.name}") + run
                     sheet.name += re.sub(r"[^A-Za-z0-9+_-]", "_", ending)[:100]
                     yield sheet
 
 
 def inline(sheets: Iterable[Sheet]) -> list[tuple[str, str]]:
-    """Each plot's title and SVG element."""
+    """Return each plot's title and SVG element."""
     return [(sheet.title, "<svg" + sheet.svg().partition("<svg")[2]) for sheet in sheets]
 
 
@@ -67,54 +81,48 @@ def write(
     return written
 
 
-_GAP = 12
-_HEADINGS = 24
-
-
 def speed_ups(view: View, about: str) -> Sheet | None:
+    """Plot the speed-ups: a row for each parameter set, a panel for each operation."""
     operations = keys(each.speed for each in view.run.results)
     rows: dict[str, int] = {}
     points: dict[str, dict[str, list[tuple[float, int]]]] = {}  # by implementation and operation
     for result in view.run.results:
         for operation in operations if view.baseline_of(result) is not result else ():
             if ratio := view.speed_up(result, operation):
-                row = rows.setdefault(who(result)[0], len(rows))
+                row = rows.setdefault(name_cells(result)[0], len(rows))
                 its_points = points.setdefault(result.implementation, {})
                 its_points.setdefault(operation, []).append((ratio, row))
     if not rows:
         return None
 
     legend = sorted(points)
-    title = f"Speed-up over {view.baseline_name()} in {view.run.counter.unit}{about}"
+    title = f"Speed-up of medians over {view.baseline_name()} in {view.run.counter.unit}{about}"
     explanation = "Each point is the baseline's median over the implementation's, on a log scale."
-    body = _HEADINGS + len(rows) * ROW + 20
+    band, panels = _HEADINGS + len(rows) * ROW + 20, min(len(operations), _MAX_PANELS)
+    body = band * math.ceil(len(operations) / panels)
     sheet = Sheet("speed-up", title, view, body, legend, explanation)
-    names, top = [short(name) for name in rows], sheet.top + _HEADINGS
+    names = [short(name) for name in rows]
     left = MARGIN + max(map(text_width, names)) + 6
-    sheet.row_names(left - 5, top, names)
 
     ratios = [1.0, *(x for each in points.values() for some in each.values() for x, _ in some)]
     spare = max(max(ratios) / min(ratios), 4) ** 0.07
     low, high = min(ratios) / spare, max(ratios) * spare
-    width = (WIDTH - MARGIN - left + _GAP) / len(operations) - _GAP
+    width = (WIDTH - MARGIN - left + _GAP) / panels - _GAP
     for panel, operation in enumerate(operations):
-        x = left + panel * (width + _GAP)
+        x = left + panel % panels * (width + _GAP)
+        top = sheet.top + _HEADINGS + panel // panels * band
+        if x == left:
+            sheet.row_names(left - 5, top, names)
         axes = sheet.row_axes(x, top, width, len(rows))
         heading = top - (19 if len(rows) > 25 else 9)
         sheet.text(x + width / 2, heading, short(operation), ha="center", weight="bold")
         axes.set(xscale="log", xlim=(low, high))
-        log_ticks(axes.xaxis, low, high, most=6, suffix="x")
+        log_ticks(axes.xaxis, low, high, max_ticks=6, suffix="x")
         axes.axvline(1, color=QUIET, linewidth=0.7)
         for index, implementation in enumerate(legend):
             if some := points[implementation].get(operation):
                 axes.plot(*zip(*some, strict=True), **series(index))
     return sheet
-
-
-_LEFT, _ABOVE, _BELOW = 44, 16, 28
-_PANEL_WIDTH = WIDTH - MARGIN - _LEFT
-_NAME_SIZE = 5.8
-_CELL = 1.5  # the side of a square in the map of what is taken
 
 
 @dataclass(frozen=True)
@@ -125,6 +133,7 @@ class _Point:
 
 
 def cost_against_size(view: View, about: str, operations: Sequence[str] = ()) -> Sheet | None:
+    """Plot each operation's cost against the bytes that are transmitted."""
     results = view.run.results
     panels = {
         operation: points
@@ -134,7 +143,7 @@ def cost_against_size(view: View, about: str, operations: Sequence[str] = ()) ->
     if not panels:
         return None
     families = list(dict.fromkeys(_family(p.result) for each in panels.values() for p in each))
-    sent = " + ".join(n.replace("-", " ") for n in keys(r.sizes for r in results) if n in SENT)
+    sent = " + ".join(n.replace("-", " ") for n in keys(map(transmitted, results)))
     height = 230 if max(map(len, panels.values())) > 25 else 150
     explanation = (
         "Each point is the median of a scheme's fastest implementation, on log scales. Names are "
@@ -157,12 +166,12 @@ def _points(view: View, operation: str) -> list[_Point]:
     return [
         _Point(result, size, median)
         for result, median in fastest(view, operation)
-        if (size := sum(result.sizes.get(name, 0) for name in SENT))
+        if (size := sum(transmitted(result).values()))
     ]
 
 
 def _family(result: Result) -> str:
-    """A group that names a round, such as snova-r3; else the name's stem, such as ml-dsa."""
+    """Name a result's series: its NIST round's group (snova-r3), else its name's stem (ml-dsa)."""
     rounds = (group for group in result.groups if re.search(r"-r\d+$", group))
     stem = re.match(r"(?:[a-z]{1,3}-(?=[a-z]{3}))?[a-z]+", result.scheme)
     return next(rounds, stem[0] if stem else "other")
@@ -174,8 +183,8 @@ def _panel(
     sizes, costs = _limits([p.size for p in points]), _limits([p.cost for p in points])
     axes = sheet.axes(_LEFT, top, _PANEL_WIDTH, height)
     axes.set(xscale="log", yscale="log", xlim=sizes, ylim=costs)
-    log_ticks(axes.xaxis, *sizes, most=12)
-    log_ticks(axes.yaxis, *costs, most=8)
+    log_ticks(axes.xaxis, *sizes, max_ticks=12)
+    log_ticks(axes.yaxis, *costs, max_ticks=8)
     alike: dict[tuple[int, bool], list[tuple[int, float]]] = {}
     for p in points:
         style = families.index(_family(p.result)), is_weak(p.result.security)
@@ -188,9 +197,9 @@ def _panel(
         for p in points
     ]
     taken = Counter(cell for x, y, _ in places for cell in _cells(x - 2, x + 2, y, 2))
-    # Sound sets come first, and among them the cheap ones.
+    # Unbroken sets get their names first, and among them the cheap ones.
     for x, y, p in sorted(places, key=lambda at: (is_weak(at[2].result.security), at[2].cost)):
-        name = short(who(p.result)[0])
+        name = short(name_cells(p.result)[0])
         width = text_width(name, _NAME_SIZE)
         for start, end, side in ((x + 4, x + 4 + width, "left"), (x - 4 - width, x - 4, "right")):
             cells = _cells(start, end, y, _NAME_SIZE / 2)
@@ -216,50 +225,43 @@ def _cells(left: float, right: float, y: float, reach: float) -> list[tuple[int,
     return [(column, row) for column in columns for row in rows]
 
 
-_BINS = 140
-_SPREAD_HEADINGS = 14
-_COUNTS = 34  # the width of the column of n
-_LOWEST_BAR, _TALLEST_BAR = 0.14, 0.86  # of a row
-_EXPLANATION = (
-    "A histogram for each scheme's fastest implementation. The smallest bars are enlarged, so that "
-    "one retry shows. The triangle is the mean."
-)
-
-
-def signing_cost(view: View, about: str) -> Sheet | None:
-    rows = [(r, median) for r, median in fastest(view, "sign") if len(r.speed["sign"]) > 1]
+def cost_spread(view: View, about: str) -> Sheet | None:
+    """Plot a histogram of the operation that retries. Each retry is a further bar to the right."""
+    operation = stored_kind(view.run.results[0].kind).retrying_operation
+    rows = [(r, median) for r, median in fastest(view, operation) if len(r.speed[operation]) > 1]
     if not rows:
         return None
     shown = {id(result) for result, _ in rows}
     view = view.only(lambda result: id(result) in shown)
     body = _SPREAD_HEADINGS + len(rows) * ROW + 30
-    sheet = Sheet("signing-cost", f"Spread of signing cost{about}", view, body, (), _EXPLANATION)
-    names = [short(" / ".join(who(result))) for result, _ in rows]
+    title = f"Spread of the cost of {operation}{about}"
+    sheet = Sheet("signing-cost", title, view, body, (), _SPREAD_EXPLANATION)
+    names = [short(" / ".join(name_cells(result))) for result, _ in rows]
     top, left = sheet.top + _SPREAD_HEADINGS, MARGIN + max(map(text_width, names)) + 6
     width = WIDTH - MARGIN - _COUNTS - left
     sheet.row_names(left - 5, top, names)
-    counts = ["n", *(f"{len(result.speed['sign']):,}" for result, _ in rows)]
+    counts = ["n", *(f"{len(result.speed[operation]):,}" for result, _ in rows)]
     sheet.row_names(WIDTH - MARGIN, top - ROW, counts, color=QUIET)
-    label = f"{view.run.counter.unit} of one signature, over the row's median (log scale)"
+    label = f"{view.run.counter.unit} of one call, over the row's median (log scale)"
     sheet.text(left + width / 2, top + len(rows) * ROW + 19, label, ha="center")
 
-    low = min(0.9, *(max(min(r.speed["sign"]), 1) / median for r, median in rows)) / 1.1
-    high = max(2.0, *(max(r.speed["sign"]) / median for r, median in rows)) * 1.1
+    low = min(0.9, *(max(min(r.speed[operation]), 1) / median for r, median in rows)) / 1.1
+    high = max(2.0, *(max(r.speed[operation]) / median for r, median in rows)) * 1.1
     axes = sheet.row_axes(left, top, width, len(rows))
     axes.set(xscale="log", xlim=(low, high))
-    log_ticks(axes.xaxis, low, high, most=12, suffix="x")
+    log_ticks(axes.xaxis, low, high, max_ticks=12, suffix="x")
 
     step = math.log(high / low) / _BINS
     xs: list[float] = []
     ys: list[float] = []
     for row, (result, median) in enumerate(rows):
-        bins = Counter(round(math.log(max(s, 1) / median) / step) for s in result.speed["sign"])
+        bins = Counter(round(math.log(max(s, 1) / median) / step) for s in result.speed[operation])
         tallest = max(bins.values())
         for index, count in sorted(bins.items()):
-            height = max(_LOWEST_BAR, _TALLEST_BAR * count / tallest)
+            height = max(_MIN_BAR, _MAX_BAR * count / tallest)
             xs += [math.exp(index * step)] * 2 + [math.nan]
             ys += [row + 0.45, row + 0.45 - height, math.nan]
     axes.plot(xs, ys, color=COLOURS[0], linewidth=0.85 * width / _BINS, solid_capstyle="butt")
-    means = [statistics.fmean(result.speed["sign"]) / median for result, median in rows]
+    means = [statistics.fmean(result.speed[operation]) / median for result, median in rows]
     axes.plot(means, range(len(rows)), "v", color=COLOURS[1], markersize=3, markeredgewidth=0)
     return sheet

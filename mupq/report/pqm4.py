@@ -4,50 +4,39 @@ Scripts read these rows by position and by name. So the marks for emulation and 
 beside the rows, in the notes or in the spare cells of a section's line, and never in them.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 
+from mupq.kinds import KINDS, Kind
 from mupq.report.comma_separated import csv_text
-from mupq.report.model import WEAK_LEGEND, WEAK_MARK, is_weak
+from mupq.report.model import WEAK_LEGEND, WEAK_MARK, is_weak, keys
 from mupq.report.notes import footnotes
 from mupq.report.text import escaped
-from mupq.report.view import View, hashing_percent
+from mupq.report.view import View, by_kind, hashing_percent
 from mupq.store import Result
 
 _SECTIONS = ("Speed", "Memory", "Hashing", "Size")
-_KINDS = {"kem": "Key Encapsulation Schemes", "sign": "Signature Schemes"}
-_OPERATIONS = {
-    "kem": {"keypair": "Key Generation", "encaps": "Encapsulation", "decaps": "Decapsulation"},
-    "sign": {"keypair": "Key Generation", "sign": "Sign", "verify": "Verify"},
-}
-_CSV_WIDTH = 11
+_MIN_CSV_WIDTH = 11
 
-_Figure = int | float | tuple[int, int, int]  # bytes, a percentage, or mean, minimum and maximum
-
-
-@dataclass(frozen=True)
-class _Row:
-    result: Result
-    name: str
-    figures: Sequence[_Figure | None]
+_Figure = int | float | tuple[int, int, int] | None  # bytes, a percentage, or mean, min and max
+_Row = tuple[Result, str, Sequence[_Figure]]  # with the text of its first cell
 
 
 def pqm4_markdown(view: View) -> str:
     lines = []
     for section in _SECTIONS:
         lines.append(f"# {section} Evaluation")
-        for kind, title in _KINDS.items():
-            headings = ["Scheme", "Implementation", *_headings(section, kind, view)]
+        for kind, title, headings, rows in _tables(section, view, escaped):
+            headings = ["Scheme", "Implementation", *headings]
             if section == "Speed":
                 headings = [heading.lower() for heading in headings]
-            rows = list(_rows(section, kind, view))
             table = [headings, ["-" * len(heading) for heading in headings]]
-            for row in rows:
-                names = map(escaped, (row.name, row.result.implementation))
-                table.append([*names, *map(_markdown_cell, row.figures)])
+            for result, name, figures in rows:
+                names = map(escaped, (name, result.implementation))
+                table.append([*names, *map(_markdown_cell, figures)])
             lines += [f"## {title}", *(f"| {' | '.join(cells)} |" for cells in table)]
             if rows:
-                lines += ["", *(f"- {escaped(note)}" for note in _notes(view, kind, rows)), ""]
+                notes = filter(None, (*footnotes([view.of_kind(kind)]), _weak_sets(rows)))
+                lines += ["", *(f"- {escaped(note)}" for note in notes if note != WEAK_LEGEND), ""]
     return "\n".join(lines) + "\n"
 
 
@@ -56,39 +45,42 @@ def pqm4_csv(view: View) -> str:
     lines: list[list[object]] = []
     for section in _SECTIONS:
         lines.append([f"{section} Evaluation", emulated])
-        for kind, title in _KINDS.items():
-            headings = _headings(section, kind, view)
+        for _, title, headings, rows in _tables(section, view, str):
             if section == "Speed":
                 headings = [f"{h} ({of})" for h in headings for of in ("mean", "min", "max")]
-            rows = list(_rows(section, kind, view))
             lines += [[title, _weak_sets(rows)], ["Scheme", "Implementation", *headings]]
-            for row in rows:
-                cells = (cell for figure in row.figures for cell in _csv_cells(figure))
-                lines.append([row.name, row.result.implementation, *cells])
-    return csv_text(line + [""] * (_CSV_WIDTH - len(line)) for line in lines)
+            for result, name, figures in rows:
+                cells = (cell for figure in figures for cell in _csv_cells(section, figure))
+                lines.append([name, result.implementation, *cells])
+    width = max(_MIN_CSV_WIDTH, *map(len, lines))
+    return csv_text(line + [""] * (width - len(line)) for line in lines)
 
 
-def _headings(section: str, kind: str, view: View) -> list[str]:
-    if section == "Size":
-        return [f"{name} [bytes]" for name in (".text", ".data", ".bss", "Total")]
-    unit = {"Speed": view.run.counter.unit, "Memory": "bytes", "Hashing": "%"}[section]
-    return [f"{name} [{unit}]" for name in _OPERATIONS[kind].values()]
+def _tables(
+    section: str, view: View, escape: Callable[[str], str]
+) -> Iterator[tuple[Kind, str, list[str], list[_Row]]]:
+    """Yield kind, title, headings and rows: for pqm4's kinds always, then for others in the run."""
+    kinds = sorted((k for k in KINDS.values() if k.pqm4_title), key=lambda kind: kind.pqm4_title)
+    for kind in (*kinds, *(kind for kind, _, _ in by_kind([view]) if not kind.pqm4_title)):
+        results = sorted(view.of_kind(kind).run.results, key=lambda r: (r.scheme, r.implementation))
+        measured = keys((*each.speed, *each.stack, *each.hashing) for each in results)
+        operations = kind.operations if kind.pqm4_operations else keys((kind.operations, measured))
+        # pqm4's own rows are complete, but for a share of hashing, which is withheld by itself.
+        has_enough = all if kind.pqm4_operations and section != "Hashing" else any
+        rows = []
+        for result in results:
+            figures, name = _figures(section, result, operations), result.scheme
+            if has_enough(figure is not None for figure in figures):
+                if section == "Speed":
+                    name += f" ({len(next(iter(result.speed.values())))} executions)"
+                rows.append((result, name, figures))
+        names = (".text", ".data", ".bss", "Total") if section == "Size" else kind.pqm4_operations
+        unit = {"Speed": view.run.counter.unit, "Hashing": "%"}.get(section, "bytes")
+        headings = [f"{escape(name)} [{unit}]" for name in names or operations]
+        yield kind, escape(kind.pqm4_title or kind.title), headings, rows
 
 
-def _rows(section: str, kind: str, view: View) -> Iterator[_Row]:
-    for result in sorted(view.run.results, key=lambda each: (each.scheme, each.implementation)):
-        figures = _figures(section, result) if result.kind == kind else [None]
-        # One share of hashing can be withheld by itself, and then leaves only its cell empty.
-        known = [figure is not None for figure in figures]
-        if any(known) if section == "Hashing" else all(known):
-            name = result.scheme
-            if section == "Speed":
-                name += f" ({len(result.speed['keypair'])} executions)"
-            yield _Row(result, name, figures)
-
-
-def _figures(section: str, result: Result) -> Sequence[_Figure | None]:
-    operations = _OPERATIONS[result.kind]
+def _figures(section: str, result: Result, operations: Sequence[str]) -> Sequence[_Figure]:
     if section == "Speed":
         samples = map(result.speed.get, operations)
         return [(sum(s) // len(s), min(s), max(s)) if s else None for s in samples]
@@ -100,28 +92,20 @@ def _figures(section: str, result: Result) -> Sequence[_Figure | None]:
     return [code.text, code.data, code.bss, code.total] if code else [None]
 
 
-def _markdown_cell(figure: _Figure | None) -> str:
-    if figure is None:
-        return ""
+def _markdown_cell(figure: _Figure) -> str:
     if isinstance(figure, tuple):
-        parts = zip(("AVG", "MIN", "MAX"), figure, strict=True)
-        return " <br /> ".join(f"{name}: {value:,}" for name, value in parts)
-    return f"{figure:.1f}%" if isinstance(figure, float) else f"{figure:,}"
+        return "AVG: {:,} <br /> MIN: {:,} <br /> MAX: {:,}".format(*figure)
+    if isinstance(figure, float):
+        return f"{figure:.1f}%"
+    return "" if figure is None else f"{figure:,}"
 
 
-def _csv_cells(figure: _Figure | None) -> Sequence[object]:
-    if figure is None:
-        return [""]
-    if isinstance(figure, tuple):
-        return figure
+def _csv_cells(section: str, figure: _Figure) -> Sequence[object]:
+    if section == "Speed":
+        return figure if isinstance(figure, tuple) else [None] * 3
     return [f"{figure:.1f}" if isinstance(figure, float) else figure]
 
 
-def _notes(view: View, kind: str, rows: Sequence[_Row]) -> list[str]:
-    notes = footnotes([view.only(lambda result: result.kind == kind)])
-    return [note for note in (*notes, _weak_sets(rows)) if note not in ("", WEAK_LEGEND)]
-
-
 def _weak_sets(rows: Sequence[_Row]) -> str:
-    weak = dict.fromkeys(row.result.scheme for row in rows if is_weak(row.result.security))
+    weak = dict.fromkeys(result.scheme for result, _, _ in rows if is_weak(result.security))
     return f"{WEAK_MARK} Published attacks affect: {' '.join(weak)}" if weak else ""

@@ -33,7 +33,7 @@ COLOURS = ("#2f81d6", "#e0701a", "#14a37a", "#c95fa8", "#8d7be0", "#b39512", "#d
 _SHAPES = "osD^vP<X>"
 # Ever fewer: the multiples of a power of ten, and the stride between powers.
 _TICKS = (((1, 1.5, 2, 3, 5, 7), 1), ((1, 2, 5), 1), ((1, 3), 1), ((1,), 1), ((1,), 2))
-_LONGEST_NAME = 48
+_MAX_NAME_LENGTH = 48
 _NOTE_WIDTH = 158  # characters in a line
 
 _SETTINGS = {
@@ -64,7 +64,7 @@ _NO_DATES: dict[str, dict[str, None]] = {
 
 @contextmanager
 def styled() -> Iterator[None]:
-    """A user's matplotlibrc has no say."""
+    """Apply our style, whatever the user's matplotlibrc says."""
     import matplotlib.style
 
     with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
@@ -113,7 +113,7 @@ class Sheet:
         return self.figure.add_axes((*corner, width / WIDTH, height / self.height))
 
     def row_axes(self, left: float, top: float, width: float, rows: int) -> "Axes":
-        """Row i is at y = i, from the top. Every other one has a band."""
+        """Add axes with row i at y = i, from the top, and a band behind every other row."""
         axes = self.axes(left, top, width, rows * ROW)
         axes.set_ylim(rows - 0.5, -0.5)
         axes.set_yticks([])
@@ -140,7 +140,7 @@ class Sheet:
         return out.getvalue()
 
     def svg(self) -> str:
-        """Light, unless the viewer prefers dark."""
+        """Return the SVG, in light colours unless the viewer prefers dark."""
         rules = "".join(
             f'[style*="{part}: {light}"]{{{part}:{dark}!important}}'
             for light, dark in _DARK.items()
@@ -165,14 +165,14 @@ def series(index: int, hollow: bool = False) -> dict[str, Any]:
     }
 
 
-def log_ticks(axis: "Axis", low: float, high: float, most: int, suffix: str = "") -> None:
-    """Round figures between the limits, as many as have room."""
+def log_ticks(axis: "Axis", low: float, high: float, max_ticks: int, suffix: str = "") -> None:
+    """Put ticks on round figures between the limits, as many as have room."""
     from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
 
     for steps, stride in _TICKS:
         every = (step * 10.0**power for power in range(-20, 21, stride) for step in steps)
         ticks = [tick for tick in every if low <= tick <= high]
-        if len(ticks) <= most:
+        if len(ticks) <= max_ticks:
             break
     axis.set_major_locator(FixedLocator(ticks))
     axis.set_minor_locator(NullLocator())
@@ -181,19 +181,19 @@ def log_ticks(axis: "Axis", low: float, high: float, most: int, suffix: str = ""
 
 
 def short(name: str) -> str:
-    """The end of a name is kept, since a mark may stand there."""
+    """Shorten a long name in the middle, since a mark may stand at its end."""
     name = one_line(name)
-    return name if len(name) <= _LONGEST_NAME else f"{name[:22]}...{name[-23:]}"
+    return name if len(name) <= _MAX_NAME_LENGTH else f"{name[:22]}...{name[-23:]}"
 
 
 def text_width(text: str, size: float = FONT) -> float:
-    """Near enough, and far quicker than asking the font."""
+    """Estimate a text's width, which is far quicker than asking the font."""
     narrow = sum(character in "-/ ()!.,ijlftr" for character in text)
     return size * (0.64 * len(text) - 0.28 * narrow)
 
 
 def fastest(view: View, operation: str) -> list[tuple[Result, float]]:
-    """Each scheme's cheapest implementation and its median, where a log scale can show that."""
+    """Return each scheme's cheapest implementation and its median, if that is above 0."""
     best: dict[str, tuple[Result, float]] = {}
     for result in view.run.results:
         median = statistics.median(result.speed.get(operation) or [0])

@@ -2,21 +2,21 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from mupq.errors import UsageError, suggest
+from mupq.kinds import KINDS, Kind, stored_kind
 from mupq.names import implementations_named, schemes_named
 from mupq.store import Result, Run
 
 STORED = " in the stored results"
-_KINDS = {"sign": "signatures", "kem": "KEMs"}
 
 
 @dataclass(frozen=True)
 class Choice:
-    """What is left empty restricts nothing."""
+    """The rows and the baseline that the user selected. An empty field restricts nothing."""
 
     schemes: Sequence[str] = ()
     excluded: Sequence[str] = ()
@@ -27,31 +27,28 @@ class Choice:
 
 @dataclass(frozen=True)
 class View:
-    """Baselines come from `whole` and from no other run, so no ratio crosses machines or units."""
+    """One run, narrowed to the selected rows."""
 
-    whole: Run
+    whole: Run  # the only source of baselines, so that no ratio crosses machines or units
     run: Run  # with the chosen rows alone
     label: str
     baseline: str = ""
 
     @cached_property
-    def _everything(self) -> dict[tuple[str, str], Result]:
+    def _results(self) -> dict[tuple[str, str], Result]:
         return {(each.scheme, each.implementation): each for each in self.whole.results}
-
-    @cached_property
-    def _references(self) -> dict[str, Result]:
-        return baselines(self.whole)
 
     def baseline_of(self, result: Result) -> Result | None:
         if not self.baseline:
-            return self._references.get(result.scheme)
+            found = self._results.get((result.scheme, "ref"))
+            return found or self._results.get((result.scheme, "clean"))  # PQClean's name for ref
         scheme, _, implementation = self.baseline.rpartition("/")
-        found = self._everything.get((scheme or result.scheme, implementation))
+        found = self._results.get((scheme or result.scheme, implementation))
         return found if found and found.kind == result.kind else None
 
     def base_of(self, result: Result) -> Result | None:
-        """What a variant extends, if that was measured too."""
-        return self._everything.get((result.scheme, result.base))
+        """Return the result of what a variant extends, if that was measured too."""
+        return self._results.get((result.scheme, result.base))
 
     def speed_up(self, result: Result, operation: str) -> float | None:
         return speed_up(result, self.baseline_of(result), operation)
@@ -64,13 +61,16 @@ class View:
     def only(self, wanted: Callable[[Result], object]) -> "View":
         return replace(self, run=replace(self.run, results=tuple(filter(wanted, self.run.results))))
 
+    def of_kind(self, kind: Kind) -> "View":
+        return self.only(lambda result: result.kind == kind.name)
+
 
 def view_of(run: Run) -> View:
     return View(run, run, _labels([run])[0])
 
 
 def views(runs: Sequence[Run], choice: Choice) -> list[View]:
-    """A word must match in one of the runs."""
+    """Narrow each run to the choice. Each name in it must match in at least one run."""
     results = [each for run in runs for each in run.results]
     groups: dict[str, list[str]] = {}
     for each in results:
@@ -79,7 +79,10 @@ def views(runs: Sequence[Run], choice: Choice) -> list[View]:
     schemes -= schemes_named(choice.excluded, groups, STORED)
     available = {each.implementation for each in results}
     implementations = implementations_named(choice.implementations, available, STORED) or available
-    _check_baseline(choice.baseline, results)
+    known = available | {each.label for each in results}
+    if choice.baseline and choice.baseline not in known:
+        near = suggest(choice.baseline, sorted(known))
+        raise UsageError(f"the baseline '{choice.baseline}' is not{STORED}.{near}")
 
     def is_chosen(result: Result) -> bool:
         at_level = not choice.levels or result.level in choice.levels
@@ -93,30 +96,17 @@ def views(runs: Sequence[Run], choice: Choice) -> list[View]:
     ]
 
 
-def by_kind(seen: Sequence[View]) -> list[tuple[str, list[View]]]:
-    """Signatures and KEMs have other operations and sizes. Each kind, with its titles' suffix."""
-    present = {result.kind for view in seen for result in view.run.results}
-
-    def of_kind(kind: str) -> list[View]:
-        parts = (view.only(lambda result: result.kind == kind) for view in seen)
-        return [part for part in parts if part.run.results]
-
-    return [
-        (f" ({_KINDS.get(kind, kind)})" if len(present) > 1 else "", of_kind(kind))
-        for kind in sorted(present, key=lambda kind: (kind != "sign", kind))
-    ]
-
-
-def _check_baseline(baseline: str, results: Sequence[Result]) -> None:
-    known = {each.implementation for each in results}
-    known |= {each.label for each in results}
-    if baseline and baseline not in known:
-        near = suggest(baseline, sorted(known))
-        raise UsageError(f"the baseline '{baseline}' is not in the stored results.{near}")
+def by_kind(seen: Sequence[View]) -> Iterator[tuple[Kind, str, list[View]]]:
+    """Yield each kind that has rows, the suffix of its titles, and the views of those rows."""
+    present = sorted({result.kind for view in seen for result in view.run.results})
+    for kind in map(stored_kind, dict.fromkeys((*KINDS, *present))):
+        parts = [part for view in seen if (part := view.of_kind(kind)).run.results]
+        if parts:
+            yield kind, f" ({kind.title})" if len(present) > 1 else "", parts
 
 
 def _labels(runs: Sequence[Run]) -> list[str]:
-    """Runs of one board are told apart by their place on the command line."""
+    """Label each run by its board, and by its position if the board has several."""
     count = Counter(run.machine.board for run in runs)
     return [
         run.machine.board
@@ -126,42 +116,24 @@ def _labels(runs: Sequence[Run]) -> list[str]:
     ]
 
 
-_BASELINES = ("ref", "clean")
-ENOUGH_SAMPLES = 5
-
-
-@dataclass(frozen=True)
-class Summary:
-    n: int
-    lower_quartile: float
-    median: float
-    upper_quartile: float
-    mean: float
-
-
-def summarise(samples: Sequence[int]) -> Summary:
-    """Quartiles are interpolated between samples, as NumPy and R do by default."""
+def summarise(samples: Sequence[int]) -> tuple[float, float, float, float]:
+    """Return the median, Q1, Q3 and mean. Quartiles are interpolated, as in NumPy and R."""
     if len(samples) == 1:
-        return Summary(1, samples[0], samples[0], samples[0], samples[0])
+        return samples[0], samples[0], samples[0], samples[0]
     lower, median, upper = statistics.quantiles(samples, n=4, method="inclusive")
-    return Summary(len(samples), lower, median, upper, statistics.fmean(samples))
+    return median, lower, upper, statistics.fmean(samples)
 
 
-def baselines(run: Run) -> dict[str, Result]:
-    """By scheme: ref, or else PQClean's name for the same thing."""
-    return {
-        result.scheme: result
-        for name in reversed(_BASELINES)
-        for result in run.results
-        if result.implementation == name
-    }
+def transmitted(result: Result) -> dict[str, int]:
+    """Return the sizes that a result's cost is shown against."""
+    names = stored_kind(result.kind).transmitted or result.sizes
+    return {name: size for name, size in result.sizes.items() if name in names}
 
 
 def speed_up(result: Result, baseline: Result | None, operation: str) -> float | None:
-    """The ratio of the medians.
+    """Return the baseline's median over the result's.
 
-    Within a scheme only the rounds that both sides have are used. Their inputs are the same, so
-    both medians cover the same retries.
+    Within a scheme, only the iterations that both have count: they share inputs, and so retries.
     """
     if baseline is None or not baseline.speed.get(operation) or not result.speed.get(operation):
         return None

@@ -1,7 +1,6 @@
 """Reads, validates and writes run files."""
 
 import dataclasses
-import functools
 import json
 import os
 import re
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from mupq.errors import MupqError
+from mupq.kinds import stored_kind
 from mupq.store.model import Result, Run
 
 FORMAT = "pqv8-run"
@@ -25,21 +25,27 @@ MAX_DEPTH = 64
 _START_BYTES = 1024
 _CHUNK_BYTES = 1 << 20
 _TOO_DEEP = f"nested too deeply to be a run: more than {MAX_DEPTH} levels"
+T = TypeVar("T")
+_MAX_INTEGER = 2**64 - 1
 
 
 class RunFileError(MupqError):
     """A run file cannot be read or written. The message names the file and the cause."""
 
 
+class ShapeError(Exception):
+    """A value is not what its place calls for."""
+
+
 def new_path(directory: Path, run: Run) -> Path:
-    """Names sort by time, and two runs that start together get different ones."""
+    """Return a file name that sorts by time and differs for two runs that start together."""
     time = re.sub(r"[^0-9TZ]", "", run.started)
     board = re.sub(r"[^A-Za-z0-9+._-]", "_", run.machine.board)
     return directory / f"{time}-{board}-{secrets.token_hex(3)}.json"
 
 
 def newest(directory: Path) -> Path:
-    """By when it was last written."""
+    """Return the run in the directory that was written last."""
     runs = [(path.stat().st_mtime_ns, path) for path in directory.glob("[!.]*.json")]
     if not runs:
         raise RunFileError(f"there is no run in {directory}. Make one with: pqv8 bench")
@@ -47,7 +53,7 @@ def newest(directory: Path) -> Path:
 
 
 def save(run: Run, path: Path) -> None:
-    """Whatever happens meanwhile, the file holds either its old content or the new, in full."""
+    """Write the run atomically: the file holds its old content or the new, in full."""
     document = {"format": FORMAT, "format_version": FORMAT_VERSION, **vars(run)}
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
@@ -77,11 +83,22 @@ def load(path: Path) -> Run:
             f"{FORMAT_VERSION}. Update pqv8."
         )
     try:
-        run = decode(Run, document)
+        run = typing.cast(Run, _decode(Run, document, ""))
         _check_run(run)
     except ShapeError as error:
         raise RunFileError(f"{path}: {error}") from error
-    return run
+    return dataclasses.replace(run, results=tuple(map(_in_order, run.results)))
+
+
+def _in_order(result: Result) -> Result:
+    """Put operations and sizes in their kind's order. Tables follow it, but tools reorder JSON."""
+    kind = stored_kind(result.kind)
+    maps: dict[str, Any] = {
+        name: {key: value[key] for key in (*kind.operations, *kind.lengths, *value) if key in value}
+        for name, value in vars(result).items()
+        if isinstance(value, dict)
+    }
+    return dataclasses.replace(result, **maps)
 
 
 def _read_json(path: Path) -> object:
@@ -108,22 +125,22 @@ def _content(path: Path) -> bytearray:
         content = bytearray(file.read(_START_BYTES))
         size = os.fstat(file.fileno()).st_size  # of a pipe, at most what is waiting in it
         if f'"{FORMAT}"'.encode() in content:
-            most, advice = max(size, MAX_PIPED_BYTES), "from a pipe. Save it as a file first."
+            limit, advice = max(size, MAX_PIPED_BYTES), "from a pipe. Save it as a file first."
         else:
-            most, advice = MAX_FOREIGN_BYTES, "and does not begin as a run"
-        while max(size, len(content)) <= most:
+            limit, advice = MAX_FOREIGN_BYTES, "and does not begin as a run"
+        while max(size, len(content)) <= limit:
             if not (chunk := file.read(_CHUNK_BYTES)):
                 break
             content += chunk
         else:
-            raise ShapeError(f"over {most >> 20} MiB, {advice}")
+            raise ShapeError(f"over {limit >> 20} MiB, {advice}")
     if not content:
         raise ShapeError("the file is empty")
     return content
 
 
 def _check_depth(value: object, levels: int) -> None:
-    """Where Python's own parser gives up depends on its version."""
+    """Refuse deep nesting at one limit, since that of Python's parser depends on its version."""
     if not isinstance(value, dict | list):
         return
     if not levels:
@@ -135,7 +152,7 @@ def _check_depth(value: object, levels: int) -> None:
 
 
 def _members(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """Readers of JSON disagree on which of two equal keys counts."""
+    """Build a JSON object, refusing a repeated key: readers disagree on which one counts."""
     members = dict(pairs)
     if len(members) < len(pairs):
         raise ShapeError(f"the key {_repeated(key for key, _ in pairs)[0]!r} appears twice")
@@ -169,35 +186,18 @@ def _repeated(names: Iterable[str]) -> list[str]:
     return [name for name, count in Counter(names).items() if count > 1]
 
 
-T = TypeVar("T")
-
-_LARGEST = 2**64 - 1
-# Tables follow the order of a map's keys, which means nothing in JSON and which tools change.
-_OPERATIONS = ("keypair", "sign", "verify", "encaps", "decaps")
-_SIZES = ("public-key", "secret-key", "signature", "ciphertext", "shared-secret")
-_RANKS = {key: rank for rank, key in enumerate((*_OPERATIONS, *_SIZES))}
-
-
-class ShapeError(Exception):
-    """A value is not what its place calls for."""
-
-
-def decode(kind: type[T], value: object) -> T:
-    """Unknown keys are passed over, so a field can be added without a new format version."""
-    return typing.cast(T, _decode(kind, value, ""))
-
-
-def _decode(kind: Any, value: object, place: str) -> object:
-    if kind is int:
-        if type(value) is not int or not 0 <= value <= _LARGEST:
+def _decode(wanted: Any, value: object, place: str) -> object:
+    """Check parsed JSON against the annotation `wanted`, and convert it to that type."""
+    if wanted is int:
+        if type(value) is not int or not 0 <= value <= _MAX_INTEGER:
             raise ShapeError(f"{place} must be a whole number from 0 to 2^64 - 1")
         return value
-    if kind is bool:
+    if wanted is bool:
         return _expect(value, bool, place, "true or false")
-    if kind is str:
+    if wanted is str:
         return _printable(_expect(value, str, place, "text"))
 
-    origin, parameters = typing.get_origin(kind), typing.get_args(kind)
+    origin, parameters = typing.get_origin(wanted), typing.get_args(wanted)
     if origin is Literal:
         if value not in parameters:
             raise ShapeError(f"{place} must be one of {', '.join(parameters)}")
@@ -205,50 +205,38 @@ def _decode(kind: Any, value: object, place: str) -> object:
     if origin is types.UnionType:  # always X | None
         return None if value is None else _decode(parameters[0], value, place)
     if origin is tuple:
-        return _sequence(parameters[0], _expect(value, list, place, "a list"), place)
+        items, item = _expect(value, list, place, "a list"), parameters[0]
+        # Samples are nearly all of a file, so they are checked in bulk, and singly only on failure.
+        are_integers = item is int and set(map(type, items)) == {int}
+        if are_integers and 0 <= min(items) <= max(items) <= _MAX_INTEGER:
+            return tuple(items)
+        return tuple(_decode(item, each, f"{place}[{i}]") for i, each in enumerate(items))
 
     members = _expect(value, dict, place, "an object")
     if origin is dict:
-        return {
-            _printable(key): _decode(parameters[1], members[key], f"{place}.{key}")
-            for key in sorted(members, key=lambda key: _RANKS.get(key, len(_RANKS)))
-        }
-    return _record(kind, members, place)
-
-
-def _sequence(kind: Any, items: list[Any], place: str) -> tuple[object, ...]:
-    # Samples are nearly all of a file, so they are checked in bulk. The slow way finds the culprit.
-    if kind is int and set(map(type, items)) == {int} and 0 <= min(items) <= max(items) <= _LARGEST:
-        return tuple(items)
-    return tuple(_decode(kind, item, f"{place}[{i}]") for i, item in enumerate(items))
+        decoded = (_decode(parameters[1], members[key], f"{place}.{key}") for key in members)
+        return dict(zip(map(_printable, members), decoded, strict=True))
+    return _record(wanted, members, place)
 
 
 def _printable(text: str) -> str:
-    """A file name that is not UTF-8 leaves lone surrogates, which no report could write."""
+    """Escape the lone surrogates that a file name leaves if it is not UTF-8."""
     return text.encode(errors="backslashreplace").decode()
 
 
-def _record(kind: type, members: dict[str, object], place: str) -> object:
+def _record(record: Any, members: dict[str, object], place: str) -> object:
+    """Fill a dataclass. Unknown keys are ignored, so a new field needs no new format version."""
     values = {}
-    for name, annotation, required in _fields(kind):
-        inner = f"{place}.{name}" if place else name
-        if name in members:
-            values[name] = _decode(annotation, members[name], inner)
-        elif required:
+    for field in dataclasses.fields(record):
+        inner = f"{place}.{field.name}".removeprefix(".")
+        if field.name in members:
+            values[field.name] = _decode(field.type, members[field.name], inner)
+        elif field.default is field.default_factory is dataclasses.MISSING:
             raise ShapeError(f"{inner} is missing")
-    return kind(**values)
+    return record(**values)
 
 
-@functools.cache
-def _fields(kind: type) -> list[tuple[str, object, bool]]:
-    missing = dataclasses.MISSING
-    return [
-        (field.name, field.type, field.default is missing and field.default_factory is missing)
-        for field in dataclasses.fields(kind)
-    ]
-
-
-def _expect(value: object, kind: type[T], place: str, description: str) -> T:
-    if not isinstance(value, kind):
+def _expect(value: object, wanted: type[T], place: str, description: str) -> T:
+    if not isinstance(value, wanted):
         raise ShapeError(f"{place} must be {description}")
     return value

@@ -18,7 +18,7 @@ class Rejection:
 
 @dataclass(frozen=True)
 class Counter:
-    """Where the samples came from."""
+    """The counter that gave the samples."""
 
     name: str
     unit: Unit
@@ -31,7 +31,7 @@ class Counter:
 
 @dataclass(frozen=True)
 class Machine:
-    """Where the programs ran."""
+    """The machine that ran the programs."""
 
     board: str
     connection: str
@@ -44,7 +44,7 @@ class Machine:
 
 @dataclass(frozen=True)
 class Compiler:
-    """How the programs were built."""
+    """The compiler and flags that built the programs."""
 
     compiler: str
     version: str
@@ -79,8 +79,8 @@ class CoreState:
 
     core: int | None = None  # the one that really ran
     governor: str = ""
-    pace: tuple[int, ...] = ()  # cycles a millisecond; with the clock, turns of a fixed loop
-    discarded: int = 0  # rounds that were run again: multiplexed, or on the wrong type of core
+    pace: tuple[int, ...] = ()  # frequency in kHz; without cycles, iterations of a fixed loop
+    discarded: int = 0  # iterations that were run again: multiplexed, or on the wrong type of core
     placement_unchecked: bool = False  # the samples may come from any type of core
 
 
@@ -116,15 +116,15 @@ class Result(_Outcome):
     security_note: str = ""
     symmetric: str = ""  # what it linked: common/, "portable" or "tuned"; or "pqclean"
     own_symmetric: tuple[str, ...] = ()  # its source files that are hashing or AES
-    own_generator: bool = False  # it drew nothing from the harness's randombytes
-    signature_seen: int | None = None  # bytes of the first known answer's; `sizes` has the most
+    own_generator: bool = False  # it has its own RNG: it never called the harness's randombytes
+    signature_seen: int | None = None  # its length in KAT count 0; `sizes` has the maximum
     origin: str = ""  # where its source came from, unless it is pqv8's own
     base: str = ""  # the implementation that it extends
     # Retired in the same intervals as `speed`, where a cycle counter has them too.
     instructions: dict[str, tuple[int, ...]] = field(default_factory=dict)
     core_state: CoreState = CoreState()
-    groups: tuple[str, ...] = ()  # the words besides "all" that choose its scheme
-    first_answer: str = ""  # SHA-256 of its first known-answer record, unless `own_generator`
+    groups: tuple[str, ...] = ()  # the groups besides "all" that select its scheme
+    first_answer: str = ""  # SHA-256 of KAT count 0, unless `own_generator`
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,7 @@ class Run:
     failures: tuple[Failure, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     warnings: tuple[str, ...] = ()
-    complete: bool = False  # False until every chosen implementation has had its turn
+    complete: bool = False  # False until every chosen implementation has been tried
     # What a resumed run must find unchanged, besides the fields above.
     conditions: dict[str, str] = field(default_factory=dict)
 

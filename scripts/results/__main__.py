@@ -20,17 +20,17 @@ def measure(root: Path, options: Sequence[str]) -> None:
 
 
 def measure_with_lto(root: Path, options: Sequence[str]) -> None:
-    """Only speed, and only of the schemes whose kernels the stored run has."""
+    """Measure speed alone with LTO, for the schemes whose kernels the stored run has."""
     schemes = kernels.schemes_with_kernels(store.load(root / RUN_FILE))
     if not schemes:
         raise MupqError(f"{RUN_FILE} has no {kernels.VARIANT}; the step 'measure' comes first")
-    words = [*schemes, "--impl", f"{kernels.BASE},{kernels.RIVAL}*", "-l"]
-    words += ["--nostack", "--nohashing", "--nosize", *options]
-    store.save(count(words, paths.runs_dir() / "kernels-lto"), root / LTO_RUN_FILE)
+    argv = [*schemes, "--impl", f"{kernels.BASE},{kernels.RIVAL}*", "-l"]
+    argv += ["--nostack", "--nohashing", "--nosize", *options]
+    store.save(count(argv, paths.runs_dir() / "kernels-lto"), root / LTO_RUN_FILE)
 
 
-def count(words: Sequence[str], runs: Path) -> store.Run:
-    return count_instructions("gcc", ["--budget", BUDGET, "--timeout", "600", *words], runs)
+def count(argv: Sequence[str], runs: Path) -> store.Run:
+    return count_instructions("gcc", ["--budget", BUDGET, "--timeout", "600", *argv], runs)
 
 
 def main() -> int:

@@ -1,7 +1,7 @@
 """The README's table and plot, between its two markers."""
 
 from mupq.errors import MupqError
-from mupq.report.model import SCHEME, WEAK_LEGEND, Column, Table, size, who, whole
+from mupq.report.model import SCHEME, WEAK_LEGEND, Column, Table, integer, name_cells, size
 from mupq.report.text import markdown_table
 from mupq.store import Result
 from scripts.results.others import OPERATIONS, Figures
@@ -59,6 +59,6 @@ def _row(figures: Figures, scheme: str) -> tuple[str, ...]:
     result = figures.result(scheme, "aarch64")
     if not result or not result.speed:
         raise MupqError(f"the README's table needs the speed of {scheme}/aarch64")
-    ours = (whole(figures.median(scheme, "aarch64", operation)) for operation in OPERATIONS)
+    ours = (integer(figures.median(scheme, "aarch64", operation)) for operation in OPERATIONS)
     code = "pqv8" if scheme in SNOVA else "PQClean"
-    return (who(result)[0], code, *(size(result, name) for name in _SIZES), *ours)
+    return (name_cells(result)[0], code, *(size(result, name) for name in _SIZES), *ours)

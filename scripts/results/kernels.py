@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mupq.report.model import NO_FIGURE, SCHEME, Column, Table, is_weak, ratio, who, whole
+from mupq.report.model import NO_FIGURE, SCHEME, Column, Table, integer, is_weak, name_cells, ratio
 from mupq.report.notes import footnotes
 from mupq.report.text import markdown
 from mupq.report.view import View
@@ -10,19 +10,19 @@ from mupq.store import Result, Run
 from scripts.results.others import Figures, Row, read_rows
 
 BASE, VARIANT, RIVAL = IMPLEMENTATIONS = ("clean", "aarch64-kernels", "aarch64")
-_FACTORS = Path(__file__).with_name("kernel_factors.tsv")
+_TARGETS = Path(__file__).with_name("kernel_factors.tsv")
 _OPERATION = Column("operation", numeric=False)
 _OPENING = f"""# NEON kernels for Kyber, ML-KEM, Saber and Rainbow
 
 `{VARIANT}` is [our variant](../docs/kernels.md) of PQClean's `{BASE}`. `{RIVAL}` is PQClean's own.
 `make results` writes this page from `benchmarks.json` and `kernels-lto.json`.
 
-**Our factors are in instructions under QEMU, and the papers' are in cycles. The two cannot be
+**Our speed-ups are in instructions under QEMU, and the papers' are in cycles. The two cannot be
 compared with each other.** The baselines differ as well: each paper has its own.
 
-- A factor is the median of `{BASE}` over that of the other code, in one run, on the same inputs.
+- A speed-up is the median of `{BASE}` over that of the other code, in one run, on the same inputs.
 - `{BASE}` and `{VARIANT}` link the same hashing. PQClean's `{RIVAL}` also uses a two-way Keccak.
-- Without LTO, part of a factor is only inlining, which `{BASE}` cannot have across its files.
+- Without LTO, part of a speed-up is only inlining, which `{BASE}` cannot have across its files.
   With LTO (`-l`), both sides have it.
 - Ortiz, Rodrigues, Gazzoni Filho, Teixeira, López and Dahab, *Evaluation of CRYSTALS-Kyber and
   Saber on the ARMv8 architecture*, measured a Cortex-A53, a Cortex-A72 and an Apple M1. Their range
@@ -35,8 +35,8 @@ compared with each other.** The baselines differ as well: each paper has its own
 
 
 def targets() -> dict[tuple[str, str], float]:
-    """The least factor without LTO, by scheme and operation."""
-    rows = read_rows(_FACTORS)
+    """Return the minimum speed-up without LTO, by scheme and operation."""
+    rows = read_rows(_TARGETS)
     return {(r["scheme"], r["operation"]): float(r["target"]) for r in rows if r["target"]}
 
 
@@ -49,13 +49,13 @@ def kernels_page(plain: Figures, lto: Figures) -> str:
     return _OPENING + markdown((_beside_targets(plain, lto), *tables))
 
 
-def _factor(figures: Figures, scheme: str, implementation: str, operation: str) -> float | None:
+def _speed_up(figures: Figures, scheme: str, implementation: str, operation: str) -> float | None:
     result = figures.result(scheme, implementation)
     return figures.view.speed_up(result, operation) if result else None
 
 
 def _name(result: Result) -> str:
-    return who(result)[0] + (f" {result.security}" if is_weak(result.security) else "")
+    return name_cells(result)[0] + (f" {result.security}" if is_weak(result.security) else "")
 
 
 def _shown(figures: Figures) -> View:
@@ -68,7 +68,7 @@ def _shown(figures: Figures) -> View:
 def _beside_targets(plain: Figures, lto: Figures) -> Table:
     def cells(row: Row, result: Result) -> tuple[str, ...]:
         scheme, operation = row["scheme"], row["operation"]
-        without, with_lto = (_factor(each, scheme, VARIANT, operation) for each in (plain, lto))
+        without, with_lto = (_speed_up(each, scheme, VARIANT, operation) for each in (plain, lto))
         target = float(row["target"]) if row["target"] else None
         met = ("yes" if without >= target else "NO") if without and target else NO_FIGURE
         ours = (ratio(target), ratio(without), met, ratio(with_lto))
@@ -86,11 +86,11 @@ def _beside_targets(plain: Figures, lto: Figures) -> Table:
     )
     rows = tuple(
         cells(row, result)
-        for row in read_rows(_FACTORS)
+        for row in read_rows(_TARGETS)
         if (result := plain.result(row["scheme"], VARIANT))
     )
     note = "The targets are for gcc -O3 without LTO. The method is under the next two tables."
-    return Table(f"Factors of {VARIANT} over {BASE}", columns, rows, (note,))
+    return Table(f"{VARIANT} over {BASE}: speed-up of medians", columns, rows, (note,))
 
 
 def _counts(figures: Figures, linking: str) -> Table:
@@ -100,16 +100,19 @@ def _counts(figures: Figures, linking: str) -> Table:
         for operation in result.speed:
             scheme = result.scheme
             counts = {name: figures.median(scheme, name, operation) for name in IMPLEMENTATIONS}
-            factors = (_factor(figures, scheme, name, operation) for name in (VARIANT, RIVAL))
-            least = min(filter(None, counts.values()))
-            fewest = ", ".join(name for name, count in counts.items() if count == least)
-            cells = (*map(whole, counts.values()), *map(ratio, factors), fewest)
+            speed_ups = (_speed_up(figures, scheme, name, operation) for name in (VARIANT, RIVAL))
+            minimum = min(filter(None, counts.values()))
+            fewest = ", ".join(name for name, count in counts.items() if count == minimum)
+            cells = (*map(integer, counts.values()), *map(ratio, speed_ups), fewest)
             rows.append((_name(result), operation, *cells))
     columns = (
         SCHEME,
         _OPERATION,
         *(Column(name, "instructions") for name in IMPLEMENTATIONS),
-        *(Column(f"factor of {name}", "in instructions") for name in (VARIANT, RIVAL)),
+        *(
+            Column(f"speed-up of {name}", "of medians, in instructions")
+            for name in (VARIANT, RIVAL)
+        ),
         Column("fewest", numeric=False),
     )
     return Table(f"Every set, {linking}", columns, tuple(rows), footnotes([view]))

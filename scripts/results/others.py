@@ -1,4 +1,4 @@
-"""Our counts, and other people's figures to set beside them."""
+"""Our counts, and those of prior implementations ("peers") to set beside them."""
 
 import csv
 import statistics

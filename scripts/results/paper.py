@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mupq.report.model import SCHEME, Column, Table, ratio, who, whole
+from mupq.report.model import SCHEME, Column, Table, integer, name_cells, ratio
 from mupq.report.notes import footnotes
 from mupq.report.text import markdown
 from scripts.results.others import OPERATIONS, Figures, read_rows
@@ -44,15 +44,15 @@ def _table(figures: Figures, operation: str) -> Table:
         theirs = [figures.peer_count(scheme, peer, operation) for peer in _PEERS]
         ours = [figures.median(scheme, name, operation) for name in _OURS]
         gain = theirs[-1] / ours[-1] if theirs[-1] and ours[-1] else None
-        cycles = whole(before), whole(after), ratio(before / after)
+        cycles = integer(before), integer(after), ratio(before / after)
         blockwise = ours[0] / ours[1] if ours[0] and ours[1] else None
-        counts = map(whole, (*theirs, *ours))
-        rows.append((who(result)[0], *cycles, ratio(blockwise), *counts, ratio(gain)))
+        counts = map(integer, (*theirs, *ours))
+        rows.append((name_cells(result)[0], *cycles, ratio(blockwise), *counts, ratio(gain)))
     columns = (
         SCHEME,
         *(Column(name, "cycles, M2") for name in _PEERS.values()),
-        Column("their speed-up", "in cycles"),
-        Column("our blockwise speed-up", "in instructions"),
+        Column("their speed-up", "as published, in cycles"),
+        Column("our blockwise speed-up", "of medians, in instructions"),
         *(Column(name, "instructions") for name in (*_PEERS.values(), *_OURS)),
         Column("their optimised / aarch64", "in instructions"),
     )

@@ -18,7 +18,7 @@ LTO_RUN_FILE = Path("results/kernels-lto.json")
 
 
 def publish(root: Path) -> list[Path]:
-    """All is made before anything is written, so that a failure leaves the old files."""
+    """Write every page and plot. All are made first, so that a failure leaves the old files."""
     results, readme = root / "results", root / "README.md"
     view = view_of(store.load(root / RUN_FILE))
     _check(view.run, RUN_FILE, lto=False)

@@ -36,10 +36,10 @@ def squeezed(outcome):
 
 @pytest.fixture
 def compare(cli, tmp_path):
-    def command(a, b, *words):
+    def command(a, b, *argv):
         store.save(a, tmp_path / "a.json")
         store.save(b, tmp_path / "b.json")
-        return cli("compare", tmp_path / "a.json", tmp_path / "b.json", *words)
+        return cli("compare", tmp_path / "a.json", tmp_path / "b.json", *argv)
 
     return command
 
@@ -104,11 +104,11 @@ def test_a_limit_inside_the_interval_passes_but_is_named(compare):
     ],
 )
 def test_what_cannot_be_judged_trips_the_gate(compare, cause, results, fields):
-    other = result(scheme="other", groups=("sound",))
+    other = result(scheme="other", groups=("valid",))
     a, b = run_of(result(), other), run_of(*results, other, **fields)
     outcome = compare(a, b, "--fail-above", 50)
     assert outcome.status == 1 and cause in outcome.stderr
-    assert compare(a, b, "sound", "--fail-above", 50).status == 0
+    assert compare(a, b, "valid", "--fail-above", 50).status == 0
 
 
 def test_a_new_row_is_named_and_passes(compare):
@@ -160,7 +160,7 @@ def test_a_folder_stands_for_its_newest_run(cli, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("words", "status", "message"),
+    ("argv", "status", "message"),
     [
         (("ref", "fsat"), 2, "Did you mean fast?"),
         (("ref", "ref"), 2, "the same implementation"),
@@ -171,10 +171,10 @@ def test_a_folder_stands_for_its_newest_run(cli, tmp_path, monkeypatch):
         (("ref", "fast", "--fail-above=-1"), 2, "not a percentage"),
     ],
 )
-def test_mistakes_are_named(cli, tmp_path, monkeypatch, words, status, message):
+def test_mistakes_are_named(cli, tmp_path, monkeypatch, argv, status, message):
     monkeypatch.chdir(tmp_path)
     store.save(run_of(result(), result(name="fast")), tmp_path / "run.json")
-    outcome = cli("compare", *words, "--results", tmp_path)
+    outcome = cli("compare", *argv, "--results", tmp_path)
     assert (outcome.status, outcome.stdout) == (status, "") and message in outcome.stderr
 
 

@@ -123,7 +123,7 @@ def test_a_sagging_clock_is_warned_of_and_stored(machine, counter, tmp_path):
     store.save(hot, tmp_path / "run.json")
     assert store.load(tmp_path / "run.json") == hot
     [warning] = report.caveats(hot)
-    assert "sagged to 50%" in warning and "(toy/ref)" in warning
+    assert "fell to 50%" in warning and "(toy/ref)" in warning
     assert "1,000 to 2,000 MHz" in text_of(hot) and row_of(hot)["clock_sagged"] == "yes"
 
 

@@ -65,8 +65,8 @@ def test_a_wrong_variant_fails_alone_and_names_its_file(toy_tree, manifests, com
     assert complaint in catalog.failures[0].message
 
 
-def test_a_variant_of_no_scheme_is_a_problem(toy_tree):
+def test_a_variant_of_no_scheme_fails(toy_tree):
     place = add(toy_tree / "kyber786/mine", "extends: clean")
-    [problem] = find([toy_tree]).failures
-    assert problem.message.startswith(str(place / "IMPL.yml"))
-    assert "Did you mean kyber768" in problem.message
+    [failure] = find([toy_tree]).failures
+    assert failure.message.startswith(str(place / "IMPL.yml"))
+    assert "Did you mean kyber768" in failure.message

@@ -82,10 +82,10 @@ def test_no_break_spaces_are_spaces(toy):
 def test_wrong_meta_names_the_file_and_the_cause(toy, old, new, complaint):
     (toy / "META.yml").write_text(META.replace(old, new), encoding="utf-8")
     catalog = read_scheme(toy)
-    [problem] = catalog.failures
+    [failure] = catalog.failures
     assert catalog.implementations == ()
-    assert problem.message.startswith(str(toy / "META.yml"))
-    assert complaint in problem.message
+    assert failure.message.startswith(str(toy / "META.yml"))
+    assert complaint in failure.message
 
 
 def test_impl_yml_adds_directories_and_files(toy, toy_tree):
@@ -116,9 +116,9 @@ def test_wrong_impl_yml_fails_that_implementation_alone(toy, manifest, complaint
     (toy / "neon/IMPL.yml").write_text(manifest)
     catalog = read_scheme(toy)
     assert [each.name for each in catalog.implementations] == ["ref"]
-    [problem] = catalog.failures
-    assert problem.implementation == "neon"
-    assert complaint in problem.message
+    [failure] = catalog.failures
+    assert failure.implementation == "neon"
+    assert complaint in failure.message
 
 
 def test_an_unlisted_directory_is_an_implementation(toy_tree):
@@ -132,9 +132,9 @@ def test_a_name_can_be_taken_only_once(toy_tree):
     second = write_scheme(toy_tree / "two" / "crypto_sign", "toy")
     catalog = discover([toy_tree / "one", toy_tree / "two", first])
     [found] = [each for each in catalog.implementations if each.scheme.name == "toy"]
-    [problem] = [each for each in catalog.failures if each.scheme == "toy"]
+    [failure] = [each for each in catalog.failures if each.scheme == "toy"]
     assert found.scheme.directory == first
-    assert str(first) in problem.message and str(second) in problem.message
+    assert str(first) in failure.message and str(second) in failure.message
 
 
 def test_the_bundled_schemes_are_all_readable():

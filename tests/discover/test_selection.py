@@ -20,7 +20,7 @@ def catalog(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("words", "expected"),
+    ("argv", "expected"),
     [
         ((["toy-9"],), ["toy-9/ref"]),
         ((["toy-*"],), ["toy-9/ref", "toy-10/ref", "toy-10/fast"]),
@@ -30,19 +30,19 @@ def catalog(tmp_path_factory):
         (([], ["snova*", "wrong"], ["fast"]), ["toy-10/fast"]),
     ],
 )
-def test_selects_by_name_glob_and_group(catalog, words, expected):
-    chosen = select(catalog, *words)
+def test_selects_by_name_glob_and_group(catalog, argv, expected):
+    chosen = select(catalog, *argv)
     assert [each.label for each in chosen.implementations] == expected
     assert chosen.failures == ()
 
 
 def test_a_wrong_scheme_is_reported_when_it_is_chosen(catalog):
-    for words in ((["wrong"],), (["wrong"], [], ["ref"]), (["all"],)):
-        assert "wrong" in [problem.scheme for problem in select(catalog, *words).failures]
+    for argv in ((["wrong"],), (["wrong"], [], ["ref"]), (["all"],)):
+        assert "wrong" in [failure.scheme for failure in select(catalog, *argv).failures]
 
 
 @pytest.mark.parametrize(
-    ("words", "message"),
+    ("argv", "message"),
     [
         ((["toy-9", "tyo-10"],), "matches 'tyo-10'. Did you mean toy-10"),
         ((["TOY_9"],), "Did you mean toy-9"),
@@ -53,7 +53,7 @@ def test_a_wrong_scheme_is_reported_when_it_is_chosen(catalog):
         ((["toy-9"], [], ["fast"]), "The chosen schemes have: ref."),
     ],
 )
-def test_a_word_that_matches_nothing_is_wrong_usage(catalog, words, message):
+def test_a_name_that_matches_nothing_is_wrong_usage(catalog, argv, message):
     with pytest.raises(UsageError) as caught:
-        select(catalog, *words)
+        select(catalog, *argv)
     assert message in str(caught.value)

@@ -39,10 +39,10 @@ def fetches(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "words", [[], ["snova"], ["snova-*"], [SNOVA], ["all", "--exclude", "pqclean"]]
+    "argv", [[], ["snova"], ["snova-*"], [SNOVA], ["all", "--exclude", "pqclean"]]
 )
-def test_listing_snova_fetches_nothing(cli, fetches, words):
-    outcome = cli("list", *words)
+def test_listing_snova_fetches_nothing(cli, fetches, argv):
+    outcome = cli("list", *argv)
     assert (outcome.status, fetches) == (0, [])
     assert SNOVA in outcome.stdout
 
@@ -100,7 +100,7 @@ def test_a_submission_has_a_scheme_for_each_folder(toy_tree):
     assert labels(find([toy_tree], ["kem"], ["pqclean"])) == ["toy3/default"]
 
 
-def test_a_nist_folder_runs_without_its_main_and_its_generator(cli, toy_tree):
+def test_a_nist_folder_runs_without_its_main_and_its_rng(cli, toy_tree):
     def nist(text):
         return text.replace("size_t", "unsigned long long").replace("randombytes.h", "rng.h")
 

@@ -8,7 +8,7 @@ from tests.support.boards import output_of, run_program
 
 
 def compile_folder(configuration, folder):
-    """The objects, except the OS generator's."""
+    """The objects, except the OS RNG's."""
     compiler = [*configuration.toolchain.cc, *configuration.cflags]
     sources = [file.name for file in folder.glob("*.[cS]")]
     output_of([*compiler, "-c", *sources], cwd=folder)

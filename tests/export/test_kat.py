@@ -54,10 +54,10 @@ KEYPAIR = "    memcpy(pk, sk, 16);\n"
 def export(cli, toy_tree, tmp_path):
     """The folder, and what was said on stderr."""
 
-    def run(scheme, *words):
+    def run(scheme, *argv):
         folder = tmp_path / "an $export"
         toys = (word for toy in toy_tree.iterdir() for word in ("--schemes-from", toy))
-        outcome = cli("export", scheme, folder, *toys, *words)
+        outcome = cli("export", scheme, folder, *toys, *argv)
         assert outcome.status == 0, outcome.stderr
         return folder, outcome.stderr
 

@@ -22,8 +22,8 @@ SCHEME = "snova-25-8-16-3-ssk"
 @pytest.fixture
 def export(cli, tmp_path):
     def run(implementation, scheme=SCHEME, *more):
-        words = (scheme, tmp_path / "crypto_sign" / scheme, "--impl", implementation, *more)
-        return cli("export", *words, "--layout", "pqclean")
+        argv = (scheme, tmp_path / "crypto_sign" / scheme, "--impl", implementation, *more)
+        return cli("export", *argv, "--layout", "pqclean")
 
     return run
 
@@ -87,9 +87,7 @@ def tree(tmp_path):
         ("ml-dsa-44", "aarch64", "armv8-a"),
     ],
 )
-def test_pqclean_builds_it_and_gets_the_known_answer(
-    export, tree, scheme, implementation, platform
-):
+def test_pqclean_builds_it_and_passes_the_kat(export, tree, scheme, implementation, platform):
     configuration = configuration_for(platform)
     outcome = export(implementation, scheme)
     assert outcome.status == 0, outcome.stderr
@@ -119,8 +117,8 @@ def test_pqclean_builds_it_and_gets_the_known_answer(
 
 
 @pytest.mark.system
-def test_the_stand_in_streams_are_ours_byte_for_byte(tree):
-    """No scheme's known answer enters them at a later block."""
+def test_the_compatibility_streams_are_ours_byte_for_byte(tree):
+    """No scheme's KAT enters them at a later block."""
     configuration = configuration_for("native")
     program = Path(__file__).with_name("streams.c")
     ours = paths.common_dir()

@@ -49,9 +49,9 @@ def pin(tmp_path):
         (repository / name).parent.mkdir(parents=True)
         (repository / name).write_text(text)
 
-    def git(*words):
+    def git(*argv):
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-        return subprocess.check_output(["git", *identity, *words], cwd=repository, text=True)
+        return subprocess.check_output(["git", *identity, *argv], cwd=repository, text=True)
 
     git("init", "-q")
     git("add", ".")

@@ -23,9 +23,9 @@ ONE_OF_EACH_FAMILY = {
 }
 
 
-def expect_passes(cli, count, platform, *words):
+def expect_passes(cli, count, platform, *argv):
     configuration_for(platform)
-    outcome = cli("test", *words, "-p", platform, "--timeout", 1800)
+    outcome = cli("test", *argv, "-p", platform, "--timeout", 1800)
     assert outcome.status == 0, outcome.stdout + outcome.stderr
     assert re.search(f"^{count} passed", outcome.stdout, re.MULTILINE), outcome.stdout
     for check in ("sizes", "known-answer", "wrong-key", "changed-"):
@@ -46,8 +46,8 @@ def test_sphincs_for_the_sha3_extension_passes(cli):
 @pytest.mark.parametrize(("option", "linked"), [("pqv8", "tuned"), ("pqclean", "pqclean")])
 @trusting_shares
 def test_a_run_records_the_source_and_the_symmetric_code(cli, tmp_path, option, linked):
-    words = ["ml-kem-512", "falcon-512", "--impl", "clean", "--symmetric", option]
-    outcome = cli("bench", *words, "-i", 1, "--nostack", "--results", tmp_path)
+    argv = ["ml-kem-512", "falcon-512", "--impl", "clean", "--symmetric", option]
+    outcome = cli("bench", *argv, "-i", 1, "--nostack", "--results", tmp_path)
     assert outcome.status == 0, outcome.stderr
     results = store.load(*tmp_path.iterdir()).results
     assert {result.kind for result in results} == {"sign", "kem"}

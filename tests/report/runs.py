@@ -82,7 +82,7 @@ def large(board, schemes, samples):
         cost = int(10 ** rng.uniform(5.5, 8))
         sizes = {"public-key": int(10 ** rng.uniform(2.5, 5)), "signature": 200}
         about = {"groups": (group,), "sizes": sizes, "security": "ok" if index % 3 else "broken"}
-        for name, factor in (("ref", rng.randint(5, 90)), ("aarch64", 1)):
+        for name, slowdown in (("ref", rng.randint(5, 90)), ("aarch64", 1)):
             scheme = f"{group}-{index}-5-16-4-shake-esk"
-            results.append(result(scheme, name, cost * factor, samples, index + 1, **about))
+            results.append(result(scheme, name, cost * slowdown, samples, index + 1, **about))
     return run(board, "cycles", results)

@@ -1,4 +1,4 @@
-"""The verb: several runs, chosen rows, and each format."""
+"""The command: several runs, chosen rows, and each format."""
 
 import csv
 import io
@@ -30,9 +30,9 @@ def test_boards_stand_side_by_side_each_with_its_own_unit_and_baseline(cli, stor
     rows, _ = sections_of(cli("report", *stored(REAL, EMULATED)).stdout)["Speed: sign"]
     assert rows[0][2:] == [
         "pi: median (cycles)",
-        "pi: speed-up (over ref)",
+        "pi: speed-up (of medians, over ref)",
         "model, emulated: median (instructions)",
-        "model, emulated: speed-up (over ref)",
+        "model, emulated: speed-up (of medians, over ref)",
     ]
     assert rows[1:] == [
         ["one", "ref", "9,000", "1.00x", "4,000", "1.00x"],
@@ -63,7 +63,7 @@ def test_rows_that_are_left_out_still_warn(cli, stored):
     quick = result("quick", "ref", 5, core_state=CoreState(pace=(2000,)))
     slow = result("slow", "ref", 5, core_state=CoreState(pace=(1000,)))
     [path] = stored(replace(REAL, results=(quick, slow)))
-    assert "clock sagged" in cli("report", path, "--schemes", "slow").stdout
+    assert "frequency fell" in cli("report", path, "--schemes", "slow").stdout
     rows = csv_rows(cli("report", path, "--schemes", "slow", "--format", "csv"))
     assert rows[0]["clock_sagged"] == "yes"
 
@@ -128,9 +128,9 @@ def test_no_csv_column_holds_two_units(cli, stored):
     assert len(set(heading.split(","))) == len(heading.split(","))
 
 
-@pytest.mark.parametrize("words", ["md", "csv", "--format=md", "--format=latex", "--format=html"])
-def test_emulation_and_weak_sets_are_marked(cli, stored, words):
-    text = cli("report", words, *stored(EMULATED)).stdout
+@pytest.mark.parametrize("argv", ["md", "csv", "--format=md", "--format=latex", "--format=html"])
+def test_emulation_and_weak_sets_are_marked(cli, stored, argv):
+    text = cli("report", argv, *stored(EMULATED)).stdout
     assert "emulated" in text and "(!) Published attacks" in text
     assert "cycles" not in text.replace("not cycles", "")
 

@@ -14,7 +14,7 @@ def sheets_of(*runs):
     return {sheet.name: sheet for sheet in plots.of(views(runs, Choice()))}
 
 
-def words_of(sheet):
+def text_of(sheet):
     return " ".join(ElementTree.fromstring(sheet.svg()).itertext())
 
 
@@ -37,14 +37,14 @@ def test_each_run_has_its_own_plots_with_its_unit_and_marks():
     sheets = sheets_of(REAL, EMULATED)
     assert len(sheets) == 6
     for name, sheet in sheets.items():
-        words = words_of(sheet)
-        assert ("emulated" in sheet.title) == ("instructions" in words) == name.endswith("2-model")
+        text = text_of(sheet)
+        assert ("emulated" in sheet.title) == ("instructions" in text) == name.endswith("2-model")
     for name in ("speed-up-1-pi", "cost-and-size-1-pi", "signing-cost-2-model"):
-        assert "three (!)" in words_of(sheets[name])
+        assert "three (!)" in text_of(sheets[name])
 
 
 def test_names_stay_text():
-    assert AWKWARD in words_of(sheets_of(AWKWARD_RUN)["speed-up"])
+    assert AWKWARD in text_of(sheets_of(AWKWARD_RUN)["speed-up"])
 
 
 def test_what_a_log_scale_cannot_show_is_left_out():

@@ -86,9 +86,13 @@ def test_every_heading_has_the_runs_unit_and_no_other(unit):
 def test_a_speed_up_needs_a_baseline_of_the_same_scheme():
     results = (REF, replace(FAST, scheme="other"), replace(FAST, speed={"sign": (0,)}))
     rows = tables_of(replace(RUN, results=results))["Speed: sign"]
-    assert [row[-1] for row in rows] == ["speed-up (over ref)", "1.00x", "-", "-"]
+    assert [row[-1] for row in rows] == ["speed-up (of medians, over ref)", "1.00x", "-", "-"]
     rows = tables_of(replace(RUN, results=(FAST, replace(REF, implementation="clean"))))
-    assert [row[-1] for row in rows["Speed: sign"]] == ["speed-up (over clean)", "10.00x", "1.00x"]
+    assert [row[-1] for row in rows["Speed: sign"]] == [
+        "speed-up (of medians, over clean)",
+        "10.00x",
+        "1.00x",
+    ]
 
 
 def test_signatures_and_kems_have_tables_of_their_own():
@@ -109,7 +113,11 @@ def test_signatures_and_kems_have_tables_of_their_own():
 def test_a_variant_is_compared_with_its_base():
     variant = replace(FAST, implementation="mine", base="fast", speed={"sign": (200,) * 5})
     rows = tables_of(replace(RUN, results=(REF, FAST, variant)))["Speed: sign"]
-    assert rows[0][-3:] == ["speed-up (over ref)", "base", "speed-up (over base)"]
+    assert rows[0][-3:] == [
+        "speed-up (of medians, over ref)",
+        "base",
+        "speed-up (of medians, over base)",
+    ]
     assert [row[-3:] for row in rows[2:]] == [["10.00x", "-", "-"], ["15.00x", "fast", "1.50x"]]
 
 
@@ -138,7 +146,7 @@ def test_the_method_stands_beneath():
     method = text_of(RUN).partition("## Method")[2]
     for fact in ("not cycles", "armv8-a (qemu, emulated)", "gcc 12.2", "-O3 -march=armv8-a"):
         assert fact in method
-    for fact in ("No link-time", "plain C (ref)", "59-byte", "seed 7", "abc123"):
+    for fact in ("without LTO", "plain C (ref)", "59-byte", "seed 7", "abc123"):
         assert fact in method
     assert "##" not in method
 
@@ -205,7 +213,7 @@ def test_a_narrow_terminal_loses_no_digit(monkeypatch):
     assert "## " not in terminal.getvalue()
 
 
-def test_the_verb_takes_the_newest_run_or_a_named_one(cli, tmp_path):
+def test_the_command_takes_the_newest_run_or_a_named_one(cli, tmp_path):
     older = replace(RUN, revision="older", complete=False)
     store.save(older, tmp_path / "z.json")
     os.utime(tmp_path / "z.json", (1e9, 1e9))
@@ -218,7 +226,7 @@ def test_the_verb_takes_the_newest_run_or_a_named_one(cli, tmp_path):
     assert "did not finish" in outcome.stderr
 
 
-def test_the_verb_says_what_is_wrong(cli, tmp_path):
+def test_the_command_says_what_is_wrong(cli, tmp_path):
     nothing = cli("report", "--results", tmp_path / "none")
     assert nothing.status == 1 and "there is no run in" in nothing.stderr
     (tmp_path / "cut.json").write_text("{")

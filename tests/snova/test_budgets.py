@@ -10,7 +10,7 @@ from mupq.boards import qemu_program
 from mupq.build import build
 from mupq.discover import find
 from scripts.counting import PLATFORM
-from scripts.snova_speed import BASELINES, count, medians, sections, yardsticks
+from scripts.snova_speed import BASELINES, bounds, count, medians, sections
 from tests.snova.sample import each_implementation
 from tests.support import needs
 from tests.support.boards import configuration_for, is_compiler_of, output_of, require_compiler_of
@@ -57,7 +57,7 @@ def test_growth_is_noticed(baseline):
 @pytest.mark.system
 def test_every_target_is_met(measured):
     counts = medians(measured)
-    assert {cell for cell, stick in yardsticks().items() if counts[cell] > stick.target} == set()
+    assert {cell for cell, bound in bounds().items() if counts[cell] > bound.target} == set()
 
 
 def too_large(run):

@@ -41,20 +41,20 @@ def test_the_current_version_has_a_stored_run():
     assert f"version-{store.FORMAT_VERSION}.json" in [path.name for path in STORED]
 
 
-def type_words(kind):
+def type_text(kind):
     origin, parameters = typing.get_origin(kind), typing.get_args(kind)
     if origin is typing.Literal:
         return "text"
     if origin is types.UnionType:
-        return f"{type_words(parameters[0])} or null"
+        return f"{type_text(parameters[0])} or null"
     if origin is tuple:
-        return f"list of {type_words(parameters[0])}"
+        return f"list of {type_text(parameters[0])}"
     if origin is dict:
-        return f"map of {type_words(parameters[1])}"
+        return f"map of {type_text(parameters[1])}"
     return {int: "number", str: "text", bool: "boolean"}.get(kind, kind.__name__)
 
 
-def default_words(field):
+def default_text(field):
     if field.default is dataclasses.MISSING:
         return "" if field.default_factory is dataclasses.MISSING else "`{}`"
     return f"`{json.dumps(field.default, default=lambda record: {})}`"
@@ -67,4 +67,4 @@ def test_the_manual_gives_every_key_with_its_type_and_default(name):
     rows = re.findall(r"^\| `(\w+)` \| (.+?) \| (\S*) ?\|", section, re.MULTILINE)
     envelope = [("format", "text", ""), ("format_version", "number", "")] if name == "Run" else []
     fields = dataclasses.fields(RECORDS[name])
-    assert rows == envelope + [(f.name, type_words(f.type), default_words(f)) for f in fields]
+    assert rows == envelope + [(f.name, type_text(f.type), default_text(f)) for f in fields]

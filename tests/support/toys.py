@@ -81,4 +81,4 @@ def write_scheme(root, name, impls=None, meta=None):
 
 
 def read_scheme(directory):
-    return assemble([scheme_folder(directory, directory)], lambda scheme: scheme)
+    return assemble([scheme_folder(directory, directory)])
