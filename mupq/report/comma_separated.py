@@ -40,7 +40,7 @@ def _rows(view: View, sizes: Sequence[str], units: Sequence[str]) -> Iterator[li
     run, conditions, slowed = view.run, run_conditions(view.run), throttled(view.whole)
     method = [conditions["board"], "yes" if conditions["emulation"] else "no"]
     method += [conditions["counter"], conditions["compiler"], " ".join(run.toolchain.flags)]
-    method += [conditions["message length"], conditions["source revision"]]
+    method += [str(run.message_bytes), conditions["source revision"]]
     for result in run.results:
         code, state = result.code_size, result.core_state
         for operation in keys((result.speed, result.stack, result.hashing)) or [""]:

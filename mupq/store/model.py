@@ -184,7 +184,7 @@ def run_conditions(run: Run) -> dict[str, str]:
         "unit": counter.unit,
         "counter scope": counter.scope,
         "PMU": counter.pmu,
-        "message length": str(run.message_bytes),
+        "message length": f"{run.message_bytes:,} bytes",
         "seed": str(run.seed),
         "source revision": run.revision,
     }

@@ -12,23 +12,23 @@ RARE, FREQUENT = 1 / 16, 0.765
 SLOW, FAST = (300_000, 700_000), (200_000, 150_000)
 
 
-def attempts(generator, retry, count):
-    return [1 + int(math.log(1 - generator.random(), retry)) for _ in range(count)]
+def attempts(rng, retry, count):
+    return [1 + int(math.log(1 - rng.random(), retry)) for _ in range(count)]
 
 
-def costs(generator, code, tries, noise):
+def costs(rng, code, tries, noise):
     once, each = code
-    return [round((once + each * k) * generator.uniform(1 - noise, 1 + noise)) for k in tries]
+    return [round((once + each * k) * rng.uniform(1 - noise, 1 + noise)) for k in tries]
 
 
 def coverage(retry, counts, *, paired, noise=0.02, codes=(SLOW, FAST)):
-    generator = random.Random(1)
+    rng = random.Random(1)
     mean_a, mean_b = (once + each / (1 - retry) for once, each in codes)
     covered = 0
     for _ in range(TRIALS):
-        first = attempts(generator, retry, counts[0])
-        second = first if paired else attempts(generator, retry, counts[1])
-        a, b = costs(generator, codes[0], first, noise), costs(generator, codes[1], second, noise)
+        first = attempts(rng, retry, counts[0])
+        second = first if paired else attempts(rng, retry, counts[1])
+        a, b = costs(rng, codes[0], first, noise), costs(rng, codes[1], second, noise)
         low, high = (compare.paired_estimate if paired else compare.unpaired_estimate)(
             a, b
         ).interval

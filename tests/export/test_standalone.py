@@ -58,11 +58,11 @@ def test_exports_are_namespaced_and_link_into_one_program(export):
         assert f"{prefix}crypto_sign_keypair" in symbols
         assert {symbol for symbol in symbols if not symbol.startswith(prefix)} == set()
         objects += own
-    generator = folder / "randombytes.o"
-    assert defined_symbols(configuration, [generator]) == {"randombytes"}
+    rng = folder / "randombytes.o"
+    assert defined_symbols(configuration, [rng]) == {"randombytes"}
 
     (folder / "example.c").write_text(example_of(folder))
-    link_and_run(configuration, folder, [folder / "example.c", generator, *objects])
+    link_and_run(configuration, folder, [folder / "example.c", rng, *objects])
 
 
 @pytest.mark.system

@@ -62,7 +62,7 @@ def pin(tmp_path):
     return Pin("toys", "toys", "1.0.0", sha256, commit, repository.as_uri())
 
 
-def stand_in(tools, name, script):
+def mock_tool(tools, name, script):
     (tools / name).unlink(missing_ok=True)
     (tools / name).write_text(f"#!/bin/sh\n{script}\n")
     (tools / name).chmod(0o755)
@@ -72,7 +72,7 @@ def stand_in(tools, name, script):
 def cargo(tools, tmp_path):
     place = '"$CARGO_HOME/registry/cache/any"'
     copy = f'cp "{tmp_path}/download" {place}/toys-1.0.0.crate'
-    stand_in(tools, "cargo", f"mkdir -p {place}; sleep 0.2; {copy}")
+    mock_tool(tools, "cargo", f"mkdir -p {place}; sleep 0.2; {copy}")
 
 
 def contents(tree):
@@ -93,7 +93,7 @@ def test_cargo_comes_first_and_the_cache_then_needs_no_tool(pin, cargo, tmp_path
 @pytest.mark.parametrize("cargo_fails", [False, True])
 def test_otherwise_git_fetches_the_pinned_commit(pin, tools, cargo_fails):
     if cargo_fails:
-        stand_in(tools, "cargo", "exit 101")
+        mock_tool(tools, "cargo", "exit 101")
     tree = fetch(pin)
     assert (contents(tree), tree.source) == (FILES, f"PQClean from git, commit {pin.commit}")
 
@@ -105,17 +105,22 @@ def test_a_wrong_checksum_is_refused_and_git_does_not_hide_it(pin, cargo):
 
 
 def test_without_a_source_the_message_says_what_to_do(pin, tools, tmp_path):
-    stand_in(
+    mock_tool(
         tools, "cargo", r"printf 'Updating\nerror: no\n\nCaused by:\n  no host\n' >&2; exit 101"
     )
     with pytest.raises(FetchError) as raised:
         fetch(replace(pin, repository=(tmp_path / "nowhere").as_uri()))
-    for words in ("toys are missing", "cargo: error: no: no host", "git: fatal:", "--schemes-from"):
-        assert words in str(raised.value)
+    for phrase in (
+        "toys are missing",
+        "cargo: error: no: no host",
+        "git: fatal:",
+        "--schemes-from",
+    ):
+        assert phrase in str(raised.value)
 
 
 def test_a_silent_host_is_not_waited_for(pin, tools, monkeypatch):
-    stand_in(tools, "git", '[ "$1" = init ] || sleep 100')
+    mock_tool(tools, "git", '[ "$1" = init ] || sleep 100')
     monkeypatch.setattr(pqclean, "_SILENCE_SECONDS", 0.2)
     with pytest.raises(FetchError, match=r"no answer within 0\.2 s"):
         fetch(pin)
