@@ -10,6 +10,7 @@ from mupq import paths
 from mupq.discover import discover
 
 SCHEME = "snova-24-5-16-4-esk"
+KEYS = ("esk", "ssk")
 HEADER = next(line for line in PARAMETER_TABLE.read_text().splitlines() if line.startswith("name"))
 ROW = next(line for line in PARAMETER_TABLE.read_text().splitlines() if line.startswith(SCHEME))
 
@@ -55,6 +56,18 @@ def test_only_round_1_has_blockwise(generate_rows, tmp_path):
         directory = tmp_path / "out" / scheme
         assert (directory / "aarch64-blockwise").exists() == has_it
         assert ("aarch64-blockwise" in (directory / "META.yml").read_text()) == has_it
+
+
+def test_no_table_of_coefficients_exists_twice():
+    tables = [each.read_text() for each in paths.data_root().glob("crypto_sign/**/fixed_coef*.h")]
+    assert len(tables) == len(set(tables)) > 0
+
+
+def test_a_shared_table_goes_with_the_last_row_that_needs_it(generate_rows, tmp_path):
+    first, second = (row(name=f"snova-{key}", round="2", l="3", r="3", key=key) for key in KEYS)
+    for rows, tables in [([first, second], 1), ([second], 1), ([row()], 0)]:
+        assert generate_rows(rows).returncode == 0
+        assert len(list(tmp_path.rglob("fixed_coefficients.h"))) == tables
 
 
 @pytest.mark.parametrize("name", ["META.yml", "ref/api.h", "aarch64/params.h"])

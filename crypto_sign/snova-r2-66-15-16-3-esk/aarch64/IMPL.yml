@@ -2,3 +2,4 @@
 sources:
   - ../../snova/shared
   - ../../snova/aarch64
+  - ../../snova_coefficients/round2-o15-l3-r3

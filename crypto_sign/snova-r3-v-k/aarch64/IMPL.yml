@@ -2,3 +2,4 @@
 sources:
   - ../../snova/shared
   - ../../snova/aarch64
+  - ../../snova_coefficients/round3-o4-l5-r8

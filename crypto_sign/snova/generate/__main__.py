@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from .coefficients import TABLES_DIRECTORY
 from .render import is_generated, scheme_files
 from .table import PARAMETER_TABLE, SNOVA_DIRECTORY, TableError, read_parameter_sets
 
@@ -57,8 +58,9 @@ def _generate(table: Path, out: Path, *, check: bool) -> int:
 
 
 def _generated_files(out: Path) -> list[Path]:
-    """Only marked files are ours: a scheme directory may also hold somebody's variant."""
-    return [path for path in sorted(out.glob("snova-*/**/*")) if is_generated(path)]
+    """List the files with the generator's mark. A scheme may also hold somebody's variant."""
+    found = [*out.glob("snova-*/**/*"), *(out / TABLES_DIRECTORY).glob("*/*")]
+    return [path for path in sorted(found) if is_generated(path)]
 
 
 def _remove(path: Path, out: Path) -> None:

@@ -1,6 +1,6 @@
 """The fixed coefficients A, B, Q1 and Q2 of a parameter set, as aarch64 keeps them.
 
-ref derives them at run time, so the known answers check this module against the specification.
+ref derives them at run time, so the KATs check this module against the specification.
 """
 
 import hashlib
@@ -9,22 +9,30 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import accumulate
 from operator import xor
+from pathlib import Path
 
 from .table import ParameterSet
 
 _Matrix = list[list[int]]
 
 _LABEL = b"SNOVA_ABQ"
+# Beside snova/ and not in it, since with --out that may be a link to another tree's.
+TABLES_DIRECTORY = Path("snova_coefficients")
 
 
-def constant_files(parameters: ParameterSet) -> dict[str, str]:
+def table_path(parameters: ParameterSet) -> Path | None:
+    """Give the set's table below crypto_sign/, or None if its coefficients come from the key.
+
+    The name holds all that a table depends on, so the sets with equal tables share one file.
+    """
     if not parameters.round.fixed_coefficients(parameters.rank):
-        return {}
-    return {"fixed_coefficients.h": _fixed_coefficients_h(parameters)}
+        return None
+    name = f"round{parameters.round.number}-o{parameters.o}-l{parameters.rank}-r{parameters.r}"
+    return TABLES_DIRECTORY / name / "fixed_coefficients.h"
 
 
-def _fixed_coefficients_h(parameters: ParameterSet) -> str:
-    """The members of a snova_coefficients; coefficients.h gives their meaning."""
+def table_text(parameters: ParameterSet) -> str:
+    """Render the members of a snova_coefficients; coefficients.h gives their meaning."""
     rank, r, rules = parameters.rank, parameters.r, parameters.round
     per_equation = rules.terms(rank, r)
     terms = parameters.o * per_equation
@@ -79,7 +87,7 @@ def _plus_multiple(values: Sequence[int], factor: int, others: Sequence[int]) ->
 
 
 def _determinant(matrix: _Matrix) -> int:
-    """Laplace's expansion along the first column, with no signs in characteristic 2."""
+    """Compute the determinant by Laplace's expansion, which has no signs in characteristic 2."""
     if not matrix:
         return 1
     rest = [row[1:] for row in matrix]
@@ -96,7 +104,7 @@ def _invertible(matrix: _Matrix) -> _Matrix:
 
 
 def _first_column(polynomial: list[int], *, nonzero: bool) -> list[int]:
-    """Of the sum of polynomial[c] * S^c, by Horner's rule."""
+    """Compute the first column of the sum of polynomial[c] * S^c, by Horner's rule."""
     if nonzero and polynomial[-1] == 0:
         polynomial = [*polynomial[:-1], 16 - max(polynomial[0], 1)]
     column = [0] * len(polynomial)

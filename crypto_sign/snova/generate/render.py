@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from .coefficients import table_path, table_text
 from .implementations import Implementation, implementations_of
 from .table import ParameterSet, read_retrying_secrets
 
@@ -35,19 +36,20 @@ _PROTOTYPES = {
 
 
 def scheme_files(parameters: ParameterSet) -> dict[Path, str]:
-    """Every file of one scheme, by its path below crypto_sign/."""
+    """Render every file that one scheme needs, by its path below crypto_sign/."""
     scheme = Path(parameters.name)
     files = {scheme / "META.yml": _meta_yml(parameters)}
     for implementation in implementations_of(parameters):
         directory = scheme / implementation.name
         prefix = f"pqv8_{parameters.name}_{implementation.name}_".replace("-", "_")
-        files[directory / "IMPL.yml"] = _impl_yml(implementation)
+        sources = [f"snova/{source}" for source in implementation.sources]
+        if implementation.uses_table and (table := table_path(parameters)):
+            files[table] = table_text(parameters)
+            sources.append(table.parent.as_posix())
+        files[directory / "IMPL.yml"] = _impl_yml(implementation, sources)
         if not implementation.extends:
             files[directory / "api.h"] = _api_h(parameters, prefix)
             files[directory / "params.h"] = _params_h(parameters, prefix)
-        if implementation.further_files:
-            for name, text in implementation.further_files(parameters).items():
-                files[directory / name] = text
     return {path: _marked(path, text) for path, text in files.items()}
 
 
@@ -108,8 +110,8 @@ def _meta_entry(implementation: Implementation) -> str:
     return entry
 
 
-def _impl_yml(implementation: Implementation) -> str:
-    lines = ["sources:", *(f"  - ../../snova/{source}" for source in implementation.sources)]
+def _impl_yml(implementation: Implementation, sources: list[str]) -> str:
+    lines = ["sources:", *(f"  - ../../{source}" for source in sources)]
     if implementation.extends:
         lines.insert(0, f"extends: {implementation.extends}")
     # A variant that said nothing would take its base's choice.

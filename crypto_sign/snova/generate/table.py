@@ -94,7 +94,7 @@ class ParameterSet:
 
     @property
     def response_title(self) -> str:
-        """The name that round 3's .rsp files give the set."""
+        """Give the name that round 3's .rsp files give the set."""
         numbers = (self.v, self.o, 16, self.rank, self.r, self.m1, self.o * self.r * self.rank)
         return "_".join(["SNOVA", *map(str, numbers), *([] if self.shake_stream else ["AES"])])
 
@@ -123,7 +123,7 @@ def read_parameter_sets(path: Path = PARAMETER_TABLE) -> list[ParameterSet]:
 
 
 def read_retrying_secrets() -> dict[str, str]:
-    """By the name of a set. A set need not have any."""
+    """Read the secrets with which sign retries, by the name of a set. A set need not have any."""
     pattern, expected = r"[0-9]+(, [0-9]+)*", "numbers like 10, 16"
     return _read_table(RETRY_TABLE, lambda row: _matching(row, "secrets", pattern, expected))
 
