@@ -25,6 +25,7 @@ static inline void write_counter(uint8_t *block, const uint8_t *nonce, size_t co
     memcpy(block + AESCTR_NONCEBYTES, &big_endian, sizeof big_endian);
 }
 
+/* Writes `size` bytes of the key stream, from counter 0 on. */
 static void ctr(uint8_t *out, size_t size, const uint8_t *iv, const pqv8_rijndael_key *key) {
     PQV8_HASHING_ENTER();
     const size_t blocks = size / AES_BLOCKBYTES;

@@ -12,7 +12,7 @@ note_branch_protection
 
 .arch armv8-a+crypto
 
-/* Cores fuse this pair only when it is adjacent. */
+/* One AES round. Cores fuse this pair only when it is adjacent. */
 .macro aes_round block, key
     aese \block\().16b, \key\().16b
     aesmc \block\().16b, \block\().16b

@@ -14,7 +14,8 @@ const uint64_t PQV8_COMMON(keccak_round_constants)[PQV8_KECCAK_ROUNDS] = {
     0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008,
 };
 
-/* `size` is a constant of at most 16, so this compiles to two loads, one XOR and a store. */
+/* XORs `size` bytes into the state. That is a constant of at most 16, so this compiles to two
+ * loads, one XOR and a store. */
 static inline void xor_piece(uint8_t *state, const uint8_t *in, size_t size) {
     uint64_t sum[2] = {0};
     uint64_t term[2] = {0};

@@ -25,13 +25,14 @@ typedef struct {
 extern const uint64_t PQV8_COMMON(keccak_round_constants)[PQV8_KECCAK_ROUNDS]
     __attribute__((visibility("hidden")));
 
-/* Lane (x, y) is lanes[x + 5 * y]. */
+/* Applies Keccak-f[1600]. Lane (x, y) is lanes[x + 5 * y]. */
 void PQV8_COMMON(keccak_permute)(uint64_t lanes[PQV8_KECCAK_LANES]);
 
-/* Two interleaved states at once. It exists only where PQV8_HAS_SHA3 is 1. */
+/* Permutes two interleaved states at once. It exists only where PQV8_HAS_SHA3 is 1. */
 void PQV8_COMMON(keccak_permute_pair)(uint64_t lanes[PQV8_KECCAK_LANES][2]);
 
-/* A sponge starts as all zeros. Rates are in bytes. */
+/* These absorb and squeeze any number of bytes. A sponge starts as all zeros. Rates are in
+ * bytes. */
 void PQV8_COMMON(sponge_absorb)(pqv8_sponge *sponge, const uint8_t *in, size_t size, size_t rate);
 void PQV8_COMMON(sponge_squeeze)(uint8_t *out, size_t size, pqv8_sponge *sponge, size_t rate);
 

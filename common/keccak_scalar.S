@@ -77,10 +77,10 @@ value theta4, x28, 0
     xor_lagged \out, \out, \fifth
 .endm
 
-/* out = (left <<< left_turn) ^ (right <<< right_turn). */
-.macro theta out, left, left_turn, right, right_turn
-    expect_lag \out, (lag_\left + \left_turn)
-    eor \out, \left, \right, ror #((lag_\out - lag_\right - \right_turn) & 63)
+/* out = (left <<< left_rotation) ^ (right <<< right_rotation). */
+.macro theta out, left, left_rotation, right, right_rotation
+    expect_lag \out, (lag_\left + \left_rotation)
+    eor \out, \left, \right, ror #((lag_\out - lag_\right - \right_rotation) & 63)
 .endm
 
 /* out = (lane ^ column) <<< rho. */
@@ -112,7 +112,7 @@ value theta4, x28, 0
     chi_add \lane4, x30, \lane1
 .endm
 
-.macro turn direction, lanes:vararg
+.macro rotate_lanes direction, lanes:vararg
     .irp lane, \lanes
         .if lag_\lane
             ror \lane, \lane, #((\direction * lag_\lane) & 63)
@@ -120,13 +120,13 @@ value theta4, x28, 0
     .endr
 .endm
 
-/* Direction 1 gives the lanes their lags, and -1 takes them off. */
-.macro turn_lanes direction
-    turn \direction, a00, a10, a20, a30, a40
-    turn \direction, a01, a11, a21, a31, a41
-    turn \direction, a02, a12, a22, a32, a42
-    turn \direction, a03, a13, a23, a33, a43
-    turn \direction, a04, a14, a24, a34, a44
+/* Rotates every lane. Direction 1 gives the lanes their lags, and -1 takes them off. */
+.macro rotate_state direction
+    rotate_lanes \direction, a00, a10, a20, a30, a40
+    rotate_lanes \direction, a01, a11, a21, a31, a41
+    rotate_lanes \direction, a02, a12, a22, a32, a42
+    rotate_lanes \direction, a03, a13, a23, a33, a43
+    rotate_lanes \direction, a04, a14, a24, a34, a44
 .endm
 
 /* Loads or stores the state at x0. */
@@ -174,7 +174,7 @@ begin_function PQV8_SYMBOL(keccak_permute)
     stp x27, x28, [sp, #CONSTANT_RANGE]
     str x0, [sp, #STATE_POINTER]
     move_lanes ldp, ldr
-    turn_lanes 1
+    rotate_state 1
 
 1:  stp a00, a24, [sp, #SPILLED_LANES]
     parity parity2, a24, a22, a23, a20, a21
@@ -229,7 +229,7 @@ begin_function PQV8_SYMBOL(keccak_permute)
     cmp x27, x28
     b.ne 1b
 
-    turn_lanes -1
+    rotate_state -1
     ldr x0, [sp, #STATE_POINTER]
     move_lanes stp, str
     stp xzr, xzr, [sp, #SPILLED_LANES]

@@ -1,4 +1,4 @@
-/* The operating system's generator. getentropy waits until it is seeded, and needs no file. */
+/* The operating system's RNG. getentropy waits until it is seeded, and needs no file. */
 #include "randombytes.h"
 
 #include <sys/types.h>

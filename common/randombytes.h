@@ -7,7 +7,8 @@
 
 #define PQCLEAN_randombytes randombytes
 
-/* Returns 0 once all `size` bytes are written. After any other result they must not be used. */
+/* Fills `out` with random bytes. Returns 0 once all are written. After any other result they must
+ * not be used. */
 int randombytes(uint8_t *out, size_t size);
 
 #endif

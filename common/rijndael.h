@@ -21,10 +21,11 @@ typedef struct {
 /* FIPS 197's KeyExpansion. `key_bytes` is 16, 24 or 32; it writes key_bytes / 4 + 7 round keys. */
 void PQV8_COMMON(rijndael_schedule)(uint8_t *round_keys, const uint8_t *key, size_t key_bytes);
 
+/* Runs the key schedule, and prepares the round keys for the back end. */
 void PQV8_COMMON(rijndael_expand)(pqv8_rijndael_key *expanded, const uint8_t *key,
                                   size_t key_bytes);
 
-/* `out` is either `in` or apart from it. */
+/* Encrypts whole blocks. `out` is either `in` or apart from it. */
 void PQV8_COMMON(rijndael_encrypt)(uint8_t *out, const uint8_t *in, size_t blocks,
                                    const pqv8_rijndael_key *key);
 

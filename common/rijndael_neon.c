@@ -59,7 +59,7 @@ SLICED_STEP transpose(plane state[8]) {
     }
 }
 
-/* The planes of eight copies of one block. */
+/* Makes the planes of eight copies of one block. */
 SLICED_STEP slice_copies(plane state[8], uint8x16_t block) {
 #pragma GCC unroll 8
     for (unsigned bit = 0; bit < 8; bit++) {

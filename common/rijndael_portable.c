@@ -37,7 +37,7 @@ static inline void transpose(plane words[8]) {
     }
 }
 
-/* A column's four bytes, as the even bytes of a word. */
+/* Loads a column's four bytes as the even bytes of a word. */
 static inline uint64_t spread_column(const uint8_t *column) {
     uint32_t bytes;
     memcpy(&bytes, column, 4);
@@ -52,7 +52,8 @@ static inline void gather_column(uint8_t *column, uint64_t word) {
     memcpy(column, &bytes, 4);
 }
 
-/* Word 4 * half + block interleaves columns `half` and `half` + 2 of that block. */
+/* Turns four blocks into planes. Before the transpose, word 4 * half + block interleaves columns
+ * `half` and `half` + 2 of that block. */
 static void slice(plane state[8], const uint8_t blocks[16 * BATCH]) {
     for (size_t i = 0; i < 8; i++) {
         const uint8_t *column = blocks + 16 * (i % BATCH) + 4 * (i / BATCH);
@@ -70,7 +71,7 @@ static void unslice(uint8_t blocks[16 * BATCH], plane state[8]) {
     }
 }
 
-/* Rows 2 and 3 turn by two columns, then rows 1 and 3 by one. */
+/* ShiftRows: rows 2 and 3 rotate by two columns, then rows 1 and 3 by one. */
 static inline void shift_rows(plane state[8]) {
     for (size_t bit = 0; bit < 8; bit++) {
         plane change = (state[bit] ^ (state[bit] >> 8)) & 0x00ff00ff00000000;

@@ -11,8 +11,8 @@
  * as it is, so the next round key adds the constant instead. */
 #define SBOX_CONSTANT 0x63
 
-/* The circuit of Boyar and Peralta, "A new combinational logic minimization technique with
- * applications to cryptology" (2010), with the paper's names: x0 is the top bit. */
+/* SubBytes, by the circuit of Boyar and Peralta, "A new combinational logic minimization technique
+ * with applications to cryptology" (2010), with the paper's names: x0 is the top bit. */
 SLICED_STEP sub_bytes(plane state[8]) {
     const plane x0 = state[7], x1 = state[6], x2 = state[5], x3 = state[4];
     const plane x4 = state[3], x5 = state[2], x6 = state[1], x7 = state[0];
@@ -64,8 +64,8 @@ SLICED_STEP sub_bytes(plane state[8]) {
     state[0] = t48 ^ t60;
 }
 
-/* Row r becomes 2 (a[r] + a[r+1]) + a[r+1] + (a[r+2] + a[r+3]). Doubling moves each plane up one,
- * and adds the top plane to those of x^4 + x^3 + x + 1. */
+/* MixColumns. Row r becomes 2 (a[r] + a[r+1]) + a[r+1] + (a[r+2] + a[r+3]). Doubling moves each
+ * plane up one, and adds the top plane to those of x^4 + x^3 + x + 1. */
 SLICED_STEP mix_columns(plane state[8]) {
     const plane top = state[7] ^ rows_up_1(state[7]);
     plane below = top;

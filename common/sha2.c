@@ -42,7 +42,7 @@ static inline size_t pad(uint8_t *tail, size_t block_bytes, const uint8_t *in, s
     return blocks;
 }
 
-/* What surrounds one compression function. */
+/* Defines the block and padding steps around one compression function. */
 #define DEFINE_FAMILY(bits, word_bits)                                                             \
     static inline void blocks_##bits(sha##bits##ctx *state, const uint8_t *in, size_t blocks) {    \
         PQV8_COMMON(sha##bits##_compress)(state->words, in, blocks);                               \
@@ -69,7 +69,7 @@ static inline size_t pad(uint8_t *tail, size_t block_bytes, const uint8_t *in, s
 DEFINE_FAMILY(256, 32)
 DEFINE_FAMILY(512, 64)
 
-/* `family` is the size whose compression function it uses. */
+/* Defines the API of one digest size. `family` is the size whose compression function it uses. */
 #define DEFINE_SHA2(bits, family)                                                                  \
     void sha##bits##_inc_init(sha##bits##ctx *state) {                                             \
         PQV8_HASHING_ENTER();                                                                      \

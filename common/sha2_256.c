@@ -56,7 +56,7 @@ static inline uint32_t rotate(uint32_t word, unsigned bits) {
     return (word >> bits) | (word << (32 - bits));
 }
 
-/* Word t of the message schedule, which keeps its last 16 words. */
+/* Computes word t of the message schedule, which keeps its last 16 words. */
 static inline uint32_t next_word(uint32_t w[16], const uint8_t *block, size_t t) {
     if (t < 16) {
         memcpy(&w[t], block + t * sizeof w[0], sizeof w[0]);

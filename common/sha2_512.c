@@ -75,7 +75,7 @@ static inline uint64_t rotate(uint64_t word, unsigned bits) {
     return (word >> bits) | (word << (64 - bits));
 }
 
-/* Word t of the message schedule, which keeps its last 16 words. */
+/* Computes word t of the message schedule, which keeps its last 16 words. */
 static inline uint64_t next_word(uint64_t w[16], const uint8_t *block, size_t t) {
     if (t < 16) {
         memcpy(&w[t], block + t * sizeof w[0], sizeof w[0]);

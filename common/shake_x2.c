@@ -75,7 +75,7 @@ static inline void absorb(keccakx2_state *state, const uint8_t *in0, const uint8
     PQV8_HASHING_LEAVE();
 }
 
-/* What it does not hand out of its last block is lost. */
+/* Squeezes `size` bytes from each state. What it does not hand out of its last block is lost. */
 static inline void squeeze(uint8_t *out0, uint8_t *out1, size_t size, keccakx2_state *state,
                            size_t rate) {
     PQV8_HASHING_ENTER();

@@ -1,15 +1,11 @@
-/* A small array of vectors stays in registers only if every index into it is a constant. Inlining
- * makes the sizes constants, and unrolling the indices. */
+/* COMPATIBILITY: second names for two macros of pqv8_neon.h. Variants get them from this directory,
+ * so they must stay. Our own code does not use them. */
 #ifndef PQV8_KERNELS_UNROLLING_H
 #define PQV8_KERNELS_UNROLLING_H
 
-#define INLINE static inline __attribute__((always_inline, unused))
+#include "pqv8_neon.h"
 
-/* For a loop whose number of turns is a constant after inlining. */
-#ifdef __clang__
-#define UNROLLED _Pragma("clang loop unroll(full)")
-#else
-#define UNROLLED _Pragma("GCC unroll 16")
-#endif
+#define INLINE PQV8_FORCE_INLINE
+#define UNROLLED PQV8_UNROLL_16
 
 #endif

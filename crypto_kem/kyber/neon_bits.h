@@ -8,8 +8,9 @@
 #include "neon_field.h"
 #include "neon_gaps.h"
 
-/* Eight values that start at byte `first` of `bytes`, each moved up to bit `place` of its lane. */
-INLINE uint16x8_t spread(uint8x16_t bytes, uint16_t first, uint16_t d, int16_t place) {
+/* Extracts eight values that start at byte `first` of `bytes`, each moved up to bit `place` of its
+ * lane. */
+PQV8_FORCE_INLINE uint16x8_t spread(uint8x16_t bytes, uint16_t first, uint16_t d, int16_t place) {
     const uint16x8_t starts = (uint16x8_t){0, 1, 2, 3, 4, 5, 6, 7} * d;
     const uint16x8_t two_bytes = ((starts >> 3) + first) * 0x0101 + 0x0100;
     const int16x8_t shifts = place - (int16x8_t)(starts & 7);
@@ -22,7 +23,8 @@ INLINE uint16x8_t spread(uint8x16_t bytes, uint16_t first, uint16_t d, int16_t p
     return values & (uint16_t)(((1 << d) - 1) << place);
 }
 
-INLINE uint16x8x2_t unpack(const uint8_t *in, uint16_t d, int16_t place) {
+/* Unpacks sixteen values, each moved up to bit `place` of its lane. */
+PQV8_FORCE_INLINE uint16x8x2_t unpack(const uint8_t *in, uint16_t d, int16_t place) {
     if (d < 8) {
         const uint8x16_t bytes = vcombine_u8(vld1_u8(in), vld1_u8(in + 2 * d - 8));
         return (uint16x8x2_t){{spread(bytes, 0, d, place), spread(bytes, 16 - d, d, place)}};
@@ -31,16 +33,16 @@ INLINE uint16x8x2_t unpack(const uint8_t *in, uint16_t d, int16_t place) {
         {spread(vld1q_u8(in), 0, d, place), spread(vld1q_u8(in + 2 * d - 16), 16 - d, d, place)}};
 }
 
-/* `head` begins with the first bytes of the d, and `tail` ends with the last. */
-INLINE void store_bytes(uint8_t *out, uint64_t head, uint64_t tail, unsigned d) {
+/* Stores d bytes. `head` begins with the first of them, and `tail` ends with the last. */
+PQV8_FORCE_INLINE void store_bytes(uint8_t *out, uint64_t head, uint64_t tail, unsigned d) {
     if (d > 8) {
         memcpy(out + d - 8, &tail, 8);
     }
     memcpy(out, &head, d > 8 ? 8 : d);
 }
 
-/* Takes each value modulo 2^d. */
-INLINE void pack(uint8_t *out, uint16x8_t first, uint16x8_t second, unsigned d) {
+/* Packs sixteen values, each modulo 2^d. */
+PQV8_FORCE_INLINE void pack(uint8_t *out, uint16x8_t first, uint16x8_t second, unsigned d) {
     const uint64x2_t a = close_gaps(first, d);
     const uint64x2_t b = close_gaps(second, d);
     const uint64x2_t low = vzip1q_u64(a, b);

@@ -10,15 +10,16 @@
 /* round(2^(15 + d) / q) */
 #define RATIO(d) (((1 << (15 + (d))) + KYBER_Q / 2) / KYBER_Q)
 
-/* round(x * 2^d / q), for x in (-q, q). Adding q to x adds 2^d to that, so the sign of x does not
- * matter to the low d bits. The estimate is right or one short, and its remainder tells which. */
-INLINE uint16x8_t compress(int16x8_t x, unsigned d, int16_t ratio) {
+/* Computes round(x * 2^d / q), for x in (-q, q). Adding q to x adds 2^d to that, so the sign of x
+ * does not matter to the low d bits. The estimate is right or one short, and its remainder tells
+ * which. */
+PQV8_FORCE_INLINE uint16x8_t compress(int16x8_t x, unsigned d, int16_t ratio) {
     const int16x8_t estimate = vqdmulhq_s16(x, vdupq_n_s16(ratio));
     const int16x8_t remainder = vmlsq_s16((int16x8_t)((uint16x8_t)x << d), estimate, modulus());
     return (uint16x8_t)estimate - vcgtq_s16(remainder, vdupq_n_s16(KYBER_Q / 2));
 }
 
-INLINE void compress_poly(uint8_t *out, const poly *a, unsigned d, int16_t ratio) {
+PQV8_FORCE_INLINE void compress_poly(uint8_t *out, const poly *a, unsigned d, int16_t ratio) {
     for (size_t i = 0; i < KYBER_N; i += 2 * LANES, out += 2 * d) {
         const int16x8_t first = vld1q_s16(a->coeffs + i);
         const int16x8_t second = vld1q_s16(a->coeffs + i + LANES);
@@ -26,9 +27,11 @@ INLINE void compress_poly(uint8_t *out, const poly *a, unsigned d, int16_t ratio
     }
 }
 
-/* With y at the top of 15 bits, SQRDMULH by q is exactly round(y * q / 2^d), in [0, q). */
-INLINE void decompress_poly(poly *r, const uint8_t *in, uint16_t d) {
-    UNROLLED for (size_t i = 0; i < KYBER_N; i += 2 * LANES) {
+/* Unpacks and decompresses a polynomial. With y at the top of 15 bits, SQRDMULH by q is exactly
+ * round(y * q / 2^d), in [0, q). */
+PQV8_FORCE_INLINE void decompress_poly(poly *r, const uint8_t *in, uint16_t d) {
+    PQV8_UNROLL
+    for (size_t i = 0; i < KYBER_N; i += 2 * LANES) {
         const uint16x8x2_t y = unpack(in + i / 8 * d, d, (int16_t)(15 - d));
         vst1q_s16(r->coeffs + i, vqrdmulhq_s16((int16x8_t)y.val[0], modulus()));
         vst1q_s16(r->coeffs + i + LANES, vqrdmulhq_s16((int16x8_t)y.val[1], modulus()));

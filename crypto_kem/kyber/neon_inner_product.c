@@ -17,25 +17,28 @@ typedef struct {
     int32x4_t high;
 } wide;
 
-INLINE wide product(int16x8_t a, int16x8_t b) {
+PQV8_FORCE_INLINE wide product(int16x8_t a, int16x8_t b) {
     return (wide){vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b)};
 }
 
-INLINE wide add_product(wide sum, int16x8_t a, int16x8_t b) {
+PQV8_FORCE_INLINE wide add_product(wide sum, int16x8_t a, int16x8_t b) {
     return (wide){vmlal_s16(sum.low, vget_low_s16(a), vget_low_s16(b)),
                   vmlal_high_s16(sum.high, a, b)};
 }
 
-/* sum / 2^16 modulo q, at most |sum| / 2^16 + q/2 in size. */
-INLINE int16x8_t montgomery_reduce(wide sum) {
+/* Montgomery reduction: returns sum / 2^16 modulo q, at most |sum| / 2^16 + q/2 in size. */
+PQV8_FORCE_INLINE int16x8_t montgomery_reduce(wide sum) {
     const int16x8_t bottoms = vuzp1q_s16((int16x8_t)sum.low, (int16x8_t)sum.high);
-    const int16x8_t multiple = wrapping_product(bottoms, opaque(vdupq_n_s16(MINUS_Q_INVERSE)));
+    int16x8_t inverse = vdupq_n_s16(MINUS_Q_INVERSE);
+
+    PQV8_BARRIER_VECTOR(inverse); /* as in modulus() */
+    const int16x8_t multiple = wrapping_product(bottoms, inverse);
     sum = add_product(sum, multiple, modulus());
     return vuzp2q_s16((int16x8_t)sum.low, (int16x8_t)sum.high);
 }
 
-/* r = a . b / 2^16. A key's coefficients need not be reduced, so those of a may be as large as
- * 4095; those of b are in (-q, q). Eight such products still reduce to (-q, q). */
+/* Computes r = a . b / 2^16. A key's coefficients need not be reduced, so those of a may be as
+ * large as 4095; those of b are in (-q, q). Eight such products still reduce to (-q, q). */
 void CLEAN(polyvec_basemul_acc_montgomery)(poly *r, const polyvec *a, const polyvec *b) {
     for (size_t i = 0; i < KYBER_N; i += 2 * LANES) {
         int16x8x2_t x = vld2q_s16(a->vec[0].coeffs + i);
@@ -44,7 +47,8 @@ void CLEAN(polyvec_basemul_acc_montgomery)(poly *r, const polyvec *a, const poly
         wide linear = add_product(product(x.val[0], y.val[1]), x.val[1], y.val[0]);
         wide square = product(x.val[1], y.val[1]);
 
-        UNROLLED for (size_t k = 1; k < KYBER_K; k++) {
+        PQV8_UNROLL
+        for (size_t k = 1; k < KYBER_K; k++) {
             x = vld2q_s16(a->vec[k].coeffs + i);
             y = vld2q_s16(b->vec[k].coeffs + i);
             constant = add_product(constant, x.val[0], y.val[0]);

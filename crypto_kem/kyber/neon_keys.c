@@ -3,14 +3,15 @@
 #include "neon_field.h"
 #include "poly.h"
 
-/* From (-q, q) to [0, q): read as unsigned, a negative x is larger than x + q. */
-INLINE uint16x8_t canonical(int16x8_t x) {
+/* Maps (-q, q) to [0, q): read as unsigned, a negative x is larger than x + q. */
+PQV8_FORCE_INLINE uint16x8_t canonical(int16x8_t x) {
     return vminq_u16((uint16x8_t)x, (uint16x8_t)x + KYBER_Q);
 }
 
-/* Takes coefficients in (-q, q). */
+/* Packs coefficients in (-q, q). */
 void CLEAN(poly_tobytes)(uint8_t r[KYBER_POLYBYTES], const poly *a) {
-    UNROLLED for (size_t i = 0; i < KYBER_N; i += 32) {
+    PQV8_UNROLL
+    for (size_t i = 0; i < KYBER_N; i += 32) {
         const int16x8x2_t first = vld2q_s16(a->coeffs + i);
         const int16x8x2_t second = vld2q_s16(a->coeffs + i + 16);
         const uint8x16_t even_0 = (uint8x16_t)canonical(first.val[0]);
@@ -24,9 +25,10 @@ void CLEAN(poly_tobytes)(uint8_t r[KYBER_POLYBYTES], const poly *a) {
     }
 }
 
-/* Gives coefficients in [0, 4096): like clean, it does not reduce them. */
+/* Unpacks coefficients, in [0, 4096): like clean, it does not reduce them. */
 void CLEAN(poly_frombytes)(poly *r, const uint8_t a[KYBER_POLYBYTES]) {
-    UNROLLED for (size_t i = 0; i < KYBER_N; i += 32) {
+    PQV8_UNROLL
+    for (size_t i = 0; i < KYBER_N; i += 32) {
         const uint8x16x3_t bytes = vld3q_u8(a + i / 2 * 3);
         const uint16x8x2_t first = {{(uint16x8_t)vzip1q_u8(bytes.val[0], bytes.val[1]) & 0xfff,
                                      (uint16x8_t)vzip1q_u8(bytes.val[1], bytes.val[2]) >> 4}};

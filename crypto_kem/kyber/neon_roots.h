@@ -1,4 +1,4 @@
-/* The roots of unity of FIPS 203, section 4.3, as constant expressions. */
+/* The twiddle factors of FIPS 203, section 4.3, as constant expressions. */
 #ifndef PQV8_KYBER_NEON_ROOTS_H
 #define PQV8_KYBER_NEON_ROOTS_H
 

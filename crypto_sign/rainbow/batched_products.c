@@ -35,7 +35,8 @@ typedef struct {
     size_t offset, step, shrink; /* In bytes. Each step is shorter than the last by `shrink`. */
 } row_walk;
 
-INLINE row_walk walk_of_row(const batched_matrix *a, size_t columns, size_t i) {
+/* Returns how to walk row i of a matrix, however that is stored. */
+PQV8_FORCE_INLINE row_walk walk_of_row(const batched_matrix *a, size_t columns, size_t i) {
     const size_t entry = a->entry_bytes;
     switch (a->stored) {
     case FULL:
@@ -49,11 +50,13 @@ INLINE row_walk walk_of_row(const batched_matrix *a, size_t columns, size_t i) {
     }
 }
 
-/* Past the last column, a tile repeats it. Those sums are not stored. */
-INLINE const uint8_t *column_or_last(const scalar_matrix *b, size_t column) {
+/* Returns a column of scalars. Past the last column, a tile repeats it; those sums are not
+ * stored. */
+PQV8_FORCE_INLINE const uint8_t *column_or_last(const scalar_matrix *b, size_t column) {
     return b->elements + (column < b->columns ? column : b->columns - 1) * b->column_bytes;
 }
 
+/* Makes the tables of a tile's scalars. */
 static void make_tile(tile_row *tile, const scalar_matrix *b, size_t first_column) {
     for (size_t t = 0; t < TILE_TABLES; t++) {
         const size_t column = first_column + t * ELEMENTS_PER_BYTE;
@@ -69,32 +72,37 @@ static void make_tile(tile_row *tile, const scalar_matrix *b, size_t first_colum
     }
 }
 
-INLINE uint8x16_t sum_of_column(const split_sum sums[TILE_TABLES], size_t column) {
+/* Reduces the sum of one of a tile's columns. */
+PQV8_FORCE_INLINE uint8x16_t sum_of_column(const split_sum sums[TILE_TABLES], size_t column) {
     const split_sum sum = sums[column / ELEMENTS_PER_BYTE];
 #if _GFSIZE == 16
     return column % 2 ? vsriq_n_u8(sum.high, sum.low, 4) : vsliq_n_u8(sum.low, sum.high, 4);
 #else
-    return joined(sum);
+    return reduce_sum(sum);
 #endif
 }
 
-/* One register of each entry of a row, times a tile. Only the lanes in `wanted` are added. */
-INLINE void add_row_times_tile(uint8_t *out, size_t column_step, size_t columns, uint8x16_t wanted,
-                               const uint8_t *entries, row_walk walk, const tile_row *tile) {
+/* Adds one register of each entry of a row, times a tile. Only the lanes in `wanted` are added. */
+PQV8_FORCE_INLINE void add_row_times_tile(uint8_t *out, size_t column_step, size_t columns,
+                                          uint8x16_t wanted, const uint8_t *entries, row_walk walk,
+                                          const tile_row *tile) {
     split_sum sums[TILE_TABLES];
 
-    UNROLLED for (size_t t = 0; t < TILE_TABLES; t++) {
+    PQV8_UNROLL
+    for (size_t t = 0; t < TILE_TABLES; t++) {
         sums[t] = empty_sum();
     }
     for (size_t k = walk.first; k < walk.first + walk.count; k++) {
         const uint8x16_t entry = vld1q_u8(entries + walk.offset);
-        UNROLLED for (size_t t = 0; t < TILE_TABLES; t++) {
+        PQV8_UNROLL
+        for (size_t t = 0; t < TILE_TABLES; t++) {
             sums[t] = plus_product(sums[t], entry, tile[k].tables[t]);
         }
         walk.offset += walk.step;
         walk.step -= walk.shrink;
     }
-    UNROLLED for (size_t j = 0; j < TILE_COLUMNS; j++) {
+    PQV8_UNROLL
+    for (size_t j = 0; j < TILE_COLUMNS; j++) {
         if (j < columns) {
             uint8_t *to = out + j * column_step;
             vst1q_u8(to, vld1q_u8(to) ^ (sum_of_column(sums, j) & wanted));

@@ -7,6 +7,7 @@
 #include "secret.h"
 #include "tower_field.h"
 
+/* Makes the product_table of each packed scalar. */
 static void make_tables(uint8x16_t *tables, const uint8_t *scalars, size_t count) {
     size_t k = 0;
 #if _GFSIZE == 16
@@ -23,25 +24,28 @@ static void make_tables(uint8x16_t *tables, const uint8_t *scalars, size_t count
 
 /* Combines `width` registers of each vector, from byte `start`. The last of them moves back if it
  * would pass the vector's end, and then makes some bytes a second time. */
-INLINE void combine_strip(uint8_t *out, const uint8_t *vectors, size_t size,
-                          const uint8x16_t *tables, size_t count, size_t start,
-                          const size_t width) {
+PQV8_FORCE_INLINE void combine_strip(uint8_t *out, const uint8_t *vectors, size_t size,
+                                     const uint8x16_t *tables, size_t count, size_t start,
+                                     const size_t width) {
     const size_t end = start + width * VECTOR_BYTES;
     const size_t last = (end < size ? end : size) - VECTOR_BYTES;
     split_sum sums[MAX_WIDTH];
 
-    UNROLLED for (size_t w = 0; w < width; w++) {
+    PQV8_UNROLL
+    for (size_t w = 0; w < width; w++) {
         sums[w] = empty_sum();
     }
     for (size_t k = 0; k < count; k++, vectors += size) {
         const uint8_t *strip = vectors + start;
-        UNROLLED for (size_t w = 0; w < width; w++) {
+        PQV8_UNROLL
+        for (size_t w = 0; w < width; w++) {
             const uint8_t *from = w + 1 < width ? strip + w * VECTOR_BYTES : vectors + last;
             sums[w] = plus_product(sums[w], vld1q_u8(from), tables[k]);
         }
     }
-    UNROLLED for (size_t w = 0; w < width; w++) {
-        vst1q_u8(out + (w + 1 < width ? start + w * VECTOR_BYTES : last), joined(sums[w]));
+    PQV8_UNROLL
+    for (size_t w = 0; w < width; w++) {
+        vst1q_u8(out + (w + 1 < width ? start + w * VECTOR_BYTES : last), reduce_sum(sums[w]));
     }
 }
 

@@ -13,8 +13,8 @@ typedef struct {
     uint8x16_t vectors[ROW_VECTORS];
 } augmented_row;
 
-/* The element in `column`, in all lanes, from the register of a row that holds it. */
-INLINE uint8x16_t element_in_column(uint8x16_t vector, size_t column) {
+/* Broadcasts the element in `column` from the register of a row that holds it. */
+PQV8_FORCE_INLINE uint8x16_t element_in_column(uint8x16_t vector, size_t column) {
     const uint8_t lane = (uint8_t)(column / ELEMENTS_PER_BYTE % VECTOR_BYTES);
     return element_of_byte(vqtbl1q_u8(vector, vdupq_n_u8(lane)), column);
 }
@@ -22,23 +22,26 @@ INLINE uint8x16_t element_in_column(uint8x16_t vector, size_t column) {
 /* Makes `column` that of the identity, and returns 1, or 0 if it has no pivot. The column lies in
  * register `first` of the rows. Before that the pivot row is 0, so only `width` registers change.
  */
-INLINE unsigned int clear_column(augmented_row *rows, size_t count, size_t column, size_t first,
-                                 const size_t width) {
+PQV8_FORCE_INLINE unsigned int clear_column(augmented_row *rows, size_t count, size_t column,
+                                            size_t first, const size_t width) {
     uint8x16_t pivot_row[MAX_WIDTH];
 
-    UNROLLED for (size_t w = 0; w < width; w++) {
+    PQV8_UNROLL
+    for (size_t w = 0; w < width; w++) {
         pivot_row[w] = rows[column].vectors[first + w];
     }
     /* In place of a search and a swap, each lower row is added while the pivot is 0. */
     for (size_t i = column + 1; i < count; i++) {
         const uint8x16_t lacking = vceqzq_u8(element_in_column(pivot_row[0], column));
-        UNROLLED for (size_t w = 0; w < width; w++) {
+        PQV8_UNROLL
+        for (size_t w = 0; w < width; w++) {
             pivot_row[w] ^= rows[i].vectors[first + w] & lacking;
         }
     }
     const uint8x16_t pivot = element_in_column(pivot_row[0], column);
-    const uint8x16_t divisor = product_table(reciprocal(pivot));
-    UNROLLED for (size_t w = 0; w < width; w++) {
+    const uint8x16_t divisor = product_table(gf_inverse(pivot));
+    PQV8_UNROLL
+    for (size_t w = 0; w < width; w++) {
         pivot_row[w] = scaled(pivot_row[w], divisor);
     }
 
@@ -46,19 +49,21 @@ INLINE unsigned int clear_column(augmented_row *rows, size_t count, size_t colum
     for (size_t i = 0; i < count; i++) {
         uint8x16_t *row = &rows[i].vectors[first];
         const uint8x16_t factor = product_table(element_in_column(row[0], column));
-        UNROLLED for (size_t w = 0; w < width; w++) {
+        PQV8_UNROLL
+        for (size_t w = 0; w < width; w++) {
             row[w] ^= scaled(pivot_row[w], factor);
         }
     }
-    UNROLLED for (size_t w = 0; w < width; w++) {
+    PQV8_UNROLL
+    for (size_t w = 0; w < width; w++) {
         rows[column].vectors[first + w] = pivot_row[w];
     }
     return vgetq_lane_u8(vtstq_u8(pivot, pivot), 0) & 1U;
 }
 
-/* Returns 1 and the inverse of `a`, which it may replace, or 0 and bytes of no meaning. H is at
- * most _MAX_O, and even in GF(16). The rows of `buffer` are not whole registers, so it is unused.
- */
+/* Inverts `a`, which inv_a may replace. Returns 1, or 0 and bytes of no meaning if it is singular.
+ * H is at most _MAX_O, and even in GF(16). The rows of `buffer` are not whole registers, so it is
+ * unused. */
 unsigned int gfmat_inv(uint8_t *inv_a, const uint8_t *a, unsigned int H, uint8_t *buffer) {
     const size_t size = H / ELEMENTS_PER_BYTE;
     augmented_row rows[_MAX_O];

@@ -12,8 +12,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "pqv8_neon.h"
 #include "rainbow_config.h"
-#include "unrolling.h"
 
 #define VECTOR_BYTES ((size_t)16)
 #define VECTORS_FOR(bytes) (((bytes) + VECTOR_BYTES - 1) / VECTOR_BYTES)
@@ -21,30 +21,31 @@
 
 #define LANE_NUMBERS ((uint8x16_t){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
 
-INLINE uint8x16_t low_nibbles(uint8x16_t bytes) {
+PQV8_FORCE_INLINE uint8x16_t low_nibbles(uint8x16_t bytes) {
     return vandq_u8(bytes, vdupq_n_u8(15));
 }
 
-INLINE uint8x16_t high_nibbles(uint8x16_t bytes) {
+PQV8_FORCE_INLINE uint8x16_t high_nibbles(uint8x16_t bytes) {
     return vshrq_n_u8(bytes, 4);
 }
 
-/* Lane n is n * b in GF(16), for a nibble b that fills all lanes. It adds logarithms to base y.
- * That of 0 is written 64, which takes any sum past the powers, where TBL gives 0. */
-INLINE uint8x16_t nibble_table(uint8x16_t b) {
+/* Makes the table whose lane n is n * b in GF(16), for a nibble b that fills all lanes. It adds
+ * logarithms to base y. That of 0 is written 64, which takes any sum past the powers, where TBL
+ * gives 0. */
+PQV8_FORCE_INLINE uint8x16_t nibble_table(uint8x16_t b) {
     const uint8x16_t logarithms = {64, 0, 5, 10, 1, 4, 2, 8, 6, 13, 9, 7, 11, 12, 3, 14};
     const uint8x16x2_t powers = {{{1, 4, 6, 14, 5, 2, 8, 11, 7, 10, 3, 12, 13, 9, 15, 1},
                                   {4, 6, 14, 5, 2, 8, 11, 7, 10, 3, 12, 13, 9, 15, 1, 4}}};
     return vqtbl2q_u8(powers, vaddq_u8(logarithms, vqtbl1q_u8(logarithms, b)));
 }
 
-/* The tables of two nibbles in one register, so that one TBL makes two products. */
-INLINE uint8x16_t pair_table(uint8x16_t low, uint8x16_t high) {
+/* Makes the tables of two nibbles in one register, so that one TBL makes two products. */
+PQV8_FORCE_INLINE uint8x16_t pair_table(uint8x16_t low, uint8x16_t high) {
     return vsliq_n_u8(nibble_table(low), nibble_table(high), 4);
 }
 
-/* Lane n is the nibble n times a field element b that fills all lanes. */
-INLINE uint8x16_t product_table(uint8x16_t b) {
+/* Makes the table whose lane n is the nibble n times a field element b that fills all lanes. */
+PQV8_FORCE_INLINE uint8x16_t product_table(uint8x16_t b) {
 #if _GFSIZE == 16
     return nibble_table(b);
 #else
@@ -54,7 +55,7 @@ INLINE uint8x16_t product_table(uint8x16_t b) {
 
 /* Turns products with a low nibble into products with the same nibble in the high place. This is
  * linear, so it can be applied to a table, or once to a whole sum. */
-INLINE uint8x16_t raised(uint8x16_t products) {
+PQV8_FORCE_INLINE uint8x16_t times_high_nibble(uint8x16_t products) {
 #if _GFSIZE == 16
     return vshlq_n_u8(products, 4);
 #else
@@ -64,9 +65,10 @@ INLINE uint8x16_t raised(uint8x16_t products) {
 #endif
 }
 
-/* A vector of packed elements times the scalar whose product_table this is. */
-INLINE uint8x16_t scaled(uint8x16_t vector, uint8x16_t table) {
-    return vqtbl1q_u8(table, low_nibbles(vector)) ^ vqtbl1q_u8(raised(table), high_nibbles(vector));
+/* Multiplies a vector of packed elements by the scalar whose product_table this is. */
+PQV8_FORCE_INLINE uint8x16_t scaled(uint8x16_t vector, uint8x16_t table) {
+    return vqtbl1q_u8(table, low_nibbles(vector)) ^
+           vqtbl1q_u8(times_high_nibble(table), high_nibbles(vector));
 }
 
 /* A sum of vectors times scalars, with the products of low and of high nibbles kept apart. */
@@ -74,21 +76,23 @@ typedef struct {
     uint8x16_t low, high;
 } split_sum;
 
-INLINE split_sum empty_sum(void) {
+PQV8_FORCE_INLINE split_sum empty_sum(void) {
     return (split_sum){vdupq_n_u8(0), vdupq_n_u8(0)};
 }
 
-INLINE split_sum plus_product(split_sum sum, uint8x16_t vector, uint8x16_t table) {
+/* Adds a vector times the scalar whose product_table this is. */
+PQV8_FORCE_INLINE split_sum plus_product(split_sum sum, uint8x16_t vector, uint8x16_t table) {
     return (split_sum){sum.low ^ vqtbl1q_u8(table, low_nibbles(vector)),
                        sum.high ^ vqtbl1q_u8(table, high_nibbles(vector))};
 }
 
-INLINE uint8x16_t joined(split_sum sum) {
-    return sum.low ^ raised(sum.high);
+/* Reduces a sum to packed elements. */
+PQV8_FORCE_INLINE uint8x16_t reduce_sum(split_sum sum) {
+    return sum.low ^ times_high_nibble(sum.high);
 }
 
-/* Given a byte in all lanes, the element of it that has this public index in its vector. */
-INLINE uint8x16_t element_of_byte(uint8x16_t byte, size_t index) {
+/* Takes a byte in all lanes, and picks the element that has this public index in its vector. */
+PQV8_FORCE_INLINE uint8x16_t element_of_byte(uint8x16_t byte, size_t index) {
 #if _GFSIZE == 16
     return low_nibbles(vshlq_u8(byte, vdupq_n_s8(index % 2 ? -4 : 0)));
 #else
@@ -97,13 +101,13 @@ INLINE uint8x16_t element_of_byte(uint8x16_t byte, size_t index) {
 #endif
 }
 
-/* One of the packed elements, in all lanes. */
-INLINE uint8x16_t load_element(const uint8_t *elements, size_t index) {
+/* Loads one of the packed elements into all lanes. */
+PQV8_FORCE_INLINE uint8x16_t load_element(const uint8_t *elements, size_t index) {
     return element_of_byte(vld1q_dup_u8(&elements[index / ELEMENTS_PER_BYTE]), index);
 }
 
-/* The inverse of an element that fills all lanes, and 0 for 0. */
-INLINE uint8x16_t reciprocal(uint8x16_t a) {
+/* Inverts an element that fills all lanes. It gives 0 for 0. */
+PQV8_FORCE_INLINE uint8x16_t gf_inverse(uint8x16_t a) {
     const uint8x16_t inverses = {0, 1, 3, 2, 15, 12, 9, 11, 10, 6, 8, 7, 5, 14, 13, 4};
 #if _GFSIZE == 16
     return vqtbl1q_u8(inverses, a);

@@ -82,7 +82,7 @@ class Library:
         return [bytes.fromhex(line) for line in output_of(self.command, lines).splitlines()]
 
     def check(self, cases):
-        """Each case is a request and its right answer."""
+        """Check the answer to each case, which is a request and its right answer."""
         assert cases
         answers = self.answers([request for request, _ in cases])
         wrong = [
@@ -94,7 +94,7 @@ class Library:
 
 
 def build(compiler, tier_name):
-    """Kept with the other builds, since every file of tests here asks for each library."""
+    """Build one library. It is kept with the other builds, since every test file here needs it."""
     tier = TIERS[tier_name]
     cc = [*_compiler_command(compiler, tier), *tier.flags]
     runner = [] if _runs_natively(tier) else [tool("qemu-aarch64"), "-cpu", tier.qemu_cpu]

@@ -1,4 +1,4 @@
-"""What the compiled library may contain, and the operating system's generator."""
+"""What the compiled library may contain, and the operating system's RNG."""
 
 import re
 

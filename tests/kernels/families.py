@@ -24,13 +24,13 @@ SAMPLE = ("kyber768", "saber", "rainbowI-classic")
 
 
 def schemes(sample=SAMPLE):
-    """Parameters for a test of every scheme. Those outside the sample are exhaustive."""
+    """Make the parameters for a test of every scheme. Those outside the sample are exhaustive."""
     marks = {scheme: () if scheme in sample else pytest.mark.exhaustive for scheme in FAMILY_OF}
     return [pytest.param(scheme, marks=mark) for scheme, mark in marks.items()]
 
 
 def claim(row, *uses, detail=""):
-    """The marker for a test of the variant of its parameter `scheme`."""
+    """Make the marker for a test of the variant of its parameter `scheme`."""
     return pytest.mark.claim(row, of=f"{{scheme}}/{VARIANT}", detail=detail, uses=uses)
 
 

@@ -13,9 +13,9 @@
 #define D_U (KYBER_K == 4 ? 11 : 10)
 #define D_V (KYBER_K == 4 ? 5 : 4)
 
-/* In the rounds that follow the ends of the range, every value of the range is taken in turn. */
-#define END_ROUNDS 12
-#define SWEEP_ROUNDS(values) (END_ROUNDS + (values) / N + 1)
+/* After the iterations at the ends of the range, every value of the range is taken in turn. */
+#define END_ITERATIONS 12
+#define SWEEP_ITERATIONS(values) (END_ITERATIONS + (values) / N + 1)
 
 static poly *polys(size_t count, int32_t low, int32_t high) {
     poly *p = property_buffer(count * sizeof *p);
@@ -27,14 +27,15 @@ static poly *polys(size_t count, int32_t low, int32_t high) {
 }
 
 static int32_t swept(size_t i, int32_t low, int32_t high) {
-    return low + (int32_t)(((property_round() - END_ROUNDS) * N + i) % (size_t)(high - low + 1));
+    return low +
+           (int32_t)(((property_iteration() - END_ITERATIONS) * N + i) % (size_t)(high - low + 1));
 }
 
 static poly *swept_polys(size_t count, int32_t low, int32_t high) {
     poly *p = polys(count, low, high);
 
-    for (size_t i = 0; property_round() >= END_ROUNDS && i < N; i++) {
-        p[property_round() % count].coeffs[i] = (int16_t)swept(i, low, high);
+    for (size_t i = 0; property_iteration() >= END_ITERATIONS && i < N; i++) {
+        p[property_iteration() % count].coeffs[i] = (int16_t)swept(i, low, high);
     }
     return p;
 }
@@ -64,8 +65,9 @@ static void check_inverse_ntt(void) {
     poly *r = polys(1, 1 - Q, Q - 1);
 
     /* Runs of one sign make the largest sums, and then the largest difference. */
-    for (size_t i = 0; property_round() >= END_ROUNDS && property_round() % 2 && i < N; i++) {
-        r->coeffs[i] = (int16_t)(i >> (property_round() / 2 % 8) & 1 ? 1 - Q : Q - 1);
+    for (size_t i = 0; property_iteration() >= END_ITERATIONS && property_iteration() % 2 && i < N;
+         i++) {
+        r->coeffs[i] = (int16_t)(i >> (property_iteration() / 2 % 8) & 1 ? 1 - Q : Q - 1);
     }
     const poly f = *r;
 
@@ -120,7 +122,7 @@ static void expect_sum(void (*kernel)(poly *, const poly *, const poly *), int s
     poly *p[3] = {polys(1, -20000, 20000), polys(1, -12767, 12767), polys(1, 0, 0)};
     const poly a = *p[0];
     const poly b = *p[1];
-    poly *r = p[property_round() % 3];
+    poly *r = p[property_iteration() % 3];
 
     kernel(r, p[0], p[1]);
     for (size_t i = 0; i < N; i++) {
@@ -199,11 +201,11 @@ static void check_ciphertext(void) {
     expect_unpacked(CLEAN(poly_decompress), 1, D_V);
 }
 
-#define MATRIX_ROUNDS 150
+#define MATRIX_ITERATIONS 150
 
 static void check_matrix(void) {
     static unsigned long_entries;
-    const int transposed = property_round() % 4 >= 2;
+    const int transposed = property_iteration() % 4 >= 2;
     uint8_t *seed = property_buffer(KYBER_SYMBYTES);
     polyvec *a = property_buffer(KYBER_K * sizeof *a);
     uint8_t input[KYBER_SYMBYTES + 2];
@@ -223,7 +225,7 @@ static void check_matrix(void) {
         }
     }
     /* About one entry in a hundred needs a fourth block. */
-    EXPECT(property_round() + 1 < MATRIX_ROUNDS || long_entries > 0);
+    EXPECT(property_iteration() + 1 < MATRIX_ITERATIONS || long_entries > 0);
 }
 
 /* No seed makes SHAKE give the ends of the sampler's range, so a copy of it reads a script. */
@@ -247,19 +249,19 @@ static void read_script(uint8_t *out, size_t blocks) {
 void scripted_gen_matrix(polyvec *a, const uint8_t seed[KYBER_SYMBYTES], int transposed);
 #include "neon_matrix.c" /* NOLINT(bugprone-suspicious-include) */
 
-/* Candidates at both ends of both ranges. In odd rounds, groups of eight are accepted in the
- * 256 patterns in turn. In even rounds all are accepted, but for a gap after the 255th. */
+/* Candidates at both ends of both ranges. In odd iterations, groups of eight are accepted in the
+ * 256 patterns in turn. In even iterations all are accepted, but for a gap after the 255th. */
 static void check_rejection(void) {
-    const size_t round = property_round();
+    const size_t iteration = property_iteration();
     poly *entry = property_buffer(sizeof *entry);
 
     for (size_t i = 0; i < sizeof script / 3 * 2; i++) {
-        const int in_pattern = ((i / 8 + round / 2 * 8) >> i % 8 & 1) != 0;
-        const int in_gap = i >= N - 1 && i < N - 1 + round / 2 * 27;
+        const int in_pattern = ((i / 8 + iteration / 2 * 8) >> i % 8 & 1) != 0;
+        const int in_gap = i >= N - 1 && i < N - 1 + iteration / 2 * 27;
         const int32_t inside = (int32_t)property_below(Q);
         const int32_t good[] = {0, Q - 1, inside, inside};
         const int32_t bad[] = {Q, 4095};
-        const int accepted = round % 2 ? in_pattern : !in_gap;
+        const int accepted = iteration % 2 ? in_pattern : !in_gap;
         set_field(script, i, 12, accepted ? good[property_below(4)] : bad[property_below(2)]);
     }
     sample(entry, script, 0, 0);
@@ -273,15 +275,15 @@ const property properties[] = {
     {"ntt", check_ntt, 60},
     {"inverse_ntt", check_inverse_ntt, 60},
     {"inner_product", check_inner_product, 100},
-    {"reduce", check_reduce, SWEEP_ROUNDS(65536)},
-    {"to_montgomery", check_to_montgomery, SWEEP_ROUNDS(65536)},
-    {"add", check_add, END_ROUNDS},
-    {"subtract", check_subtract, END_ROUNDS},
+    {"reduce", check_reduce, SWEEP_ITERATIONS(65536)},
+    {"to_montgomery", check_to_montgomery, SWEEP_ITERATIONS(65536)},
+    {"add", check_add, END_ITERATIONS},
+    {"subtract", check_subtract, END_ITERATIONS},
     {"noise", check_noise, 30},
-    {"keys", check_keys, SWEEP_ROUNDS(2 * Q)},
-    {"message", check_message, SWEEP_ROUNDS(2 * Q)},
-    {"ciphertext", check_ciphertext, SWEEP_ROUNDS(2 * Q)},
-    {"matrix", check_matrix, MATRIX_ROUNDS},
+    {"keys", check_keys, SWEEP_ITERATIONS(2 * Q)},
+    {"message", check_message, SWEEP_ITERATIONS(2 * Q)},
+    {"ciphertext", check_ciphertext, SWEEP_ITERATIONS(2 * Q)},
+    {"matrix", check_matrix, MATRIX_ITERATIONS},
     {"rejection", check_rejection, 64},
     {0},
 };

@@ -8,18 +8,18 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define MOST_BUFFERS 256
+#define MAX_BUFFERS 256
 
 typedef enum { UNIFORM, HIGH, LOW, ENDS, PATTERNS } pattern;
 
 static const char *current_name;
-static unsigned current_round;
+static unsigned current_iteration;
 static uint64_t state;
 
 static struct {
     void *start;
     size_t size;
-} mappings[MOST_BUFFERS];
+} mappings[MAX_BUFFERS];
 static size_t mapping_count;
 
 /* SplitMix64. */
@@ -35,13 +35,13 @@ uint32_t property_below(uint32_t bound) {
     return (uint32_t)((next() >> 32) * bound >> 32);
 }
 
-unsigned property_round(void) {
-    return current_round;
+unsigned property_iteration(void) {
+    return current_iteration;
 }
 
 static pattern choose_pattern(void) {
-    if (current_round < PATTERNS) {
-        return (pattern)current_round;
+    if (current_iteration < PATTERNS) {
+        return (pattern)current_iteration;
     }
     return property_below(3) ? (pattern)property_below(PATTERNS) : UNIFORM;
 }
@@ -73,7 +73,7 @@ void property_fill_i16(int16_t *out, size_t count, int32_t low, int32_t high) {
     property_fill_u16((uint16_t *)out, count, low, high);
 }
 
-/* The scheme is linked whole, and asks for its generator by either name. */
+/* The scheme is linked whole, and asks for its RNG by either name. */
 int randombytes(uint8_t *out, size_t size) {
     for (size_t i = 0; i < size; i++) {
         out[i] = (uint8_t)next();
@@ -90,12 +90,12 @@ void *property_buffer(size_t size) {
     const size_t usable = (size + page - 1) / page * page;
     uint8_t *mapping = mmap(NULL, usable + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
 
-    EXPECT(mapping != MAP_FAILED && mapping_count < MOST_BUFFERS);
+    EXPECT(mapping != MAP_FAILED && mapping_count < MAX_BUFFERS);
     EXPECT(mprotect(mapping + page, usable, PROT_READ | PROT_WRITE) == 0);
     mappings[mapping_count].start = mapping;
     mappings[mapping_count++].size = usable + 2 * page;
 
-    uint8_t *buffer = mapping + page + (current_round % 2 ? 0 : usable - size);
+    uint8_t *buffer = mapping + page + (current_iteration % 2 ? 0 : usable - size);
     randombytes(buffer, size);
     return buffer;
 }
@@ -107,14 +107,14 @@ static void release_buffers(void) {
 }
 
 _Noreturn void property_fail(int line, const char *condition) {
-    fprintf(stderr, "%s fails in round %u, line %d: %s\n", current_name, current_round, line,
-            condition);
+    fprintf(stderr, "%s fails in iteration %u, line %d: %s\n", current_name, current_iteration,
+            line, condition);
     exit(1);
 }
 
 static void report_stray_access(int number) {
     (void)number;
-    fprintf(stderr, "%s strays from a buffer in round %u\n", current_name, current_round);
+    fprintf(stderr, "%s strays from a buffer in iteration %u\n", current_name, current_iteration);
     _exit(1);
 }
 
@@ -125,9 +125,9 @@ int main(void) {
     sigaction(SIGBUS, &action, NULL);
     for (const property *each = properties; each->name; each++) {
         current_name = each->name;
-        EXPECT(each->rounds >= PATTERNS);
-        for (current_round = 0; current_round < each->rounds; current_round++) {
-            state = current_round;
+        EXPECT(each->iterations >= PATTERNS);
+        for (current_iteration = 0; current_iteration < each->iterations; current_iteration++) {
+            state = current_iteration;
             each->check();
             release_buffers();
         }

@@ -1,5 +1,5 @@
 /* Rainbow's kernels against arithmetic by the definitions, one element at a time. The first four
- * rounds, which reach the ends of the field, have the longest sums. Later ones vary the shapes. */
+ * iterations, which reach the ends of the field, have the longest sums. Later ones vary shapes. */
 #include <stdbool.h>
 #include <string.h>
 
@@ -8,10 +8,10 @@
 
 #define ELEMENT_BITS (_GFSIZE == 16 ? 4U : 8U)
 #define PER_BYTE (8 / ELEMENT_BITS)
-#define LEAST_BYTES 16
+#define MIN_BYTES 16
 
-/* Each floor of the tower adjoins a root t of t^2 + t + c to the one below. There c is 1, x or xy:
- * always the highest bit of the lower floor. */
+/* Each level of the tower adjoins a root t of t^2 + t + c to the one below. There c is 1, x or xy:
+ * always the highest bit of the lower level. */
 static unsigned tower_product(unsigned a, unsigned b, unsigned bits) {
     if (bits == 1) {
         return a & b;
@@ -51,12 +51,12 @@ static unsigned bytes_for(unsigned elements) {
     return (elements + PER_BYTE - 1) / PER_BYTE;
 }
 
-static unsigned between(unsigned least, unsigned most) {
-    return least + property_below(most - least + 1);
+static unsigned between(unsigned min, unsigned max) {
+    return min + property_below(max - min + 1);
 }
 
 static unsigned at_first(unsigned value, unsigned later) {
-    return property_round() < 4 ? value : later;
+    return property_iteration() < 4 ? value : later;
 }
 
 static uint8_t *input(size_t size) {
@@ -84,9 +84,9 @@ static void expect_product(const uint8_t *matrix, unsigned size, unsigned count,
     EXPECT(memcmp(got, expected, size) == 0);
 }
 
-/* Every byte, times the round's scalar. */
+/* Every byte, times the iteration's scalar. */
 static void check_whole_field(void) {
-    const uint8_t scalar = (uint8_t)property_round();
+    const uint8_t scalar = (uint8_t)property_iteration();
     uint8_t column[256];
 
     for (size_t i = 0; i < sizeof column; i++) {
@@ -95,16 +95,16 @@ static void check_whole_field(void) {
     expect_product(column, sizeof column, 1, &scalar);
 }
 
-/* The rounds take every length up to two full strips and a part of a register. */
+/* The iterations take every length up to two full strips and a part of a register. */
 static void check_matrix_times_vector(void) {
-    const unsigned size = at_first(_V1_BYTE, LEAST_BYTES + property_round() - 4);
+    const unsigned size = at_first(_V1_BYTE, MIN_BYTES + property_iteration() - 4);
     const unsigned count = at_first(_PUB_N, between(1, 9));
 
     expect_product(input(size * count), size, count, input(bytes_for(count)));
 }
 
 static void check_quadratic_forms(void) {
-    const unsigned size = at_first(_PUB_M_BYTE, between(LEAST_BYTES, _PUB_M_BYTE));
+    const unsigned size = at_first(_PUB_M_BYTE, between(MIN_BYTES, _PUB_M_BYTE));
     const unsigned n = at_first(_PUB_N, between(1, 12));
     const uint8_t *triangle = input(n * (n + 1) / 2 * size);
     const uint8_t *x = input(bytes_for(n));
@@ -133,7 +133,7 @@ static product new_product(bool triangular) {
     p.inner = at_first(_V1, between(1, 7));
     p.rows = triangular ? p.inner : between(1, 5);
     p.columns = at_first(3, between(1, 18 * PER_BYTE));
-    p.size = at_first(LEAST_BYTES + 1, between(LEAST_BYTES, 4 * LEAST_BYTES));
+    p.size = at_first(MIN_BYTES + 1, between(MIN_BYTES, 4 * MIN_BYTES));
     p.column_bytes = bytes_for(p.inner) + at_first(0, property_below(2));
     p.a = input((triangular ? p.inner * (p.inner + 1) / 2 : p.rows * p.inner) * p.size);
     p.b = input(p.columns * p.column_bytes);
@@ -243,11 +243,11 @@ static bool has_full_rank(const uint8_t *matrix, unsigned n) {
     return true;
 }
 
-/* The signer inverts in place, so every other pair of rounds does. */
+/* The signer inverts in place, so every other pair of iterations does. */
 static void expect_inversion(const uint8_t *matrix, unsigned n, bool invertible) {
     const size_t size = n / PER_BYTE;
     uint8_t *inverse = property_buffer(n * size);
-    const uint8_t *from = property_round() % 4 < 2 ? memcpy(inverse, matrix, n * size) : matrix;
+    const uint8_t *from = property_iteration() % 4 < 2 ? memcpy(inverse, matrix, n * size) : matrix;
     uint8_t *rest = zeros(n * size);
 
     EXPECT(gfmat_inv(inverse, from, n, property_buffer(2 * n * size)) == invertible);
@@ -262,7 +262,7 @@ static void expect_inversion(const uint8_t *matrix, unsigned n, bool invertible)
 
 static unsigned some_order(void) {
     const unsigned orders[] = {_O2, _O1, PER_BYTE * between(1, _MAX_O / PER_BYTE)};
-    return at_first(_MAX_O, orders[property_round() % 3]);
+    return at_first(_MAX_O, orders[property_iteration() % 3]);
 }
 
 static void check_inversion(void) {
@@ -272,13 +272,14 @@ static void check_inversion(void) {
     expect_inversion(matrix, n, has_full_rank(matrix, n));
 }
 
-/* Each pivot is in the last row, and over eight rounds they are all the field's units. */
+/* Each pivot is in the last row, and over eight iterations they are all the field's units. */
 static void check_distant_pivots(void) {
     const unsigned n = _MAX_O, size = n / PER_BYTE;
     uint8_t *matrix = zeros(n * size);
 
     for (unsigned i = 0; i < n; i++) {
-        add_element(matrix + i * size, (i + 1) % n, 1 + (property_round() * n + i) % (_GFSIZE - 1));
+        add_element(matrix + i * size, (i + 1) % n,
+                    1 + (property_iteration() * n + i) % (_GFSIZE - 1));
     }
     expect_inversion(matrix, n, true);
 }
@@ -286,7 +287,7 @@ static void check_distant_pivots(void) {
 /* One column, the first or the last among them, is a multiple of the one before or is 0. */
 static void check_singular(void) {
     const unsigned n = some_order(), size = n / PER_BYTE;
-    const unsigned column = at_first(property_round() % 2 * (n - 1), property_below(n));
+    const unsigned column = at_first(property_iteration() % 2 * (n - 1), property_below(n));
     const unsigned factor = property_below(_GFSIZE);
     uint8_t *matrix = property_buffer(n * size);
 

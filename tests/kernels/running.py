@@ -11,19 +11,19 @@ from tests.support.probes import built_for
 
 
 def built_with(configuration, implementation):
-    """The very objects that bench measures, and the command that compiles a file for them."""
+    """Build the objects that bench measures, and give the command that compiles a file for them."""
     built = built_for(configuration, implementation)
     flags = prepare(configuration, build_directory(configuration), implementation).flags
     return built.objects, [*configuration.toolchain.cc, *configuration.cflags, *flags]
 
 
-def run_properties(implementation, directory, words=(), **options):
-    """`words` name a source and its flags, in place of the family's properties."""
+def run_properties(implementation, directory, arguments=(), **options):
+    """Link and run the family's properties, or the source and flags in `arguments`."""
     configuration = configuration_for(PLATFORM, **options)
     objects, compiler = built_with(configuration, implementation)
     library = shared.library_steps(configuration, "ar", False, Flavour.PLAIN)[-1].output
-    words = words or [properties_of(implementation.scheme.name)]
-    inputs = [HERE / "property.c", *words, *objects]
+    arguments = arguments or [properties_of(implementation.scheme.name)]
+    inputs = [HERE / "property.c", *arguments, *objects]
     inputs.append(build_directory(configuration) / library)
     program = directory / "properties"
     output_of([*compiler, "-O1", *configuration.ldflags, "-o", program, *inputs])

@@ -88,10 +88,12 @@ static void check_sampler(void) {
     CLEAN(cbd)(sample->coeffs, coins);
     EXPECT(is_binomial(sample, coins));
 
-    /* Every value of a field, so both ends of the output, and in every lane as the rounds go. */
+    /* Every value of a field, so both ends of the output, and in every lane as the iterations go.
+     */
     memset(coins, 0, SABER_POLYCOINBYTES);
     for (size_t bit = 0; bit < SABER_N * SABER_MU; bit++) {
-        const size_t field = bit / SABER_MU + SABER_N * property_round() + property_round() / 4;
+        const size_t field =
+            bit / SABER_MU + SABER_N * property_iteration() + property_iteration() / 4;
         coins[bit / 8] |= (uint8_t)((field >> bit % SABER_MU & 1) << bit % 8);
     }
     CLEAN(cbd)(sample->coeffs, coins);
@@ -132,9 +134,9 @@ static int is_sum_of_products(const poly *c, const poly *a, size_t stride, const
     return 1;
 }
 
-static void check_products(int32_t most_public, int32_t least_secret, int32_t most_secret) {
-    const poly *matrix = some_polys(SABER_L * SABER_L, 0, most_public);
-    const poly *secret = some_polys(SABER_L, least_secret, most_secret);
+static void check_products(int32_t max_public, int32_t min_secret, int32_t max_secret) {
+    const poly *matrix = some_polys(SABER_L * SABER_L, 0, max_public);
+    const poly *secret = some_polys(SABER_L, min_secret, max_secret);
     poly *c = property_buffer(SABER_L * sizeof *c);
 
     for (int16_t transpose = 0; transpose < 2; transpose++) {

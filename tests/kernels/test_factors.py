@@ -36,6 +36,6 @@ def test_every_target_is_met(scheme, published, tmp_path):
 
     ours, base = measured[VARIANT], (stored if names == VARIANT else measured)[BASE]
     assert ours.symmetric == base.symmetric
-    least = {operation: target for (name, operation), target in TARGETS.items() if name == scheme}
-    factors = {operation: speed_up(ours, base, operation) for operation in least}
-    assert {name: factor for name, factor in factors.items() if factor < least[name]} == {}
+    targets = {operation: target for (name, operation), target in TARGETS.items() if name == scheme}
+    speed_ups = {operation: speed_up(ours, base, operation) for operation in targets}
+    assert {name: ratio for name, ratio in speed_ups.items() if ratio < targets[name]} == {}

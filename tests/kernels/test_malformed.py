@@ -1,6 +1,6 @@
 """A variant gives the bytes of clean for malformed keys and ciphertexts too.
 
-The known answers have only honest ones, whose coefficients are reduced or small.
+The KATs have only honest ones, whose coefficients are reduced or small.
 """
 
 import pytest
@@ -32,8 +32,8 @@ void CLEAN(polyvec_frombytes)(polyvec *r, const uint8_t a[KYBER_POLYVECBYTES]) {
 
 def results_of(implementation, directory):
     flags = FLAGS[FAMILY_OF[implementation.scheme.name]]
-    words = [f"-DPQV8_NAMESPACE={implementation.api_prefix}", *flags, HERE / "malformed.c"]
-    done = run_properties(implementation, directory, words, cc="gcc")
+    arguments = [f"-DPQV8_NAMESPACE={implementation.api_prefix}", *flags, HERE / "malformed.c"]
+    done = run_properties(implementation, directory, arguments, cc="gcc")
     assert done.returncode == 0 and done.stdout, done.stderr
     return done.stdout.splitlines()
 

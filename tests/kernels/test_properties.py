@@ -51,7 +51,7 @@ def test_a_fault_at_one_end_of_the_range_is_caught(toy_tree, tmp_path):
     (variant / "IMPL.yml").write_text(f"extends: {VARIANT}\n")
     (variant / "fault.c").write_text(FAULT)
     done = run_properties(implementation_of("saber", "faulty", [toy_tree]), tmp_path, cc="gcc")
-    assert done.returncode == 1 and "packing fails in round 1," in done.stderr
+    assert done.returncode == 1 and "packing fails in iteration 1," in done.stderr
 
 
 @pytest.mark.parametrize("scheme", schemes())

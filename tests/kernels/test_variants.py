@@ -1,4 +1,4 @@
-"""Each variant as a whole: its known answer, the sanitizers, the trace check, and its export."""
+"""Each variant as a whole: its KAT, the sanitizers, the trace check, and its export."""
 
 import re
 
@@ -32,15 +32,15 @@ BUILDS = [
 TRACER = ("common/harness/constant_time/**/*.[ch]", "common/harness/qemu/trace.c")
 
 
-def passing_output(cli, scheme, *words):
+def passing_output(cli, scheme, *arguments):
     configuration_for(PLATFORM)
-    outcome = cli("test", scheme, "--impl", VARIANT, "-p", PLATFORM, "--timeout", 1800, *words)
+    outcome = cli("test", scheme, "--impl", VARIANT, "-p", PLATFORM, "--timeout", 1800, *arguments)
     assert outcome.status == 0, outcome.stdout + outcome.stderr
     return outcome.stdout
 
 
-def expect_known_answer(cli, scheme, *words):
-    output = passing_output(cli, scheme, *words)
+def expect_kat(cli, scheme, *arguments):
+    output = passing_output(cli, scheme, *arguments)
     assert re.search("^1 passed", output, re.MULTILINE), output
     assert "known-answer" not in output  # only what did not pass is listed
 
@@ -76,8 +76,8 @@ def test_the_users_own_copy_of_a_scheme_gets_the_variant_only_by_name(toy_tree):
 @system
 @pytest.mark.parametrize(("cc", "build"), BUILDS)
 @pytest.mark.parametrize("scheme", schemes())
-def test_known_answer(cli, scheme, cc, build):
-    expect_known_answer(cli, scheme, "--cc", cc, *(["--lto"] if build == "LTO" else []))
+def test_kat(cli, scheme, cc, build):
+    expect_kat(cli, scheme, "--cc", cc, *(["--lto"] if build == "LTO" else []))
 
 
 @claim("kernel-sanitizers", "common/harness/kinds/*.c")
@@ -85,7 +85,7 @@ def test_known_answer(cli, scheme, cc, build):
 @pytest.mark.parametrize("scheme", schemes(sample=["lightsaber"]))
 def test_sanitizers(cli, scheme):
     sanitized_for(PLATFORM)
-    expect_known_answer(cli, scheme, "--sanitize")
+    expect_kat(cli, scheme, "--sanitize")
 
 
 @claim("kernel-trace", "tests/kernels/*_probes.c", *TRACER)

@@ -107,8 +107,8 @@ static NOINLINE void expect_matmul(matmul_shape shape) {
     }
 }
 
-KERNEL void try_matmul(size_t rows, size_t outputs, size_t bytes, matmul_source source,
-                       bool is_secret) {
+PQV8_FORCE_INLINE void try_matmul(size_t rows, size_t outputs, size_t bytes, matmul_source source,
+                                  bool is_secret) {
     const matmul_shape shape = {rows, outputs, bytes, 2 * bytes + 3, bytes + 1, source};
 
     memcpy(out, before, sizeof out);
@@ -121,7 +121,7 @@ KERNEL void try_matmul(size_t rows, size_t outputs, size_t bytes, matmul_source 
     expect_matmul(shape);
 }
 
-/* Rows shorter than a vector, with each kind of tail, and of several tiles and bands. */
+/* Checks rows shorter than a vector, with each kind of tail, and of several tiles and bands. */
 static void check_matmul(void) {
     try_matmul(1, 1, 5, FROM_PACKED, true);
     try_matmul(2, 3, 12, FROM_PACKED, false);
@@ -143,7 +143,7 @@ static unsigned entry_of_s(size_t row, size_t column) {
     return (unsigned)(row + column == 8 ? 9 : 8 - row - column);
 }
 
-/* The matrix c[0] I + c[1] S + ..., times p, by Horner's rule. */
+/* Multiplies p by the matrix c[0] I + c[1] S + ..., by Horner's rule. */
 static void polynomial_times(uint8_t result[L], const uint8_t c[L], const uint8_t p[L]) {
     memset(result, 0, L);
     for (size_t k = L; k-- > 0;) {
@@ -159,12 +159,13 @@ static void polynomial_times(uint8_t result[L], const uint8_t c[L], const uint8_
     }
 }
 
-/* From coefficients to coordinates and on to products, against S itself and not the basis. */
+/* Checks the way from coefficients to coordinates and on to products, against S itself and not the
+ * basis. */
 static void check_extension(void) {
     static const uint8_t first_unit[L] = {1};
     uint8_t (*drawn)[16] = (uint8_t (*)[16])in;
     uint8_t (*p)[16] = drawn + L;
-    ALIGNED uint8_t x[L][16], z[L][L][16] = {0}, folded[L][16], rows[L][L][16];
+    ALIGNED uint8_t x[L][16], z[L][L][16] = {0}, reduced[L][16], rows[L][L][16];
 
     coordinates_of_polynomials((uint8_t *)x, in, 16);
     for (size_t c = 0; c < L; c++) {
@@ -175,7 +176,7 @@ static void check_extension(void) {
                                  << 4 * (lane % 2);
         }
     }
-    fold((uint8_t *)folded, 16, (uint8_t *)z, sizeof z[0], 16);
+    reduce_extension((uint8_t *)reduced, 16, (uint8_t *)z, sizeof z[0], 16);
     for (size_t lane = 0; lane < 32; lane++) {
         uint8_t c[L], factor[L], column[L], product[L];
 
@@ -192,13 +193,13 @@ static void check_extension(void) {
                 by_row ^= plain_product(nibble(rows[a][t], lane), factor[t]);
             }
             expect(nibble(x[a], lane), column[a]);
-            expect(nibble(folded[a], lane), product[a]);
+            expect(nibble(reduced[a], lane), product[a]);
             expect(by_row, product[a]);
         }
     }
 }
 
-/* Five rows of v blocks, which at an odd rank may start in mid-byte. */
+/* Checks five rows of v blocks, which at an odd rank may start in mid-byte. */
 #define ROWS 5
 #define LENGTH (V * BLOCK)
 
@@ -215,7 +216,7 @@ static void check_packed_rows(void) {
     }
 }
 
-KERNEL void try_halves(byte_half half) {
+PQV8_FORCE_INLINE void try_halves(byte_half half) {
     const size_t high = half == HIGH_HALF;
 
     memcpy(out, before, sizeof out);
@@ -229,13 +230,13 @@ KERNEL void try_halves(byte_half half) {
     expect(out[ROWS * LENGTH], before[ROWS * LENGTH]);
 }
 
-static void check_folded_rows(void) {
+static void check_rows_in_halves(void) {
     try_halves(LOW_HALF);
     try_halves(HIGH_HALF);
 }
 
 #if !SNOVA_FIXED_COEFFICIENTS
-/* Of the columns in the mask, and the rows from `row` on. */
+/* Computes the determinant of the columns in the mask, and the rows from `row` on. */
 static unsigned determinant(const uint8_t block[BLOCK], size_t row, unsigned columns) {
     unsigned sum = columns == 0;
 
@@ -286,7 +287,7 @@ int main(void) {
     check("planes", check_planes);
     check("extension", check_extension);
     check("packed-rows", check_packed_rows);
-    check("folded-rows", check_folded_rows);
+    check("rows-in-halves", check_rows_in_halves);
 #if !SNOVA_FIXED_COEFFICIENTS
     check("invertible", check_invertible);
 #endif

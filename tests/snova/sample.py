@@ -39,7 +39,7 @@ def each_implementation(*names, sample=SAMPLE):
 
 
 def probe(source, implementation, directory, configuration=None, flags=()):
-    """The command of a probe from this directory, which may use the private headers."""
+    """Build a probe of this directory, which may use the private headers, and give its argv."""
     sources = [Path(__file__).with_name(source)]
     return probe_command(implementation, sources, directory, configuration, ["-pthread", *flags])
 

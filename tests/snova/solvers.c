@@ -50,7 +50,7 @@ static void swap(size_t i, size_t j) {
     memcpy(equations[j], kept, sizeof kept);
 }
 
-/* Upper triangular and regular. Every other kind starts from this. */
+/* Makes a regular upper triangular system. Every other kind starts from this. */
 static void triangular(void) {
     for (size_t i = 0; i < SIZE; i++) {
         for (size_t k = 0; k < SIZE; k++) {

@@ -69,12 +69,12 @@ def too_large(run):
     ]
 
 
-def memory_of(cli, runs, *words):
-    """With whichever version of the compiler is installed."""
+def memory_of(cli, runs, *arguments):
+    """Measure stack and code size, with whichever version of the compiler is installed."""
     if configuration_for(None).target.board.architecture != "aarch64":
         needs.qemu()
     only_memory = ("--impl", "aarch64", "--nospeed", "--nohashing")
-    outcome = cli("bench", *words, *only_memory, "--results", runs)
+    outcome = cli("bench", *arguments, *only_memory, "--results", runs)
     assert outcome.status == 0, outcome.stderr
     return store.load(store.newest(runs))
 
@@ -110,7 +110,7 @@ def test_the_published_run_of_clang_is_near_gcc_and_within_the_limits(baseline):
     assert too_large(clang) == []
 
 
-def test_the_table_sets_each_count_beside_its_bound_and_best_peer(baseline):
+def test_the_table_sets_each_count_beside_its_bound_and_the_best_prior_count(baseline):
     keypair, *_ = sections(baseline, baseline)
     row = next(row for row in keypair.rows if row[0] == "snova-r3-i-s")
     ours = medians(baseline)["snova-r3-i-s", "keypair"]

@@ -17,12 +17,12 @@ from tests.support.probes import harness_for
 
 pytestmark = pytest.mark.system
 
-# The plain C compiles faster so. The scheme's objects want a generator, though nothing draws on it.
+# The plain C compiles faster so. The scheme's objects want an RNG, though nothing draws on it.
 FLAGS = ("-O1", paths.common_dir() / "randombytes.c")
 
 
 def failing(command):
-    """The cases with a wrong answer. Each probe ends with one whose answer it has spoilt."""
+    """List the cases with a wrong answer. Each probe ends with one that is wrong on purpose."""
     rows = rows_of(command)
     assert len(rows) >= 9 and all(int(tried) > 0 for _, tried, _ in rows)
     return [name for name, _, wrong in rows if int(wrong) > 0]
@@ -41,7 +41,7 @@ def test_the_solver_fails_on_singular_systems_only(implementation, tmp_path):
 
 
 @each_implementation("aarch64", sample=SAMPLE[1:2])
-def test_the_loop_with_eor3_gives_the_known_answers(implementation):
+def test_the_loop_with_eor3_passes_the_kat(implementation):
     harness = harness_for(configuration_for(**FAST_SHA3), implementation)
     assert check_known_answers(harness, implementation.scheme, 10)
 

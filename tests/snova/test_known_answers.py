@@ -1,4 +1,4 @@
-"""Every SNOVA implementation gives the answers whose digests its META.yml holds."""
+"""Every SNOVA implementation passes the KATs whose digests its META.yml holds."""
 
 import subprocess
 import sys
@@ -17,7 +17,7 @@ SCHEMES = {each.scheme.name for each in IMPLEMENTATIONS.values()}
 ROUND_1 = [each for each in IMPLEMENTATIONS.values() if "snova-r1" in each.scheme.groups]
 
 
-def expect_one_record(configuration, implementation):
+def expect_kat_count_0(configuration, implementation):
     [found] = harness_for(configuration, implementation).known_answers(1)
     assert found == implementation.scheme.digests[KNOWN_ANSWER_KEYS[1]]
 
@@ -30,26 +30,26 @@ def test_every_scheme_has_ref_and_aarch64():
 
 @pytest.mark.claim("known-answer")
 @each_implementation("aarch64", "aarch64-blockwise", sample=SCHEMES)
-def test_one_record(implementation):
-    expect_one_record(configuration_for(None), implementation)
+def test_kat_count_0(implementation):
+    expect_kat_count_0(configuration_for(None), implementation)
 
 
 @pytest.mark.claim("known-answer")
 @each_implementation("ref", sample=SAMPLE[1:2])
-def test_one_record_of_ref(implementation):
-    expect_one_record(configuration_for(None), implementation)
+def test_kat_count_0_of_ref(implementation):
+    expect_kat_count_0(configuration_for(None), implementation)
 
 
 @each_implementation("ref", sample=SCHEMES)
-def test_one_record_of_ref_on_this_machine(implementation):
+def test_kat_count_0_of_ref_on_this_machine(implementation):
     """ref is the same C everywhere, and slow under QEMU."""
-    expect_one_record(configuration_for("native"), implementation)
+    expect_kat_count_0(configuration_for("native"), implementation)
 
 
 @pytest.mark.claim("hundred-answers", detail="{tier}")
 @each_implementation("aarch64", sample=())
 @pytest.mark.parametrize("tier", TIERS)
-def test_a_hundred_records_of_aarch64(implementation, tier):
+def test_a_hundred_kat_counts_of_aarch64(implementation, tier):
     """These reach the signing retries. A wrong digest raises."""
     harness = harness_for(configuration_for(tier), implementation)
     assert check_known_answers(harness, implementation.scheme, 100)
@@ -57,7 +57,7 @@ def test_a_hundred_records_of_aarch64(implementation, tier):
 
 @pytest.mark.claim("hundred-answers")
 @each_implementation("ref", "aarch64-blockwise", sample=())
-def test_a_hundred_records_of_the_others(implementation):
+def test_a_hundred_kat_counts_of_the_others(implementation):
     harness = harness_for(configuration_for(None), implementation)
     assert check_known_answers(harness, implementation.scheme, 100)
 

@@ -19,7 +19,7 @@ PADDED = {"snova-25-8-16-3-ssk": "signature", "snova-49-11-16-3-esk": "key"}
     scope="module", params=[f"{scheme}/{name}" for scheme in PADDED for name in ("ref", "aarch64")]
 )
 def statuses(request, tmp_path_factory):
-    """By case and number: the statuses of crypto_sign_verify and crypto_sign_open."""
+    """Give the statuses of crypto_sign_verify and crypto_sign_open, by case and number."""
     [implementation] = [each for each in discover().implementations if each.label == request.param]
     sources = [Path(__file__).with_name("rejection.c")]
     probe = probe_command(implementation, sources, tmp_path_factory.mktemp("rejection"))

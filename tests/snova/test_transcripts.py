@@ -11,11 +11,11 @@ pytestmark = pytest.mark.system
 def digests(tmp_path_factory):
     commands = {}
 
-    def run(implementation, threaded, rounds, *planted):
+    def run(implementation, threaded, iterations, *planted):
         if implementation.label not in commands:
             directory = tmp_path_factory.mktemp("transcripts")
             commands[implementation.label] = probe("transcripts.c", implementation, directory)
-        rows = rows_of([*commands[implementation.label], int(threaded), rounds, *planted])
+        rows = rows_of([*commands[implementation.label], int(threaded), iterations, *planted])
         assert len({digest for [digest] in rows}) == 4
         return rows
 

@@ -1,6 +1,6 @@
-/* transcripts THREADS ROUNDS [planted]
+/* transcripts THREADS ITERATIONS [planted]
  *
- * Prints four digests, each of the keys and signatures of ROUNDS seeded rounds. They are
+ * Prints four digests, each of the keys and signatures of ITERATIONS seeded iterations. They are
  * made one after another, or if THREADS is 1 all at once. */
 #include <pthread.h>
 #include <sched.h>
@@ -20,7 +20,7 @@ typedef struct {
     uint8_t pk[CRYPTO_PUBLICKEYBYTES], sk[CRYPTO_SECRETKEYBYTES], signature[CRYPTO_BYTES];
 } transcript;
 
-static int threaded, rounds, planted;
+static int threaded, iterations, planted;
 
 /* Returns once every thread has come here as often, so that their operations overlap. */
 static void meet(void) {
@@ -53,7 +53,7 @@ static void record(transcript *t, const uint8_t *bytes, size_t size) {
     }
 }
 
-static void one_round(transcript *t) {
+static void one_iteration(transcript *t) {
     uint8_t message[LONGEST_MESSAGE];
     const size_t length = random_below(sizeof message + 1);
     size_t size = 0;
@@ -73,8 +73,8 @@ static void *write_transcript(void *argument) {
     transcript *t = argument;
 
     random_state = t->digest;
-    for (int round = 0; round < rounds; round++) {
-        one_round(t);
+    for (int iteration = 0; iteration < iterations; iteration++) {
+        one_iteration(t);
     }
     return NULL;
 }
@@ -85,7 +85,7 @@ int main(int argc, char **argv) {
     pthread_attr_t attributes;
 
     threaded = (int)strtol(argv[1], NULL, 10);
-    rounds = (int)strtol(argv[2], NULL, 10);
+    iterations = (int)strtol(argv[2], NULL, 10);
     planted = argc > 3;
     if (pthread_attr_init(&attributes) != 0 ||
         pthread_attr_setstacksize(&attributes, (size_t)8 << 20) != 0) {

@@ -61,6 +61,17 @@ def test_the_headers_keep_their_names_and_take_none_of_a_variants(scheme, name, 
     output_of([*command, *sources])
 
 
+def test_our_own_code_uses_no_compatibility_name():
+    root = paths.data_root()
+    headers = [root / "crypto_sign/snova/aarch64/vector.h", root / "common/kernels/unrolling.h"]
+    blocks = "".join(each.read_text().partition("COMPATIBILITY")[2] for each in headers)
+    names = set(re.findall(r"^#define (?!PQV8_)(\w+)", blocks, re.MULTILINE))
+    assert {"SMALLER", "INLINE"} <= names
+    for file in (*root.glob("crypto_*/**/*.[ch]"), *root.glob("common/kernels/*.h")):
+        code = file.read_text().partition("COMPATIBILITY")[0]
+        assert not names & set(re.findall(r"\w+", code)), file
+
+
 @pytest.mark.system
 @pytest.mark.parametrize(
     ("probes", "variant"), [("probes.c", "start-aarch64"), ("names.c", "names-aarch64")]

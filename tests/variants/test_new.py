@@ -87,15 +87,15 @@ def test_nothing_is_overwritten(cli):
 
 
 @pytest.mark.parametrize(
-    ("words", "cause"),
+    ("arguments", "cause"),
     [
         ((SCHEME, "../mine"), "may hold only"),
         (("snova", "mine"), "name one"),
         ((SCHEME, "mine", "--extends", "aarch46"), "Did you mean aarch64"),
     ],
 )
-def test_wrong_usage_is_explained_and_writes_nothing(cli, words, cause):
-    outcome = cli("new", *words)
+def test_wrong_usage_is_explained_and_writes_nothing(cli, arguments, cause):
+    outcome = cli("new", *arguments)
     assert outcome.status == 2 and cause in outcome.stderr
     assert not list(Path().iterdir())
 

@@ -48,7 +48,7 @@ def test_three_commands_and_one_edit_give_a_measured_row(
     assert (base.implementation, own.implementation) == ("ref", variant)
     assert own.speed["verify"]
 
-    # The new function is the one that runs: with a slip in it the known answer is missed.
+    # The new function is the one that runs: with a slip in it the KAT fails.
     slip = code.replace(">> 24", ">> 16").replace("#8", "#4")
     file.write_text(starter + slip)
     failed = cli(*bench, "-i", 1, "--results", "runs", "--nostack", "--nohashing", "--nosize")

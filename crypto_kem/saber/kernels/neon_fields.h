@@ -14,13 +14,13 @@
 #define REGISTER_BYTES 16
 #define NO_BYTE 0x80 /* an index for which TBL gives zero */
 
-/* The groups from whose first byte a whole register lies inside the string. */
-INLINE size_t inner_groups(unsigned width) {
+/* Counts the groups from whose first byte a whole register lies inside the string. */
+PQV8_FORCE_INLINE size_t inner_groups(unsigned width) {
     return GROUPS - (REGISTER_BYTES - 1) / width;
 }
 
-/* The group that starts at byte `skip` of the register. */
-INLINE vector spread_fields(uint8x16_t bytes, unsigned width, size_t skip) {
+/* Unpacks the group that starts at byte `skip` of the register. */
+PQV8_FORCE_INLINE vector spread_fields(uint8x16_t bytes, unsigned width, size_t skip) {
     const vector lane = {0, 1, 2, 3, 4, 5, 6, 7};
     const vector bit = lane * (uint16_t)width;
     const vector byte = (bit >> 3) + (uint16_t)skip;
@@ -34,13 +34,13 @@ INLINE vector spread_fields(uint8x16_t bytes, unsigned width, size_t skip) {
     return fields & (uint16_t)((1 << width) - 1);
 }
 
-/* Stores `finish` of each group. */
-INLINE void read_fields(uint16_t out[SABER_N], const uint8_t *in, unsigned width,
-                        vector (*finish)(vector)) {
+/* Unpacks a string, and stores `finish` of each group. */
+PQV8_FORCE_INLINE void read_fields(uint16_t out[SABER_N], const uint8_t *in, unsigned width,
+                                   vector (*finish)(vector)) {
     const size_t last = GROUPS * width - REGISTER_BYTES;
     const uint8x16_t end = vld1q_u8(in + last);
 
-    UNROLLED
+    PQV8_UNROLL_16
     for (size_t i = 0; i < inner_groups(width); i++) {
         vst1q_u16(out + LANES * i, finish(spread_fields(vld1q_u8(in + width * i), width, 0)));
     }
@@ -49,8 +49,8 @@ INLINE void read_fields(uint16_t out[SABER_N], const uint8_t *in, unsigned width
     }
 }
 
-/* The low `width` bits of each lane, in the first `width` bytes. */
-INLINE uint8x16_t gather_fields(vector fields, unsigned width) {
+/* Packs the low `width` bits of each lane into the first `width` bytes. */
+PQV8_FORCE_INLINE uint8x16_t gather_fields(vector fields, unsigned width) {
     const uint64x2_t fours = close_gaps(fields, width);
     const uint8x16_t byte = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const uint8_t half = (uint8_t)(width / 2);
@@ -67,9 +67,10 @@ INLINE uint8x16_t gather_fields(vector fields, unsigned width) {
            vqtbl1q_u8(halves, upper | ~in_upper);
 }
 
-INLINE void write_fields(uint8_t *out, const uint16_t in[SABER_N], unsigned width) {
+/* Packs the low `width` bits of each value into a string. */
+PQV8_FORCE_INLINE void write_fields(uint8_t *out, const uint16_t in[SABER_N], unsigned width) {
     /* Each store overwrites the surplus of the one before. */
-    UNROLLED
+    PQV8_UNROLL_16
     for (size_t i = 0; i < inner_groups(width); i++) {
         vst1q_u8(out + width * i, gather_fields(vld1q_u16(in + LANES * i), width));
     }

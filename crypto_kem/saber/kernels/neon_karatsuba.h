@@ -13,9 +13,9 @@
 
 #include "neon_vector.h"
 
-/* From 4 * half vectors to three matrices of 2 * half. */
-INLINE void split_matrix(vector *out, const vector *in, size_t half) {
-    UNROLLED
+/* Splits a matrix of 4 * half vectors into three matrices of 2 * half. */
+PQV8_FORCE_INLINE void karatsuba_split_matrix(vector *out, const vector *in, size_t half) {
+    PQV8_UNROLL
     for (size_t i = 0; i < 2 * half; i++) {
         out[i] = in[half + i];
         out[2 * half + i] = in[i] - in[half + i];
@@ -23,9 +23,9 @@ INLINE void split_matrix(vector *out, const vector *in, size_t half) {
     }
 }
 
-/* From 2 * half vectors to the three columns of those matrices. */
-INLINE void split_column(vector *out, const vector *in, size_t half) {
-    UNROLLED
+/* Splits a column of 2 * half vectors into the three columns for those matrices. */
+PQV8_FORCE_INLINE void karatsuba_split_column(vector *out, const vector *in, size_t half) {
+    PQV8_UNROLL
     for (size_t i = 0; i < half; i++) {
         out[i] = in[i] + in[half + i];
         out[half + i] = in[half + i];
@@ -33,17 +33,17 @@ INLINE void split_column(vector *out, const vector *in, size_t half) {
     }
 }
 
-/* From the three products to 2 * half vectors. */
-INLINE void join_products(vector *out, const vector *in, size_t half) {
-    UNROLLED
+/* Combines the three products into 2 * half vectors. */
+PQV8_FORCE_INLINE void karatsuba_combine(vector *out, const vector *in, size_t half) {
+    PQV8_UNROLL
     for (size_t i = 0; i < half; i++) {
         out[i] = in[i] + in[half + i];
         out[half + i] = in[i] - in[2 * half + i];
     }
 }
 
-/* The columns of a matrix of eight rows, which are windows on its diagonals. */
-INLINE void spell_out(vector out[LANES], const vector matrix[2]) {
+/* Extracts the columns of a matrix of eight rows, which are windows on its diagonals. */
+PQV8_FORCE_INLINE void toeplitz_columns(vector out[LANES], const vector matrix[2]) {
     out[0] = matrix[1];
     out[1] = vextq_u16(matrix[0], matrix[1], 7);
     out[2] = vextq_u16(matrix[0], matrix[1], 6);
@@ -56,7 +56,7 @@ INLINE void spell_out(vector out[LANES], const vector matrix[2]) {
 
 /* Adds such a matrix times a column. From intrinsics, compilers would make the windows of every
  * matrix first, and run out of registers. */
-INLINE vector add_schoolbook(vector sum, const vector m[LANES], vector column) {
+PQV8_FORCE_INLINE vector add_schoolbook(vector sum, const vector m[LANES], vector column) {
     __asm__ volatile("mla %0.8h, %2.8h, %1.h[0]\n\t"
                      "mla %0.8h, %3.8h, %1.h[1]\n\t"
                      "mla %0.8h, %4.8h, %1.h[2]\n\t"

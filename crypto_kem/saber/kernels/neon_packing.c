@@ -8,13 +8,13 @@ static inline vector unchanged(vector fields) {
     return fields;
 }
 
-INLINE void pack(uint8_t *bytes, const poly *data, size_t count, unsigned width) {
+PQV8_FORCE_INLINE void pack(uint8_t *bytes, const poly *data, size_t count, unsigned width) {
     for (const poly *end = data + count; data < end; data++, bytes += GROUPS * width) {
         write_fields(bytes, data->coeffs, width);
     }
 }
 
-INLINE void unpack(poly *data, const uint8_t *bytes, size_t count, unsigned width) {
+PQV8_FORCE_INLINE void unpack(poly *data, const uint8_t *bytes, size_t count, unsigned width) {
     for (const poly *end = data + count; data < end; data++, bytes += GROUPS * width) {
         read_fields(data->coeffs, bytes, width, unchanged);
     }

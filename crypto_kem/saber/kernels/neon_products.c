@@ -19,75 +19,80 @@ typedef struct {
     vector vectors[LEAVES * 2];
 } leaves;
 
+/* Turns one value of the secret into a Toeplitz matrix, and splits that by two levels of
+ * Karatsuba. */
 static void split_secret(secret_leaves *out, const vector s[LIMB_VECTORS]) {
     vector diagonals[2 * LIMB_VECTORS], thirds[3 * LIMB_VECTORS];
 
-    UNROLLED
+    PQV8_UNROLL
     for (size_t i = 0; i < LIMB_VECTORS; i++) {
         diagonals[i] = -s[i];
         diagonals[LIMB_VECTORS + i] = s[i];
     }
-    split_matrix(thirds, diagonals, 4);
-    UNROLLED
+    karatsuba_split_matrix(thirds, diagonals, 4);
+    PQV8_UNROLL
     for (size_t i = 0; i < 3; i++) {
-        split_matrix(out->vectors + 12 * i, thirds + 8 * i, 2);
+        karatsuba_split_matrix(out->vectors + 12 * i, thirds + 8 * i, 2);
     }
 }
 
-INLINE void split_public(leaves *out, const vector a[LIMB_VECTORS]) {
+/* Splits one value of a public polynomial, as a column, by the same two levels. */
+PQV8_FORCE_INLINE void split_public(leaves *out, const vector a[LIMB_VECTORS]) {
     vector thirds[3 * 4];
 
-    split_column(thirds, a, 4);
-    UNROLLED
+    karatsuba_split_column(thirds, a, 4);
+    PQV8_UNROLL
     for (size_t i = 0; i < 3; i++) {
-        split_column(out->vectors + 6 * i, thirds + 4 * i, 2);
+        karatsuba_split_column(out->vectors + 6 * i, thirds + 4 * i, 2);
     }
 }
 
-INLINE void join_leaves(vector out[LIMB_VECTORS], const leaves *in) {
+/* Combines the products of the leaves, back up the two levels. */
+PQV8_FORCE_INLINE void combine_leaves(vector out[LIMB_VECTORS], const leaves *in) {
     vector thirds[3 * 4];
 
-    UNROLLED
+    PQV8_UNROLL
     for (size_t i = 0; i < 3; i++) {
-        join_products(thirds + 4 * i, in->vectors + 6 * i, 2);
+        karatsuba_combine(thirds + 4 * i, in->vectors + 6 * i, 2);
     }
-    join_products(out, thirds, 4);
+    karatsuba_combine(out, thirds, 4);
 }
 
-/* One leaf of every row's sum. */
-INLINE void multiply_leaf(leaves *out, const leaves *a, const secret_leaves s[SABER_L], size_t rows,
-                          size_t leaf) {
+/* Computes one leaf of every row's sum. */
+PQV8_FORCE_INLINE void multiply_leaf(leaves *out, const leaves *a, const secret_leaves s[SABER_L],
+                                     size_t rows, size_t leaf) {
     vector sums[SABER_L][3] = {0};
 
-    UNROLLED
+    PQV8_UNROLL
     for (size_t j = 0; j < SABER_L; j++) {
         vector matrices[3 * 2], columns[SABER_L][3];
 
-        split_matrix(matrices, s[j].vectors + 4 * leaf, 1);
-        UNROLLED
+        karatsuba_split_matrix(matrices, s[j].vectors + 4 * leaf, 1);
+        PQV8_UNROLL
         for (size_t i = 0; i < rows; i++) {
-            split_column(columns[i], a[i * SABER_L + j].vectors + 2 * leaf, 1);
+            karatsuba_split_column(columns[i], a[i * SABER_L + j].vectors + 2 * leaf, 1);
         }
-        UNROLLED
+        PQV8_UNROLL
         for (size_t third = 0; third < 3; third++) {
             vector matrix[LANES];
 
-            spell_out(matrix, matrices + 2 * third);
-            UNROLLED
+            toeplitz_columns(matrix, matrices + 2 * third);
+            PQV8_UNROLL
             for (size_t i = 0; i < rows; i++) {
                 sums[i][third] = add_schoolbook(sums[i][third], matrix, columns[i][third]);
             }
         }
     }
-    UNROLLED
+    PQV8_UNROLL
     for (size_t i = 0; i < rows; i++) {
-        join_products(out[i].vectors + 2 * leaf, sums[i], 1);
+        karatsuba_combine(out[i].vectors + 2 * leaf, sums[i], 1);
     }
 }
 
-/* `a` holds the rows one after another, and `work` has room for as many. Row i's sum takes the
- * place of a[i], at each point once that has been read. */
-INLINE void multiply(poly *c, evaluated *a, const poly s[SABER_L], size_t rows, leaves *work) {
+/* Computes c = a s. `a` holds the rows one after another, and `work` has room for as many. Row i's
+ * sum takes the place of a[i], at each point once that has been read. */
+PQV8_FORCE_INLINE void multiply(poly *c, evaluated *a, const poly s[SABER_L], size_t rows,
+                                leaves *work) {
     evaluated secret[SABER_L];
 
     for (size_t j = 0; j < SABER_L; j++) {
@@ -107,7 +112,7 @@ INLINE void multiply(poly *c, evaluated *a, const poly s[SABER_L], size_t rows, 
             multiply_leaf(sums, work, matrices, rows, leaf);
         }
         for (size_t i = 0; i < rows; i++) {
-            join_leaves(a[i].at[point], &sums[i]);
+            combine_leaves(a[i].at[point], &sums[i]);
         }
     }
     for (size_t i = 0; i < rows; i++) {

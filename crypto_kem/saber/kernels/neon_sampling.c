@@ -8,15 +8,15 @@
 
 #define HALF (SABER_MU / 2)
 
-/* The weight of the low half less that of the high half, which is the weight of the field with its
- * high half inverted, less HALF. */
+/* Samples the centred binomial distribution: the weight of the low half less that of the high half,
+ * which is the weight of the field with its high half inverted, less HALF. */
 static inline vector binomial(vector coins) {
     const vector inverted = coins ^ (((1 << HALF) - 1) << HALF);
 
     return vpaddlq_u8(vcntq_u8((uint8x16_t)inverted)) - HALF;
 }
 
-/* Gives -HALF to HALF, modulo 2^16. */
+/* Samples a polynomial with coefficients from -HALF to HALF, modulo 2^16. */
 void CLEAN(cbd)(uint16_t s[SABER_N], const uint8_t buf[SABER_POLYCOINBYTES]) {
     read_fields(s, buf, SABER_MU, binomial);
 }

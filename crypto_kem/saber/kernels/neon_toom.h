@@ -24,8 +24,9 @@ typedef struct {
     vector at[POINTS][LIMB_VECTORS];
 } evaluated;
 
+/* Evaluates a polynomial at the seven points. */
 static void evaluate(evaluated *out, const poly *in) {
-    UNROLLED
+    PQV8_UNROLL
     for (size_t i = 0; i < LIMB_VECTORS; i++) {
         const uint16x8x4_t limbs = vld4q_u16(in->coeffs + 4 * LANES * i);
         const vector a0 = limbs.val[0], a1 = limbs.val[1], a2 = limbs.val[2], a3 = limbs.val[3];
@@ -42,9 +43,9 @@ static void evaluate(evaluated *out, const poly *in) {
     }
 }
 
-/* Vector i of the coefficients w0 to w6 of a product. A shift loses high bits: the comments say how
- * many low ones are right. */
-INLINE void solve(vector w[POINTS], const evaluated *in, size_t i) {
+/* Interpolates vector i of the coefficients w0 to w6 of a product. A shift loses high bits: the
+ * comments say how many low ones are right. */
+PQV8_FORCE_INLINE void interpolate_vector(vector w[POINTS], const evaluated *in, size_t i) {
     w[0] = in->at[AT_0][i];
     w[6] = in->at[AT_INFINITY][i];
 
@@ -63,18 +64,19 @@ INLINE void solve(vector w[POINTS], const evaluated *in, size_t i) {
     w[1] = odd_1 - w[3] - w[5];
 }
 
-/* The low 13 bits of each coefficient are right. x^4 = y folds w4 to w6 onto w0 to w2, one
- * coefficient up, and y^64 = -1 brings the last round to the first. */
+/* Interpolates a product and reduces it modulo x^256 + 1. The low 13 bits of each coefficient are
+ * right. x^4 = y moves w4 to w6 onto w0 to w2, one coefficient up, and y^64 = -1 wraps the last
+ * around to the first. */
 static void interpolate(poly *out, const evaluated *in) {
     vector w[POINTS];
 
-    solve(w, in, LIMB_VECTORS - 1);
+    interpolate_vector(w, in, LIMB_VECTORS - 1);
     vector below[3] = {-w[4], -w[5], -w[6]};
     for (size_t i = 0; i < LIMB_VECTORS; i++) {
         uint16x8x4_t limbs;
 
-        solve(w, in, i);
-        UNROLLED
+        interpolate_vector(w, in, i);
+        PQV8_UNROLL
         for (size_t r = 0; r < 3; r++) {
             limbs.val[r] = w[r] + vextq_u16(below[r], w[r + 4], LANES - 1);
             below[r] = w[r + 4];

@@ -5,7 +5,7 @@
 #include <arm_neon.h>
 #include <stddef.h>
 
-#include "unrolling.h"
+#include "pqv8_neon.h"
 
 typedef uint16x8_t vector;
 

@@ -20,13 +20,14 @@ typedef struct {
 /* The order of the stream and of an expanded key. */
 typedef enum { ARRAY_A, ARRAY_B, ARRAY_Q1, ARRAY_Q2, ARRAYS } array_name;
 
-/* Where the entries (x, y) of all terms' A or B lie. */
+/* One half of the bytes from `offset` on, in a snova_coefficients. */
 typedef struct {
     size_t offset;
     byte_half half;
 } entry_place;
 
-KERNEL entry_place place_of(array_name name, size_t x, size_t y) {
+/* Returns where the entries (x, y) of all terms' A or B lie. */
+PQV8_FORCE_INLINE entry_place place_of(array_name name, size_t x, size_t y) {
     const size_t start =
         name == ARRAY_A ? offsetof(snova_coefficients, a) : offsetof(snova_coefficients, b);
     const size_t row = name == ARRAY_A ? y : x;
@@ -61,6 +62,7 @@ const snova_coefficients *snova_coefficients_from_esk(snova_coefficients *storag
 
 _Static_assert(SNOVA_R == SNOVA_L, "coefficients from a key must be square");
 
+/* Turns the terms' rows of `length` nibbles into planes. */
 static void transpose_terms(term_array *array, size_t length) {
     snova_transpose((uint8_t *)array->planes, PLANE_BYTES, (uint8_t *)array->rows, 16,
                     EVEN(ALL_TERMS), length);
@@ -92,14 +94,14 @@ const snova_coefficients *snova_coefficients_from_stream(snova_coefficients *sto
 
     memset(storage, 0, sizeof *storage);
     cursor_start(&cursor, stream, SNOVA_P_STREAM_NIBBLES);
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (array_name name = ARRAY_A; name <= ARRAY_B; name = next_index(name, true)) {
         cursor_read_rows((uint8_t *)array.rows, 16, &cursor, ALL_TERMS, BLOCK, buffer);
         transpose_terms(&array, BLOCK);
         snova_make_invertible((uint8_t *)array.planes, PLANE_BYTES, ALL_TERMS);
         keep_entries(storage, name, (uint8_t *)array.planes);
     }
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (array_name name = ARRAY_Q1; name <= ARRAY_Q2; name = next_index(name, true)) {
         cursor_read_rows((uint8_t *)array.rows, 16, &cursor, ALL_TERMS, L, buffer);
         transpose_terms(&array, L);
@@ -117,7 +119,7 @@ const snova_coefficients *snova_coefficients_from_esk(snova_coefficients *storag
 
     snova_note_depth(depth, 0);
     memset(storage, 0, sizeof *storage);
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (array_name name = ARRAY_A; name < ARRAYS; name++) {
         gather_rows((uint8_t *)array.rows, 16, body + name * ESK_COEFFICIENTS, ALL_TERMS, BLOCK,
                     LOW_HALF);
@@ -141,8 +143,9 @@ const snova_coefficients *snova_coefficients_from_esk(snova_coefficients *storag
 #if SNOVA_EXPANDED_KEY
 
 _Static_assert(SNOVA_R == SNOVA_L, "an expanded key holds square coefficients");
-_Static_assert(ESK_T + 32 <= ESK_FOLD, "the coefficients must lie before the fold");
+_Static_assert(ESK_T + 32 <= ESK_MIDPOINT, "the coefficients must lie before the midpoint");
 
+/* Writes one of the four arrays as l*l planes of full blocks. */
 static void full_planes(term_array *array, const snova_coefficients *coefficients,
                         array_name name) {
     if (name >= ARRAY_Q1) {
@@ -150,7 +153,7 @@ static void full_planes(term_array *array, const snova_coefficients *coefficient
 
         gather_rows(coordinates, PLANE_BYTES, (const uint8_t *)coefficients->q[name - ARRAY_Q1], L,
                     TERMS_PITCH, LOW_HALF);
-        KEEP_ROLLED
+        PQV8_NO_UNROLL
         for (size_t x = 0; x < L; x = next_index(x, true)) {
             times_basis((uint8_t *)&array->planes[x * L], coordinates, x, PLANE_BYTES);
         }
@@ -167,7 +170,7 @@ void snova_coefficients_to_esk(uint8_t *body, const snova_coefficients *coeffici
     ALIGNED uint8_t string[ESK_T / 2 + SLACK];
     term_array array = {0};
 
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (array_name name = ARRAY_A; name < ARRAYS; name++) {
         full_planes(&array, coefficients, name);
         snova_transpose((uint8_t *)array.rows, 16, (uint8_t *)array.planes, PLANE_BYTES,

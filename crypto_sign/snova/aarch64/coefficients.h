@@ -17,15 +17,18 @@ typedef struct {
     uint8_t q[2][L][TERMS_PITCH];                /* The coordinates of Q1 and of Q2. */
 } snova_coefficients;
 
-/* These two return the parameter set's constants if it has them, and else fill in `storage`. */
+/* Returns the parameter set's constants if it has them, and else `storage`, filled from the
+ * stream. */
 #define snova_coefficients_from_stream SNOVA_NAMESPACE(coefficients_from_stream)
 const snova_coefficients *snova_coefficients_from_stream(snova_coefficients *storage,
                                                          const snova_stream *stream);
 
+/* Does the same from the body of an expanded key. */
 #define snova_coefficients_from_esk SNOVA_NAMESPACE(coefficients_from_esk)
 const snova_coefficients *snova_coefficients_from_esk(snova_coefficients *storage,
                                                       const uint8_t *body, snova_depth *depth);
 
+/* Writes A, B, Q1 and Q2 into the body of an expanded key. */
 #define snova_coefficients_to_esk SNOVA_NAMESPACE(coefficients_to_esk)
 void snova_coefficients_to_esk(uint8_t *body, const snova_coefficients *coefficients);
 

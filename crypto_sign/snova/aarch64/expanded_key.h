@@ -1,5 +1,5 @@
-/* Reads and writes rows of an expanded secret key in place. Its string of nibbles is folded: the
- * first half lies in the low nibbles of the body and the second in the high ones. */
+/* Reads and writes rows of an expanded secret key in place. Its string of nibbles is packed in
+ * halves: up to the midpoint it lies in the low nibbles of the body, and then in the high ones. */
 #ifndef SNOVA_EXPANDED_KEY_H
 #define SNOVA_EXPANDED_KEY_H
 
@@ -11,9 +11,9 @@
 #define ESK_F11(j) (ESK_T + V * O * BLOCK + (j) * V * V * BLOCK)
 #define ESK_F12(j) (ESK_F11(M1) + (j) * V * O * BLOCK)
 #define ESK_F21(j) (ESK_F12(M1) + (j) * O * V * BLOCK)
-#define ESK_FOLD ((size_t)SNOVA_ESK_NIBBLES / 2)
+#define ESK_MIDPOINT ((size_t)SNOVA_ESK_NIBBLES / 2)
 
-/* Rows of v blocks ("wide") and of o blocks ("narrow"), in any order. */
+/* These read and write rows of v blocks ("wide") and of o blocks ("narrow"), in any order. */
 #define snova_esk_read_wide SNOVA_NAMESPACE(esk_read_wide)
 void snova_esk_read_wide(uint8_t *rows, size_t pitch, const uint8_t *body, size_t position,
                          size_t count);

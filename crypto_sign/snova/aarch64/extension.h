@@ -40,24 +40,25 @@ static const uint8_t powers[5][3] = {
     {0x01, 0x00, 0x0}, {0x78, 0x56, 0x4}, {0xac, 0x51, 0x4}, {0x5e, 0xa9, 0xd}, {0x07, 0x66, 0x6}};
 #endif
 
-/* Finishes products x * p in one vector of lanes, given z[c][t] = x[c] * p[t]:
+/* Reduces the partial products z[c][t] = x[c] * p[t] to the products x * p in F16[S], for one
+ * vector of lanes:
  *
  *     out[a] = sum over c, t of E_c[a][t] * z[c][t]
  *
  * E_c e_t = E_t e_c, so z[c][t] and z[t][c] share their constants, and E_0 needs none. */
-KERNEL void fold(uint8_t *out, size_t out_stride, const uint8_t *z, size_t c_stride,
-                 size_t t_stride) {
+PQV8_FORCE_INLINE void reduce_extension(uint8_t *out, size_t out_stride, const uint8_t *z,
+                                        size_t c_stride, size_t t_stride) {
     pair_sums sums[BYTES(L)];
     vector direct[L];
     const uint64_t (*tables)[2] = snova_all_tables;
 
-    ANCHOR(z);
-    ANCHOR(tables);
-    UNROLL
+    PQV8_OPT_BARRIER(z);
+    PQV8_OPT_BARRIER(tables);
+    PQV8_UNROLL
     for (size_t p = 0; p < BYTES(L); p++) {
         sums[p] = (pair_sums){vdupq_n_u8(0), vdupq_n_u8(0)};
     }
-    UNROLL
+    PQV8_UNROLL
     for (size_t entry = 0; entry < BLOCK; entry++) {
         const size_t c = entry / L;
         const size_t t = entry % L;
@@ -73,7 +74,7 @@ KERNEL void fold(uint8_t *out, size_t out_stride, const uint8_t *z, size_t c_str
             direct[t] = both;
             continue;
         }
-        UNROLL
+        PQV8_UNROLL
         for (size_t p = 0; p < BYTES(L); p++) {
             if (basis[c][t][p] != 0) {
                 const vector table = vreinterpretq_u8_u64(vld1q_u64(tables[basis[c][t][p]]));
@@ -83,15 +84,16 @@ KERNEL void fold(uint8_t *out, size_t out_stride, const uint8_t *z, size_t c_str
             }
         }
     }
-    UNROLL
+    PQV8_UNROLL
     for (size_t a = 0; a < L; a++) {
         const vector sum = a % 2 == 0 ? first_of_pair(sums[a / 2]) : second_of_pair(sums[a / 2]);
         store_and_step(&out, out_stride, sum ^ direct[a]);
     }
 }
 
-/* From l planes of coordinates, those of E_c times each element, which is row c of its matrix. */
-KERNEL void times_basis(uint8_t *out, const uint8_t *in, size_t c, size_t bytes) {
+/* Multiplies each element by E_c, which gives row c of its matrix. Both `in` and `out` are l planes
+ * of coordinates. */
+PQV8_FORCE_INLINE void times_basis(uint8_t *out, const uint8_t *in, size_t c, size_t bytes) {
     const matmul_shape shape = {
         .rows = L, .outputs = L, .bytes = bytes, .in_stride = bytes, .out_stride = bytes};
 
@@ -102,15 +104,16 @@ KERNEL void times_basis(uint8_t *out, const uint8_t *in, size_t c, size_t bytes)
     }
 }
 
-/* The top coefficient of the specification's poly(c): never zero. Takes unpacked vectors. */
-KERNEL vector nonzero_top(vector constant_term, vector top) {
+/* Returns the top coefficient of the specification's poly(c), which is never zero. Takes unpacked
+ * vectors. */
+PQV8_FORCE_INLINE vector nonzero_top(vector constant_term, vector top) {
     const vector substitutes = {15, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1};
     return top | (vceqzq_u8(top) & vqtbl1q_u8(substitutes, constant_term));
 }
 
-/* From l planes of coefficients of I, S, S^2, ... as drawn from a seed, which it may change, to
- * planes of coordinates. `bytes` is a multiple of 16. */
-KERNEL void coordinates_of_polynomials(uint8_t *out, uint8_t *drawn, size_t bytes) {
+/* Converts l planes of coefficients of I, S, S^2, ..., as drawn from a seed, to planes of
+ * coordinates. It may change `drawn`. `bytes` is a multiple of 16. */
+PQV8_FORCE_INLINE void coordinates_of_polynomials(uint8_t *out, uint8_t *drawn, size_t bytes) {
     const matmul_shape shape = {
         .rows = L, .outputs = L, .bytes = bytes, .in_stride = bytes, .out_stride = bytes};
 

@@ -14,19 +14,21 @@ typedef struct {
     ALIGNED snova_column columns[TRANSPOSED_ROWS(SPAN)];
 } snova_group_columns;
 
-/* The shape of X^T P from the first `rows` rows of P, and where it goes. */
-KERNEL left_shape member_shape(size_t rows) {
+/* Returns the shape of X^T P from the first `rows` rows of P, with the strides of a group. */
+PQV8_FORCE_INLINE left_shape member_shape(size_t rows) {
     return (left_shape){.rows = rows,
                         .columns = R,
                         .out_u_stride = LANES * SPAN / 2,
                         .out_a_stride = GROUP * R * SPAN / 2};
 }
 
-KERNEL uint8_t *member_planes(snova_group_rows *group, size_t member) {
+/* Returns where the planes of one of the group's matrices start. */
+PQV8_FORCE_INLINE uint8_t *member_planes(snova_group_rows *group, size_t member) {
     return group->planes + member * R * SPAN / 2;
 }
 
-KERNEL void group_transpose(snova_group_columns *out, const snova_group_rows *in) {
+/* Transposes a group's planes, so that each column of P becomes a snova_column. */
+PQV8_FORCE_INLINE void group_transpose(snova_group_columns *out, const snova_group_rows *in) {
     snova_transpose((uint8_t *)out, sizeof(snova_column), in->planes, SPAN / 2, L * LANES, SPAN);
 }
 

@@ -17,14 +17,14 @@
 #define WIDEST_ROW (SNOVA_EXPANDED_KEY ? V : O)
 
 /* Where o lanes would leave most of a transpose empty, runs of columns go side by side. */
-#define RUNS LARGER(32 / EVEN(O), 1)
+#define RUNS PQV8_MAX(32 / EVEN(O), 1)
 #define RUN_LENGTH(columns) EVEN(DIVIDE_UP(columns, RUNS))
 #define RUN_BYTES(columns) (RUN_LENGTH(columns) * BLOCK / 2)
 #define ENTRIES_PITCH (RUNS > 1 ? 32 : PITCH(O))
 #define RUN_PITCH PITCH(RUN_LENGTH(WIDEST_ROW) * BLOCK)
 
 typedef struct {
-    ALIGNED uint8_t entries[LARGER(RUN_LENGTH(WIDEST_ROW) * BLOCK, 16)][ENTRIES_PITCH];
+    ALIGNED uint8_t entries[PQV8_MAX(RUN_LENGTH(WIDEST_ROW) * BLOCK, 16)][ENTRIES_PITCH];
     uint8_t runs[TRANSPOSED_ROWS(RUNS * EVEN(O))][RUN_PITCH];
     uint8_t rows[TRANSPOSED_ROWS(O)][RUNS * RUN_PITCH];
 } block_rows;
@@ -56,17 +56,18 @@ typedef struct {
     ALIGNED uint8_t p22[O * COLUMN_BYTES + 2 * SLACK];
 } workspace;
 
-KERNEL void columns_to_rows(block_rows *out, const uint8_t *columns, size_t count) {
+/* Turns `count` columns of planes into o rows of whole blocks. */
+PQV8_FORCE_INLINE void columns_to_rows(block_rows *out, const uint8_t *columns, size_t count) {
     const size_t runs = DIVIDE_UP(count, RUN_LENGTH(count));
 
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t k = 0; k < count; k++) {
         const uint8_t *column = columns + k * COLUMN_BYTES;
         uint8_t *entries =
             out->entries[k % RUN_LENGTH(count) * BLOCK] + k / RUN_LENGTH(count) * OIL_BYTES;
 
-        ANCHOR(column);
-        UNROLL
+        PQV8_OPT_BARRIER(column);
+        PQV8_UNROLL
         for (size_t entry = 0; entry < BLOCK; entry++) {
             const size_t a = entry / L;
             const size_t u = entry % L;
@@ -79,7 +80,7 @@ KERNEL void columns_to_rows(block_rows *out, const uint8_t *columns, size_t coun
     if (RUNS == 1) {
         return;
     }
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t w = 0; w < O; w++) {
         for (size_t run = 0; run < runs; run++) {
             copy_row(out->rows[w] + run * RUN_BYTES(count), out->runs[run * EVEN(O) + w],
@@ -88,6 +89,7 @@ KERNEL void columns_to_rows(block_rows *out, const uint8_t *columns, size_t coun
     }
 }
 
+/* Computes F21 and T^T P12, into work->product. */
 static NOINLINE void multiply_left_by_t(workspace *work, const snova_matrix *p) {
     multiply_left(work->step.left.planes, work->tables, p, (const uint8_t *)&p->rows[OIL_START],
                   work->step.left.scratch,
@@ -99,6 +101,7 @@ static NOINLINE void multiply_left_by_t(workspace *work, const snova_matrix *p) 
                     SPAN);
 }
 
+/* Computes P22 of matrix j, and writes it into pk. */
 static NOINLINE void write_p22(uint8_t *pk, size_t j, workspace *work) {
     multiply_right(work->p22, work->product, work->tables, work->product + OIL_START * COLUMN_BYTES,
                    work->step.right_scratch, columns_shape(V, O, PLANE_BYTES));
@@ -109,9 +112,9 @@ static NOINLINE void write_p22(uint8_t *pk, size_t j, workspace *work) {
 
 #if SNOVA_EXPANDED_KEY
 
-/* `count` rows of F12 = P11 T + P12, from row `first` on. */
-KERNEL void write_f12_rows(uint8_t *body, size_t j, workspace *work, const snova_matrix *p,
-                           size_t first, size_t count) {
+/* Writes `count` rows of F12 = P11 T + P12 into the key, from row `first` on. */
+PQV8_FORCE_INLINE void write_f12_rows(uint8_t *body, size_t j, workspace *work,
+                                      const snova_matrix *p, size_t first, size_t count) {
     f12_batch *batch = &work->step.batch;
 
     multiply_batch(
@@ -121,7 +124,7 @@ KERNEL void write_f12_rows(uint8_t *body, size_t j, workspace *work, const snova
             .columns = O, .out_w_stride = BLOCK * 16, .out_t_stride = L * 16, .out_a_stride = 16});
     snova_transpose((uint8_t *)batch->rows, sizeof batch->rows[0], (uint8_t *)batch->planes, 16,
                     EVEN(O * BLOCK), count);
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t i = 0; i < count; i++) {
         add_row(batch->rows[i], p->rows[first + i] + OIL_BYTE, BYTES(O * BLOCK));
     }
@@ -129,10 +132,11 @@ KERNEL void write_f12_rows(uint8_t *body, size_t j, workspace *work, const snova
                            sizeof batch->rows[0], count);
 }
 
+/* Writes F11, F12 and F21 of matrix j into the key. */
 static NOINLINE void write_central_map(uint8_t *body, size_t j, workspace *work,
                                        const snova_matrix *p) {
     snova_esk_write_wide(body, ESK_F11(j), (const uint8_t *)p, ROW_PITCH, V);
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t first = 0; first + BATCH <= V; first += BATCH) {
         write_f12_rows(body, j, work, p, first, BATCH);
     }
@@ -151,6 +155,7 @@ static NOINLINE void write_coefficients(uint8_t *body, const snova_stream *strea
 
 #endif
 
+/* Expands each matrix P in turn, and writes its part of both keys. */
 static NOINLINE void write_matrices(uint8_t *pk, uint8_t *sk, const snova_oil_space *t,
                                     const snova_stream *stream, snova_depth *depth) {
     workspace work;
@@ -172,6 +177,7 @@ static NOINLINE void write_matrices(uint8_t *pk, uint8_t *sk, const snova_oil_sp
     }
 }
 
+/* Does the work of snova_keypair, in a frame that its caller burns. */
 static NOINLINE void make_keys(uint8_t *pk, uint8_t *sk, const uint8_t *seeds, snova_depth *depth) {
     snova_oil_space t;
     snova_stream stream;

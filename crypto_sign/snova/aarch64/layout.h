@@ -38,7 +38,7 @@ typedef struct {
  * they go in groups. */
 #define GROUPS (L < 4 ? 1 : DIVIDE_UP(M1 * R, 32))
 #define GROUP DIVIDE_UP(M1, GROUPS)
-#define GROUP_SIZE(group) SMALLER(GROUP, M1 - (group) * GROUP)
+#define GROUP_SIZE(group) PQV8_MIN(GROUP, M1 - (group) * GROUP)
 #define LANES EVEN(L * GROUP * R)
 #define LANE_BYTES (LANES / 2)
 

@@ -17,11 +17,13 @@ typedef struct {
     vector even, odd;
 } pair_sums;
 
-KERNEL vector first_of_pair(pair_sums sums) {
+/* Packs the products by the first scalar of the pair. */
+PQV8_FORCE_INLINE vector first_of_pair(pair_sums sums) {
     return join_low(sums.even, sums.odd);
 }
 
-KERNEL vector second_of_pair(pair_sums sums) {
+/* Packs the products by the second. */
+PQV8_FORCE_INLINE vector second_of_pair(pair_sums sums) {
     return join_high(sums.even, sums.odd);
 }
 
@@ -39,8 +41,8 @@ typedef struct {
     matmul_source source;
 } matmul_shape;
 
-/* The bytes of `in` that hold as much as `bytes` of `out`. */
-KERNEL size_t in_bytes(matmul_shape shape, size_t bytes) {
+/* Returns how many bytes of `in` hold as much as `bytes` of `out`. */
+PQV8_FORCE_INLINE size_t in_bytes(matmul_shape shape, size_t bytes) {
     return shape.source == FROM_PACKED ? bytes : 2 * bytes;
 }
 
@@ -52,13 +54,14 @@ typedef struct {
     bool are_tables;
 } matmul_scalars;
 
-/* Scalars, secret or not, as snova_make_tables leaves them: row after row. */
-KERNEL matmul_scalars from_tables(const uint8_t *tables, size_t per_row) {
+/* Describes scalars, secret or not, as snova_make_tables leaves them: row after row. */
+PQV8_FORCE_INLINE matmul_scalars from_tables(const uint8_t *tables, size_t per_row) {
     return (matmul_scalars){tables, 16 * BYTES(per_row), 16, true};
 }
 
-/* Public scalars, two to a byte. They index memory. */
-KERNEL matmul_scalars from_public(const uint8_t *pairs, size_t row_stride, size_t pair_stride) {
+/* Describes scalars that lie two to a byte. They index memory, so they must be public. */
+PQV8_FORCE_INLINE matmul_scalars from_public(const uint8_t *pairs, size_t row_stride,
+                                             size_t pair_stride) {
     return (matmul_scalars){pairs, row_stride, pair_stride, false};
 }
 
@@ -67,8 +70,9 @@ KERNEL matmul_scalars from_public(const uint8_t *pairs, size_t row_stride, size_
 
 /* Half vectors per tile. Each takes a register for every pair and row; a row's tables need two. */
 #define TILE_MAX_WIDTH(pairs)                                                                      \
-    SMALLER((TILE_REGISTERS - 2 * TILE_ROWS_AT_ONCE) / ((pairs) + TILE_ROWS_AT_ONCE), 9)
+    PQV8_MIN((TILE_REGISTERS - 2 * TILE_ROWS_AT_ONCE) / ((pairs) + TILE_ROWS_AT_ONCE), 9)
 
+/* Loads 32 elements of a row as a packed vector, from any kind of source. */
 static inline vector packed_vector(const uint8_t *row, ptrdiff_t at, matmul_source source) {
     if (source == FROM_PACKED) {
         return vld1q_u8(row + at);
@@ -78,13 +82,14 @@ static inline vector packed_vector(const uint8_t *row, ptrdiff_t at, matmul_sour
                                      : join_high(both.val[0], both.val[1]);
 }
 
-/* What a tile computes, done slowly. A build for debugging does not make the shapes constant, and
- * so cannot assemble tiles. */
-static inline void matmul_tile_plainly(uint8_t *out, const uint8_t *in, matmul_scalars scalars,
+/* Computes a tile with intrinsics, slowly. A build for debugging does not make the shapes constant,
+ * and so cannot assemble tiles. */
+static inline void matmul_tile_generic(uint8_t *out, const uint8_t *in, matmul_scalars scalars,
                                        matmul_shape shape, size_t outputs, size_t bytes) {
     for (size_t s = 0; s < outputs; s++) {
         for (size_t x = 0; x < VECTORS(bytes); x++) {
-            const ptrdiff_t at = shape.bytes < 16 ? 0 : (ptrdiff_t)SMALLER(16 * x + 16, bytes) - 16;
+            const ptrdiff_t at =
+                shape.bytes < 16 ? 0 : (ptrdiff_t)PQV8_MIN(16 * x + 16, bytes) - 16;
             pair_sums sums = {vdupq_n_u8(0), vdupq_n_u8(0)};
 
             for (size_t i = 0; i < shape.rows; i++) {
@@ -102,37 +107,40 @@ static inline void matmul_tile_plainly(uint8_t *out, const uint8_t *in, matmul_s
     }
 }
 
-/* Unrolling trades the loop's two instructions for code, so it goes to the tiles that run most: not
- * to the ends of long rows, and less where several bands each have their own. */
-KERNEL size_t rows_per_turn(matmul_shape shape, size_t bytes, size_t sums, bool are_tables) {
+/* Chooses how many rows one iteration of a tile's loop takes. Unrolling trades the loop's two
+ * instructions for code, so it goes to the tiles that run most: not to the ends of long rows, and
+ * less where several bands each have their own. */
+PQV8_FORCE_INLINE size_t rows_per_iteration(matmul_shape shape, size_t bytes, size_t sums,
+                                            bool are_tables) {
     const bool is_end = bytes % 16 != 0 && shape.bytes > 3 * bytes;
     const bool is_banded = BYTES(shape.outputs) > TILE_MAX_PAIRS;
     const size_t products = is_end ? 1 : (are_tables ? 48 : 20) / (is_banded ? 2 : 1);
 
-    return ROUND_UP(SMALLER(DIVIDE_UP(products, sums), 4), TILE_ROWS_AT_ONCE);
+    return ROUND_UP(PQV8_MIN(DIVIDE_UP(products, sums), 4), TILE_ROWS_AT_ONCE);
 }
 
-/* The next `bytes` of every row. A tail that they do not fill reaches back into the row. */
-KERNEL void matmul_tile(uint8_t *out, const uint8_t *in, matmul_scalars scalars, matmul_shape shape,
-                        size_t outputs, size_t bytes) {
+/* Computes the next `bytes` of `outputs` rows. A tail that they do not fill reaches back into the
+ * row. */
+PQV8_FORCE_INLINE void matmul_tile(uint8_t *out, const uint8_t *in, matmul_scalars scalars,
+                                   matmul_shape shape, size_t outputs, size_t bytes) {
     const size_t pairs = BYTES(outputs);
     const size_t full = bytes / 16;
     const size_t tail = ROUND_UP(bytes % 16, 8);
     const ptrdiff_t tail_at = shape.bytes < tail ? 0 : (ptrdiff_t)bytes - (ptrdiff_t)tail;
     const size_t width = 2 * full + tail / 8;
     const size_t held =
-        SMALLER((TILE_REGISTERS - (pairs + TILE_ROWS_AT_ONCE) * width) / TILE_ROWS_AT_ONCE, 4);
+        PQV8_MIN((TILE_REGISTERS - (pairs + TILE_ROWS_AT_ONCE) * width) / TILE_ROWS_AT_ONCE, 4);
     const size_t last_load = scalars.are_tables ? (pairs - 1) / held * held * 16 : 0;
     const bool is_packed = shape.source == FROM_PACKED;
     const size_t in_stepped = !is_packed && full > 2 ? 64 : 0; /* by the first of two loads */
-    const size_t unrolled = rows_per_turn(shape, bytes, pairs * width, scalars.are_tables);
+    const size_t unrolled = rows_per_iteration(shape, bytes, pairs * width, scalars.are_tables);
     const size_t later = shape.rows - 1;
     const size_t straight = later <= unrolled ? later : later % TILE_ROWS_AT_ONCE;
-    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a turn has 1 to 4 rows. */
-    const size_t turns = DIVIDE_UP(later - straight, unrolled);
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): an iteration has 1 to 4 rows. */
+    const size_t iterations = DIVIDE_UP(later - straight, unrolled);
 
-    if (!__builtin_constant_p(turns + width + held + scalars.pair_stride + (size_t)tail_at)) {
-        matmul_tile_plainly(out, in, scalars, shape, outputs, bytes);
+    if (!__builtin_constant_p(iterations + width + held + scalars.pair_stride + (size_t)tail_at)) {
+        matmul_tile_generic(out, in, scalars, shape, outputs, bytes);
         return;
     }
     __asm__ volatile(
@@ -144,22 +152,22 @@ KERNEL void matmul_tile(uint8_t *out, const uint8_t *in, matmul_scalars scalars,
           [is_packed] "n"((int)is_packed), [is_high] "n"((int)(shape.source == FROM_HIGH_HALVES)),
           [outputs] "n"(outputs), [pairs] "n"(pairs), [full] "n"(full), [tail] "n"(tail),
           [tail_at] "n"(tail_at), [width] "n"(width), [held] "n"(held), [straight] "n"(straight),
-          [skipped] "n"(turns * unrolled + straight - later), [turns] "n"(turns),
+          [skipped] "n"(iterations * unrolled + straight - later), [iterations] "n"(iterations),
           [unrolled] "n"(unrolled), [at_once] "n"(TILE_ROWS_AT_ONCE),
           [scalars_stride] "n"(scalars.row_stride)
         : TILE_CLOBBERS);
 }
 
-/* Some of the outputs, along the whole row: equal tiles of whole vectors, then the rest. */
-KERNEL void matmul_band(uint8_t *out, const uint8_t *in, matmul_scalars scalars, matmul_shape shape,
-                        size_t outputs) {
+/* Computes some of the outputs along the whole row: equal tiles of whole vectors, then the rest. */
+PQV8_FORCE_INLINE void matmul_band(uint8_t *out, const uint8_t *in, matmul_scalars scalars,
+                                   matmul_shape shape, size_t outputs) {
     const size_t widest = 8 * TILE_MAX_WIDTH(BYTES(outputs));
     const size_t step = widest / 16 * 16;
     const size_t tiles = shape.bytes <= widest ? 0 : DIVIDE_UP(shape.bytes - widest, step);
     const size_t rest = shape.bytes - tiles * step;
     const size_t end = rest == step ? shape.bytes : tiles * step;
 
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t at = 0; at < end; at += step) {
         matmul_tile(out + at, in + in_bytes(shape, at), scalars, shape, outputs, step);
     }
@@ -168,15 +176,17 @@ KERNEL void matmul_band(uint8_t *out, const uint8_t *in, matmul_scalars scalars,
     }
 }
 
-/* `out` and `in` must not overlap. */
-KERNEL void matmul(uint8_t *out, const uint8_t *in, matmul_scalars scalars, matmul_shape shape) {
+/* Computes out[s] = sum over i of scalar[i][s] * in[i]. `out` and `in` must not overlap. */
+PQV8_FORCE_INLINE void matmul(uint8_t *out, const uint8_t *in, matmul_scalars scalars,
+                              matmul_shape shape) {
     const size_t pairs = BYTES(shape.outputs);
     const size_t band_pairs = DIVIDE_UP(pairs, DIVIDE_UP(pairs, TILE_MAX_PAIRS));
-    const size_t band = SMALLER(2 * band_pairs, shape.outputs);
+    const size_t band = PQV8_MIN(2 * band_pairs, shape.outputs);
 
-    CHECK_ACCESS(in, (shape.rows - 1) * shape.in_stride + in_bytes(shape, LARGER(shape.bytes, 16)));
-    CHECK_ACCESS(out, (shape.outputs - 1) * shape.out_stride + LARGER(shape.bytes, 16));
-    KEEP_ROLLED
+    CHECK_ACCESS(in,
+                 (shape.rows - 1) * shape.in_stride + in_bytes(shape, PQV8_MAX(shape.bytes, 16)));
+    CHECK_ACCESS(out, (shape.outputs - 1) * shape.out_stride + PQV8_MAX(shape.bytes, 16));
+    PQV8_NO_UNROLL
     for (size_t done = 0; done + band <= shape.outputs; done += band) {
         matmul_band(out, in, scalars, shape, band);
         out += band * shape.out_stride;

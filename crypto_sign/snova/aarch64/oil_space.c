@@ -14,7 +14,7 @@ void snova_oil_space_from_seed(snova_oil_space *t, const uint8_t *secret_seed) {
     load_rows((uint8_t *)work.rows, PITCH(O * L), work.string, 0, V, O * L);
     snova_transpose((uint8_t *)work.drawn, PITCH(V), (uint8_t *)work.rows, PITCH(O * L), EVEN(V),
                     O * L);
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t w = 0; w < O; w++) {
         coordinates_of_polynomials((uint8_t *)t->planes[w], (uint8_t *)&work.drawn[w * L],
                                    PITCH(V));
@@ -24,7 +24,7 @@ void snova_oil_space_from_seed(snova_oil_space *t, const uint8_t *secret_seed) {
 void snova_oil_space_tables(uint8_t tables[X_TABLES_BYTES(V, O)], const snova_oil_space *t,
                             snova_depth *depth) {
     struct {
-        ALIGNED uint8_t planes[LARGER(EVEN(L * O), 16)][PITCH(V)];
+        ALIGNED uint8_t planes[PQV8_MAX(EVEN(L * O), 16)][PITCH(V)];
         uint8_t pairs[TRANSPOSED_ROWS(V) * X_ROW_BYTES(O) + SLACK];
     } work;
 
@@ -61,7 +61,7 @@ void snova_oil_space_from_esk(snova_oil_space *t, const uint8_t *body) {
 void snova_oil_space_to_esk(uint8_t *body, const snova_oil_space *t) {
     full_blocks work;
 
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t row = 0; row < O * L; row++) {
         times_basis((uint8_t *)&work.planes[row * L], (const uint8_t *)t->planes[row / L], row % L,
                     PITCH(V));

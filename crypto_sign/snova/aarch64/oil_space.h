@@ -10,16 +10,19 @@ typedef struct {
     ALIGNED uint8_t planes[O][L][PITCH(V)];
 } snova_oil_space;
 
+/* Expands T from the secret seed. */
 #define snova_oil_space_from_seed SNOVA_NAMESPACE(oil_space_from_seed)
 void snova_oil_space_from_seed(snova_oil_space *t, const uint8_t *secret_seed);
 
+/* Reads T from the body of an expanded key. */
 #define snova_oil_space_from_esk SNOVA_NAMESPACE(oil_space_from_esk)
 void snova_oil_space_from_esk(snova_oil_space *t, const uint8_t *body);
 
+/* Writes T into the body of an expanded key, as full blocks. */
 #define snova_oil_space_to_esk SNOVA_NAMESPACE(oil_space_to_esk)
 void snova_oil_space_to_esk(uint8_t *body, const snova_oil_space *t);
 
-/* T as the X of a product. */
+/* Makes the tables with which T is the X of a product. */
 #define snova_oil_space_tables SNOVA_NAMESPACE(oil_space_tables)
 void snova_oil_space_tables(uint8_t tables[X_TABLES_BYTES(V, O)], const snova_oil_space *t,
                             snova_depth *depth);

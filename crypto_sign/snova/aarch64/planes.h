@@ -8,17 +8,17 @@
 
 #if SNOVA_L % 2 == 0
 
-/* LD4 does two of the rounds, which at rank 2 are all. */
-KERNEL void transpose_bytes(vector columns[BLOCK], const uint8_t *blocks) {
+/* Transposes 16 rows of l*l bytes. LD4 does two of the stages, which at rank 2 are all. */
+PQV8_FORCE_INLINE void transpose_bytes(vector columns[BLOCK], const uint8_t *blocks) {
     uint8x16x4_t loaded[BLOCK / 4];
 
-    LOAD_DEALT_AND_STEP(loaded[0], blocks, 16, 17, 18, 19);
+    LD4_POST_INDEXED(loaded[0], blocks, 16, 17, 18, 19);
 #if SNOVA_L == 4
-    LOAD_DEALT_AND_STEP(loaded[1], blocks, 20, 21, 22, 23);
-    LOAD_DEALT_AND_STEP(loaded[2], blocks, 24, 25, 26, 27);
-    LOAD_DEALT_AND_STEP(loaded[3], blocks, 28, 29, 30, 31);
+    LD4_POST_INDEXED(loaded[1], blocks, 20, 21, 22, 23);
+    LD4_POST_INDEXED(loaded[2], blocks, 24, 25, 26, 27);
+    LD4_POST_INDEXED(loaded[3], blocks, 28, 29, 30, 31);
 #endif
-    UNROLL
+    PQV8_UNROLL
     for (size_t x = 0; x < 4; x++) {
 #if SNOVA_L == 2
         columns[x] = loaded[0].val[x];
@@ -36,21 +36,22 @@ KERNEL void transpose_bytes(vector columns[BLOCK], const uint8_t *blocks) {
 
 #else
 
-/* Reads into SLACK. The compiler drops the ZIPs of the columns that are not wanted. */
-KERNEL void transpose_bytes(vector columns[BLOCK], const uint8_t *blocks) {
-    UNROLL
+/* Transposes 16 rows of l*l bytes, and reads into SLACK. The compiler drops the ZIPs of the columns
+ * that are not wanted. */
+PQV8_FORCE_INLINE void transpose_bytes(vector columns[BLOCK], const uint8_t *blocks) {
+    PQV8_UNROLL
     for (size_t first = 0; first < BLOCK; first += 16) {
         vector tile[16];
 
-        UNROLL
+        PQV8_UNROLL
         for (size_t row = 0; row < 16; row++) {
             tile[row] = vld1q_u8(blocks + row * BLOCK + first);
         }
-        UNROLL
-        for (size_t round = 0; round < 4; round++) {
+        PQV8_UNROLL
+        for (size_t stage = 0; stage < 4; stage++) {
             interleave(tile, 16);
         }
-        UNROLL
+        PQV8_UNROLL
         for (size_t x = 0; x < 16; x++) {
             if (first + x < BLOCK) {
                 columns[first + x] = tile[x];
@@ -61,13 +62,14 @@ KERNEL void transpose_bytes(vector columns[BLOCK], const uint8_t *blocks) {
 
 #endif
 
-KERNEL void split_into_planes(uint8_t planes[BLOCK][16], const uint8_t *blocks) {
+/* Writes each entry of 32 consecutive blocks to a plane of its own. */
+PQV8_FORCE_INLINE void split_into_planes(uint8_t planes[BLOCK][16], const uint8_t *blocks) {
     vector columns[BLOCK];
 
-    ANCHOR(planes);
-    ANCHOR(blocks);
+    PQV8_OPT_BARRIER(planes);
+    PQV8_OPT_BARRIER(blocks);
     transpose_bytes(columns, blocks);
-    UNROLL
+    PQV8_UNROLL
     for (size_t entry = 0; entry < BLOCK; entry++) {
         const vector first = columns[entry / 2];
         const vector second = columns[(BLOCK + entry) / 2];

@@ -2,7 +2,8 @@
  * sums are these two.
  *
  * X comes as tables of its coordinates, in the order X[k][c][w]: row, coordinate, column. Each
- * product is a matmul, which multiplies every entry of a block by every coordinate, and a fold. */
+ * product is a matmul, which multiplies every entry of a block by every coordinate, and a
+ * reduction in F16[S]. */
 #ifndef SNOVA_PRODUCT_H
 #define SNOVA_PRODUCT_H
 
@@ -21,40 +22,43 @@ typedef struct {
 #define LEFT_PLANES_BYTES (L * BLOCK * 16)
 #define LEFT_SCRATCH_BYTES(columns) (LEFT_PLANES_BYTES + L * (columns) * ROW_BYTES + SLACK)
 
-/* Where the matmul of a left product leaves its rows: [c][w][SPAN] blocks. */
-KERNEL uint8_t *left_sums(uint8_t *scratch) {
+/* Returns where the matmul of a left product leaves its rows: [c][w][SPAN] blocks. */
+PQV8_FORCE_INLINE uint8_t *left_sums(uint8_t *scratch) {
     return scratch + LEFT_PLANES_BYTES;
 }
 
-KERNEL void finish_left(uint8_t *out, const uint8_t *addend, uint8_t *scratch, left_shape shape) {
+/* Finishes multiply_left: adds the addend to the sums, splits them into planes, and reduces. */
+PQV8_FORCE_INLINE void finish_left(uint8_t *out, const uint8_t *addend, uint8_t *scratch,
+                                   left_shape shape) {
     uint8_t (*planes)[BLOCK][16] = (uint8_t (*)[BLOCK][16])scratch;
     uint8_t *z = left_sums(scratch);
     const size_t plane_bytes = shape.columns * SPAN / 2;
 
     if (addend != NULL) {
-        KEEP_ROLLED
+        PQV8_NO_UNROLL
         for (size_t w = 0; w < shape.columns; w++) {
             add_row(z + w * ROW_BYTES, addend + w * ROW_PITCH, OIL_BYTE); /* E_0 = I */
         }
     }
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t x = 0; x < VECTORS(plane_bytes); x++) {
         const size_t at = vector_offset(x, plane_bytes);
 
-        KEEP_ROLLED
+        PQV8_NO_UNROLL
         for (size_t c = 0; c < L; c++) {
             split_into_planes(planes[c], z + (c * plane_bytes + at) * BLOCK);
         }
-        KEEP_ROLLED
+        PQV8_NO_UNROLL
         for (size_t u = 0; u < L; u++) {
-            fold(out + u * shape.out_u_stride + at, shape.out_a_stride, planes[0][u],
-                 sizeof planes[0], L * 16);
+            reduce_extension(out + u * shape.out_u_stride + at, shape.out_a_stride, planes[0][u],
+                             sizeof planes[0], L * 16);
         }
     }
 }
 
-KERNEL void start_left(const uint8_t *tables, const snova_matrix *p, uint8_t *scratch,
-                       left_shape shape) {
+/* Starts multiply_left: multiplies P's rows by every coordinate of X. */
+PQV8_FORCE_INLINE void start_left(const uint8_t *tables, const snova_matrix *p, uint8_t *scratch,
+                                  left_shape shape) {
     matmul(left_sums(scratch), (const uint8_t *)p, from_tables(tables, L * shape.columns),
            (matmul_shape){.rows = shape.rows,
                           .outputs = L * shape.columns,
@@ -63,10 +67,11 @@ KERNEL void start_left(const uint8_t *tables, const snova_matrix *p, uint8_t *sc
                           .out_stride = ROW_BYTES});
 }
 
-/* X^T P, plus the rows of `addend` in its vinegar columns unless that is null. Entry (a, u) of the
- * blocks becomes the plane at out + u * out_u_stride + a * out_a_stride, with lanes [w][SPAN]. */
-KERNEL void multiply_left(uint8_t *out, const uint8_t *tables, const snova_matrix *p,
-                          const uint8_t *addend, uint8_t *scratch, left_shape shape) {
+/* Computes X^T P, plus the rows of `addend` in its vinegar columns unless that is null. The
+ * blocks' entry (a, u) becomes the plane at out + u * out_u_stride + a * out_a_stride, with lanes
+ * [w][SPAN]. */
+PQV8_FORCE_INLINE void multiply_left(uint8_t *out, const uint8_t *tables, const snova_matrix *p,
+                                     const uint8_t *addend, uint8_t *scratch, left_shape shape) {
     start_left(tables, p, scratch, shape);
     finish_left(out, addend, scratch, shape);
 }
@@ -80,11 +85,11 @@ typedef struct {
 
 #define RIGHT_SCRATCH_BYTES(columns, layers, bytes) (BLOCK * (columns) * (layers) * (bytes) + SLACK)
 
-/* Y X, plus `addend` unless that is null. Y and the addend are planes [k][layer][u], where k is the
- * column of a block and u the column within it; their rows lie in the layers and the lanes. Planes
- * shorter than a vector are written as whole ones, in the order [w][layer][a]. */
-KERNEL void multiply_right(uint8_t *out, const uint8_t *y, const uint8_t *tables,
-                           const uint8_t *addend, uint8_t *z, right_shape shape) {
+/* Computes Y X, plus `addend` unless that is null. Y and the addend are planes [k][layer][u], where
+ * k is the column of a block and u the column within it; their rows lie in the layers and the
+ * lanes. Planes shorter than a vector are written as whole ones, in the order [w][layer][a]. */
+PQV8_FORCE_INLINE void multiply_right(uint8_t *out, const uint8_t *y, const uint8_t *tables,
+                                      const uint8_t *addend, uint8_t *z, right_shape shape) {
     const size_t column_bytes = shape.layers * L * shape.bytes;
 
     matmul(z, y, from_tables(tables, L * shape.columns),
@@ -96,25 +101,25 @@ KERNEL void multiply_right(uint8_t *out, const uint8_t *y, const uint8_t *tables
     if (addend != NULL) {
         add_row(z, addend, shape.columns * column_bytes); /* E_0 = I */
     }
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t w = 0; w < shape.columns; w++) {
-        KEEP_ROLLED
+        PQV8_NO_UNROLL
         for (size_t layer = 0; layer < shape.layers; layer++) {
-            uint8_t *folded = out + w * shape.out_w_stride + layer * shape.out_layer_stride;
+            uint8_t *reduced = out + w * shape.out_w_stride + layer * shape.out_layer_stride;
 
-            KEEP_ROLLED
+            PQV8_NO_UNROLL
             for (size_t x = 0; x < VECTORS(shape.bytes); x = next_index(x, L == 5)) {
                 const size_t at = vector_offset(x, shape.bytes);
-                fold(folded + at, shape.out_a_stride, z + at, shape.columns * column_bytes,
-                     shape.bytes);
+                reduce_extension(reduced + at, shape.out_a_stride, z + at,
+                                 shape.columns * column_bytes, shape.bytes);
             }
             z += L * shape.bytes;
         }
     }
 }
 
-/* The usual case: one layer, and a result laid out like Y. */
-KERNEL right_shape columns_shape(size_t rows, size_t columns, size_t bytes) {
+/* Returns the usual shape of a right product: one layer, and a result laid out like Y. */
+PQV8_FORCE_INLINE right_shape columns_shape(size_t rows, size_t columns, size_t bytes) {
     return (right_shape){.rows = rows,
                          .columns = columns,
                          .layers = 1,
@@ -135,10 +140,10 @@ typedef struct {
     size_t out_w_stride, out_t_stride, out_a_stride;
 } batch_shape;
 
-/* P X for the vinegar columns of an even `count` of P's rows, at most BATCH. Entry (t, a) of the
- * blocks in column w becomes one vector, with a lane for each row. */
-KERNEL void multiply_batch(uint8_t *out, const uint8_t *rows, size_t count, const uint8_t *tables,
-                           uint8_t *scratch, batch_shape shape) {
+/* Computes P X for the vinegar columns of an even `count` of P's rows, at most BATCH. Entry (t, a)
+ * of the blocks in column w becomes one vector, with a lane for each row. */
+PQV8_FORCE_INLINE void multiply_batch(uint8_t *out, const uint8_t *rows, size_t count,
+                                      const uint8_t *tables, uint8_t *scratch, batch_shape shape) {
     snova_transpose(scratch, count / 2, rows, ROW_PITCH, count, V * BLOCK);
     multiply_right(out, scratch, tables, NULL, scratch + BATCH_PLANES_BYTES,
                    (right_shape){.rows = V,

@@ -8,8 +8,9 @@
 #include "layout.h"
 #include "stepping.h"
 
-/* Two loads that the compiler must keep side by side, so that they become one LDP. */
-KERNEL uint8x16x2_t load_two(const uint8_t *row, size_t index, size_t bytes) {
+/* Loads vectors `index` and `index + 1` of a row. The barrier keeps the loads side by side, so that
+ * they become one LDP. */
+PQV8_FORCE_INLINE uint8x16x2_t load_two(const uint8_t *row, size_t index, size_t bytes) {
     const uint8x16x2_t two = {{vld1q_u8(row + vector_offset(index, bytes)),
                                vld1q_u8(row + vector_offset(index + 1, bytes))}};
 
@@ -17,7 +18,9 @@ KERNEL uint8x16x2_t load_two(const uint8_t *row, size_t index, size_t bytes) {
     return two;
 }
 
-KERNEL void store_two(uint8_t *row, size_t index, size_t bytes, vector first, vector second) {
+/* Stores two such vectors, the second only if the row has it. */
+PQV8_FORCE_INLINE void store_two(uint8_t *row, size_t index, size_t bytes, vector first,
+                                 vector second) {
     __asm__ volatile("" : "+w"(first), "+w"(second));
     vst1q_u8(row + vector_offset(index, bytes), first);
     if (index + 1 < VECTORS(bytes)) {
@@ -25,12 +28,13 @@ KERNEL void store_two(uint8_t *row, size_t index, size_t bytes, vector first, ve
     }
 }
 
-KERNEL void copy_row(uint8_t *out, const uint8_t *in, size_t bytes) {
+/* Copies a row, in whole vectors. */
+PQV8_FORCE_INLINE void copy_row(uint8_t *out, const uint8_t *in, size_t bytes) {
     if (bytes <= 16) {
         vst1q_u8(out, vld1q_u8(in));
         return;
     }
-    UNROLL
+    PQV8_UNROLL
     for (size_t x = 0; x < VECTORS(bytes); x += 2) {
         const uint8x16x2_t two = load_two(in, x, bytes);
         store_two(out, x, bytes, two.val[0], two.val[1]);
@@ -38,15 +42,15 @@ KERNEL void copy_row(uint8_t *out, const uint8_t *in, size_t bytes) {
 }
 
 /* Copies the row that starts with the high nibble of in[0]. */
-KERNEL void copy_shifted_row(uint8_t *out, const uint8_t *in, size_t bytes) {
+PQV8_FORCE_INLINE void copy_shifted_row(uint8_t *out, const uint8_t *in, size_t bytes) {
     const uint8_t *next = in + 1;
 
     if (bytes <= 16) {
         vst1q_u8(out, join_low(high_nibbles(vld1q_u8(in)), vld1q_u8(next)));
         return;
     }
-    ANCHOR(next);
-    UNROLL
+    PQV8_OPT_BARRIER(next);
+    PQV8_UNROLL
     for (size_t x = 0; x < VECTORS(bytes); x += 2) {
         const uint8x16x2_t low = load_two(in, x, bytes);
         const uint8x16x2_t high = load_two(next, x, bytes);
@@ -57,7 +61,7 @@ KERNEL void copy_shifted_row(uint8_t *out, const uint8_t *in, size_t bytes) {
 }
 
 /* out += in, for 16 bytes or more. */
-KERNEL void add_row(uint8_t *restrict out, const uint8_t *restrict in, size_t bytes) {
+PQV8_FORCE_INLINE void add_row(uint8_t *restrict out, const uint8_t *restrict in, size_t bytes) {
     const vector last = vld1q_u8(out + bytes - 16) ^ vld1q_u8(in + bytes - 16);
 
     for (size_t at = 0; at + 16 < bytes; at += 16) {
@@ -66,21 +70,21 @@ KERNEL void add_row(uint8_t *restrict out, const uint8_t *restrict in, size_t by
     vst1q_u8(out + bytes - 16, last);
 }
 
-/* Only at an odd rank can anything start in mid-byte. */
-KERNEL bool is_mid_byte(size_t position) {
+/* Tells whether a nibble is the high one of its byte. Only at an odd rank can a row start there. */
+PQV8_FORCE_INLINE bool is_mid_byte(size_t position) {
     return L % 2 == 1 && position % 2 == 1;
 }
 
 /* Cuts rows of `length` nibbles out of a string, from the nibble at `position` on. */
-KERNEL void load_rows(uint8_t *rows, size_t pitch, const uint8_t *string, size_t position,
-                      size_t count, size_t length) {
+PQV8_FORCE_INLINE void load_rows(uint8_t *rows, size_t pitch, const uint8_t *string,
+                                 size_t position, size_t count, size_t length) {
     const uint8_t *in = string + position / 2;
     bool mid_byte = is_mid_byte(position);
 
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (; count > 0; count--, rows += pitch) {
-        ANCHOR(rows);
-        ANCHOR(in);
+        PQV8_OPT_BARRIER(rows);
+        PQV8_OPT_BARRIER(in);
         if (mid_byte && length % 2 == 1 && length > 32) {
             /* The last nibble by itself, since the string may end with it. */
             copy_shifted_row(rows, in, length / 2);
@@ -97,11 +101,11 @@ KERNEL void load_rows(uint8_t *rows, size_t pitch, const uint8_t *string, size_t
     }
 }
 
-/* The reverse. `position` is a multiple of `length`, and the string is complete up to there. A
- * spare nibble after the last row is written as zero. */
-KERNEL void store_rows(uint8_t *string, size_t position, const uint8_t *rows, size_t pitch,
-                       size_t count, size_t length) {
-    KEEP_ROLLED
+/* Appends rows of `length` nibbles to a string. `position` is a multiple of `length`, and the
+ * string is complete up to there. A spare nibble after the last row is written as zero. */
+PQV8_FORCE_INLINE void store_rows(uint8_t *string, size_t position, const uint8_t *rows,
+                                  size_t pitch, size_t count, size_t length) {
+    PQV8_NO_UNROLL
     for (const uint8_t *end = rows + count * pitch; rows != end; rows += pitch) {
         uint8_t *out = string + position / 2;
 
@@ -120,11 +124,11 @@ KERNEL void store_rows(uint8_t *string, size_t position, const uint8_t *rows, si
 
 /* Packs one half of each of `length` bytes into a row, for `count` consecutive rows. An odd length
  * reads one byte more. */
-KERNEL void gather_rows(uint8_t *rows, size_t pitch, const uint8_t *bytes, size_t count,
-                        size_t length, byte_half half) {
-    KEEP_ROLLED
+PQV8_FORCE_INLINE void gather_rows(uint8_t *rows, size_t pitch, const uint8_t *bytes, size_t count,
+                                   size_t length, byte_half half) {
+    PQV8_NO_UNROLL
     for (; count > 0; count--) {
-        UNROLL
+        PQV8_UNROLL
         for (size_t x = 0; x < VECTORS(BYTES(length)); x++) {
             const size_t step = 2 * vector_step(x, BYTES(length), length / 2);
             const bool is_last = x + 1 == VECTORS(BYTES(length));
@@ -135,20 +139,23 @@ KERNEL void gather_rows(uint8_t *rows, size_t pitch, const uint8_t *bytes, size_
     }
 }
 
-KERNEL void scatter_nibble(uint8_t *bytes, const uint8_t *row, size_t index, byte_half half) {
+/* Writes nibble `index` of a row into one half of a byte. */
+PQV8_FORCE_INLINE void scatter_nibble(uint8_t *bytes, const uint8_t *row, size_t index,
+                                      byte_half half) {
     const unsigned nibble = (row[index / 2] >> (4 * (index % 2))) & 0x0f;
     *bytes = (uint8_t)(half == LOW_HALF ? (*bytes & 0xf0) | nibble : (*bytes & 0x0f) | nibble << 4);
 }
 
-/* The reverse, for rows of 32 nibbles or more. It keeps the other half of each byte. */
-KERNEL void scatter_rows(uint8_t *bytes, const uint8_t *rows, size_t pitch, size_t count,
-                         size_t length, byte_half half) {
-    KEEP_ROLLED
+/* Unpacks `count` rows of 32 nibbles or more into one half of consecutive bytes, and keeps the
+ * other half. */
+PQV8_FORCE_INLINE void scatter_rows(uint8_t *bytes, const uint8_t *rows, size_t pitch, size_t count,
+                                    size_t length, byte_half half) {
+    PQV8_NO_UNROLL
     for (; count > 0; count--) {
         if (length % 2 == 1) {
             scatter_nibble(bytes + length - 1, rows, length - 1, half);
         }
-        UNROLL
+        PQV8_UNROLL
         for (size_t x = 0; x < VECTORS(length / 2); x++) {
             const size_t step = 2 * vector_step(x, length / 2, length / 2);
             const bool is_last = x + 1 == VECTORS(length / 2);

@@ -14,6 +14,7 @@ typedef struct {
     uint8_t oil[UNKNOWNS];                        /* in the order of the system's unknowns */
 } preimage;
 
+/* Derives one attempt's vinegar from the secret seed. */
 static void draw_vinegar(preimage *x, const uint8_t *sk, const uint8_t *digest, const uint8_t *salt,
                          uint8_t attempt) {
     uint8_t string[SNOVA_VINEGAR_BYTES + 2 * SLACK];
@@ -22,6 +23,7 @@ static void draw_vinegar(preimage *x, const uint8_t *sk, const uint8_t *digest, 
     load_rows(x->vinegar, U_ROW_BYTES, string, 0, V, L * R);
 }
 
+/* Builds and solves the linear system. Returns false if it is singular. */
 static NOINLINE bool find_oil(preimage *x, const snova_forms *forms, const snova_signing_key *key,
                               const uint8_t *target, snova_depth *depth) {
     snova_system system;
@@ -31,13 +33,13 @@ static NOINLINE bool find_oil(preimage *x, const snova_forms *forms, const snova
     return snova_solve(x->oil, &system);
 }
 
-/* The oil as o rows of U. */
+/* Packs the oil as o rows of U. */
 static void pack_oil(uint8_t *rows, const uint8_t oil[UNKNOWNS]) {
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t k = 0; k < O; k++) {
-        UNROLL
+        PQV8_UNROLL
         for (size_t index = 0; index < L * R; index += 2) {
-            const size_t next = SMALLER(index + 1, L * R - 1);
+            const size_t next = PQV8_MIN(index + 1, L * R - 1);
             rows[k * U_ROW_BYTES + index / 2] =
                 (uint8_t)(oil[index % R * O * L + k * L + index / R] |
                           oil[next % R * O * L + k * L + next / R] << 4);
@@ -45,13 +47,14 @@ static void pack_oil(uint8_t *rows, const uint8_t oil[UNKNOWNS]) {
     }
 }
 
-/* U is V + T X on top of X. The entries of T and X commute, so X can be the one in the tables. */
+/* Writes U, which is V + T X on top of X. The entries of T and X commute, so X can be the one in
+ * the tables. */
 static NOINLINE void write_signature(uint8_t *packed_u, const preimage *x,
                                      const snova_oil_space *t) {
     struct {
         ALIGNED uint8_t tables[X_TABLES_BYTES(O, R)];
         uint8_t scratch[RIGHT_SCRATCH_BYTES(R, 1, PITCH(V))];
-        uint8_t planes[LARGER(EVEN(L * R), 16)][PITCH(V)];
+        uint8_t planes[PQV8_MAX(EVEN(L * R), 16)][PITCH(V)];
         uint8_t rows[(TRANSPOSED_ROWS(V) + O) * U_ROW_BYTES + 2 * SLACK];
         uint8_t oil_rows[O * U_ROW_BYTES + SLACK];
         uint8_t string[SNOVA_U_BYTES + 2 * SLACK];
@@ -75,6 +78,7 @@ static NOINLINE void write_signature(uint8_t *packed_u, const preimage *x,
     PQV8_DECLASSIFY(packed_u, SNOVA_U_BYTES);
 }
 
+/* Does the work of snova_sign, in a frame that its caller burns. */
 static NOINLINE bool find_preimage(uint8_t *packed_u, const uint8_t *sk, const uint8_t *target,
                                    const uint8_t *digest, const uint8_t *salt, snova_depth *depth) {
     snova_signing_key key;

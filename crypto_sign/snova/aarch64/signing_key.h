@@ -22,15 +22,18 @@ typedef struct {
     snova_column mirrored[GROUPS][O];       /* (F21 V)^T */
 } snova_forms;
 
+/* Reads or derives T, and keeps what gives the matrices later. */
 #define snova_signing_key_open SNOVA_NAMESPACE(signing_key_open)
 void snova_signing_key_open(snova_signing_key *key, const uint8_t *sk);
 
+/* Returns the key's public coefficients: constants, or `storage` filled in. */
 #define snova_signing_key_coefficients SNOVA_NAMESPACE(signing_key_coefficients)
 const snova_coefficients *snova_signing_key_coefficients(snova_coefficients *storage,
                                                          const snova_signing_key *key,
                                                          snova_depth *depth);
 
-/* `vinegar` is v rows of X_ROW_BYTES(r) bytes, and SLACK. */
+/* Substitutes the vinegar into the central map. `vinegar` is v rows of X_ROW_BYTES(r) bytes, and
+ * SLACK. */
 #define snova_fix_vinegar SNOVA_NAMESPACE(fix_vinegar)
 void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const uint8_t *vinegar,
                        snova_depth *depth);

@@ -34,7 +34,7 @@ typedef struct {
     union {
         struct {
             snova_matrix f;
-            uint8_t scratch[LARGER(LEFT_SCRATCH_BYTES(R), BATCH_SCRATCH_BYTES(R))];
+            uint8_t scratch[PQV8_MAX(LEFT_SCRATCH_BYTES(R), BATCH_SCRATCH_BYTES(R))];
         } first;
         struct {
             snova_group_columns y;
@@ -46,34 +46,36 @@ typedef struct {
     } step;
 } workspace;
 
-KERNEL bool crosses_fold(size_t position, size_t blocks) {
-    return position < ESK_FOLD && ESK_FOLD < position + V * blocks * BLOCK;
+/* Tells whether a matrix of v rows of `blocks` blocks lies in both halves of the key. */
+PQV8_FORCE_INLINE bool crosses_midpoint(size_t position, size_t blocks) {
+    return position < ESK_MIDPOINT && ESK_MIDPOINT < position + V * blocks * BLOCK;
 }
 
-/* The matmul of V^T F11 or V^T F12, straight from the key. `first` and `end` bound the positions of
- * all such matrices, so that the code for a half that holds none is left out. */
-KERNEL void start_in_place(uint8_t *sums, const uint8_t *tables, const uint8_t *body,
-                           size_t position, size_t blocks, size_t first, size_t end) {
+/* Does the matmul of V^T F11 or V^T F12, straight from the key. `first` and `end` bound the
+ * positions of all such matrices, so that the code for a half that holds none is left out. */
+PQV8_FORCE_INLINE void start_in_place(uint8_t *sums, const uint8_t *tables, const uint8_t *body,
+                                      size_t position, size_t blocks, size_t first, size_t end) {
     matmul_shape shape = {.rows = V,
                           .outputs = L * R,
                           .bytes = BYTES(blocks * BLOCK),
                           .in_stride = blocks * BLOCK,
                           .out_stride = ROW_BYTES};
 
-    if (end <= ESK_FOLD || (first < ESK_FOLD && position < ESK_FOLD)) {
+    if (end <= ESK_MIDPOINT || (first < ESK_MIDPOINT && position < ESK_MIDPOINT)) {
         shape.source = FROM_LOW_HALVES;
         matmul(sums, body + position, from_tables(tables, L * R), shape);
     } else {
         shape.source = FROM_HIGH_HALVES;
-        matmul(sums, body + (position - ESK_FOLD), from_tables(tables, L * R), shape);
+        matmul(sums, body + (position - ESK_MIDPOINT), from_tables(tables, L * R), shape);
     }
 }
 
+/* Does the matmul of V^T [F11 F12] for matrix j, from a copy if it crosses the midpoint. */
 static NOINLINE void start_top(workspace *work, const uint8_t *body, size_t j) {
     snova_matrix *f = &work->step.first.f;
     uint8_t *sums = left_sums(work->step.first.scratch);
 
-    if (crosses_fold(ESK_F11(j), V) || crosses_fold(ESK_F12(j), O)) {
+    if (crosses_midpoint(ESK_F11(j), V) || crosses_midpoint(ESK_F12(j), O)) {
         snova_esk_read_wide((uint8_t *)f, ROW_PITCH, body, ESK_F11(j), V);
         snova_esk_read_narrow((uint8_t *)f + OIL_BYTE, ROW_PITCH, body, ESK_F12(j), V);
         start_left(work->vinegar_tables, f, work->step.first.scratch, member_shape(V));
@@ -84,11 +86,12 @@ static NOINLINE void start_top(workspace *work, const uint8_t *body, size_t j) {
                    ESK_F12(M1));
 }
 
+/* Computes a group's V^T F11 V and V^T F12. */
 static NOINLINE void multiply_top(snova_forms *forms, size_t group, workspace *work,
                                   const uint8_t *body) {
     snova_group_columns *y = &work->step.second.y;
 
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t member = 0; member < GROUP_SIZE(group); member++) {
         start_top(work, body, group * GROUP + member);
         finish_left(member_planes(&work->product.left, member), NULL, work->step.first.scratch,
@@ -102,18 +105,19 @@ static NOINLINE void multiply_top(snova_forms *forms, size_t group, workspace *w
 
 /* Reads the batch of stacked rows that starts at `first`. */
 static void read_stacked_rows(snova_matrix *f, const uint8_t *body, size_t group, size_t first) {
-    const size_t end = SMALLER(first + STACKED_BATCH, GROUP_SIZE(group) * EVEN(O));
+    const size_t end = PQV8_MIN(first + STACKED_BATCH, GROUP_SIZE(group) * EVEN(O));
     size_t j = group * GROUP + first / EVEN(O);
     size_t k = first % EVEN(O);
 
     for (size_t row = first; row < end; row += EVEN(O) - k, j++, k = 0) {
         snova_esk_read_wide((uint8_t *)&f->rows[row - first], ROW_PITCH, body,
-                            ESK_F21(j) + k * V * BLOCK, SMALLER(O - k, end - row));
+                            ESK_F21(j) + k * V * BLOCK, PQV8_MIN(O - k, end - row));
     }
 }
 
-KERNEL void multiply_stacked_rows(workspace *work, const uint8_t *body, size_t group, size_t first,
-                                  size_t count) {
+/* Multiplies one batch of the stacked F21 by V. */
+PQV8_FORCE_INLINE void multiply_stacked_rows(workspace *work, const uint8_t *body, size_t group,
+                                             size_t first, size_t count) {
     read_stacked_rows(&work->step.first.f, body, group, first);
     multiply_batch(work->product.right + first / 2, (uint8_t *)&work->step.first.f, count,
                    work->vinegar_tables, work->step.first.scratch,
@@ -123,11 +127,12 @@ KERNEL void multiply_stacked_rows(workspace *work, const uint8_t *body, size_t g
                                  .out_a_stride = R * PITCH(STACKED_ROWS)});
 }
 
+/* Computes a group's (F21 V)^T. */
 static NOINLINE void multiply_bottom(snova_forms *forms, size_t group, workspace *work,
                                      const uint8_t *body) {
     snova_group_columns *y = &work->step.second.y;
 
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t batch = 0; batch != STACKED_ROWS / STACKED_BATCH;
          batch = next_index(batch, L == 5)) {
         multiply_stacked_rows(work, body, group, batch * STACKED_BATCH, STACKED_BATCH);
@@ -136,11 +141,11 @@ static NOINLINE void multiply_bottom(snova_forms *forms, size_t group, workspace
         multiply_stacked_rows(work, body, group, STACKED_ROWS - STACKED_ROWS % STACKED_BATCH,
                               STACKED_ROWS % STACKED_BATCH);
     }
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t entry = 0; entry < BLOCK; entry++) {
         const size_t first_lane = entry / L * LANES + entry % L * GROUP * R;
 
-        KEEP_ROLLED
+        PQV8_NO_UNROLL
         for (size_t member = 0; member < GROUP; member++) {
             for (size_t w = 0; w < R; w++) {
                 copy_row(work->step.second.unstacked[first_lane + member * R + w],

@@ -30,17 +30,18 @@ typedef struct {
     union {
         struct {
             snova_matrix p;
-            uint8_t scratch[LARGER(LEFT_SCRATCH_BYTES(R), BATCH_SCRATCH_BYTES(R))];
+            uint8_t scratch[PQV8_MAX(LEFT_SCRATCH_BYTES(R), BATCH_SCRATCH_BYTES(R))];
         } first;
         struct {
             snova_group_columns y;
             ALIGNED uint8_t t_tables[X_TABLES_BYTES(V, O)];
-            uint8_t scratch[RIGHT_SCRATCH_BYTES(LARGER(R, O), 1, LANE_BYTES)];
+            uint8_t scratch[RIGHT_SCRATCH_BYTES(PQV8_MAX(R, O), 1, LANE_BYTES)];
         } second;
     } step;
 } workspace;
 
-KERNEL void multiply_rows(workspace *work, size_t member, size_t first, size_t count) {
+/* Multiplies one batch of P's rows by V. */
+PQV8_FORCE_INLINE void multiply_rows(workspace *work, size_t member, size_t first, size_t count) {
     multiply_batch((uint8_t *)&work->right[member * R] + first / 2,
                    (uint8_t *)&work->step.first.p.rows[first], count, work->vinegar_tables,
                    work->step.first.scratch,
@@ -50,10 +51,11 @@ KERNEL void multiply_rows(workspace *work, size_t member, size_t first, size_t c
                                  .out_a_stride = GROUP * R * PITCH(SPAN)});
 }
 
+/* Computes V^T P and P V for one member of the group. */
 static NOINLINE void multiply_by_vinegar(workspace *work, size_t member) {
     multiply_left(member_planes(&work->left, member), work->vinegar_tables, &work->step.first.p,
                   NULL, work->step.first.scratch, member_shape(V));
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t batch = 0; batch != SPAN / ROWS_BATCH; batch = next_index(batch, L == 5)) {
         multiply_rows(work, member, batch * ROWS_BATCH, ROWS_BATCH);
     }
@@ -62,7 +64,7 @@ static NOINLINE void multiply_by_vinegar(workspace *work, size_t member) {
     }
 }
 
-/* Y's vinegar columns times T, plus its oil columns. */
+/* Multiplies Y's vinegar columns by T, and adds its oil columns. */
 static NOINLINE void apply_t(snova_column out[O], workspace *work) {
     const snova_group_columns *y = &work->step.second.y;
 
@@ -71,6 +73,7 @@ static NOINLINE void apply_t(snova_column out[O], workspace *work) {
                    columns_shape(V, O, LANE_BYTES));
 }
 
+/* Computes a group's forms from its V^T P and P V. */
 static NOINLINE void finish_group(snova_forms *forms, size_t group, workspace *work,
                                   const snova_oil_space *t, snova_depth *depth) {
     snova_group_columns *y = &work->step.second.y;

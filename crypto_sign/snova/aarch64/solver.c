@@ -24,8 +24,8 @@ _Static_assert(sizeof(elimination) <= SOLVER_STACK_BYTES, "the burn must reach a
 
 /* Makes the pivot equation from the top one and a pair of candidates. Returns its leading
  * coefficient before scaling, in all lanes. `lane` selects that column in the first vector. */
-KERNEL vector make_pivot(uint8_t *pivot, const uint8_t *top_pair, bool top_is_high,
-                         const vector *candidates, vector lane, size_t vectors) {
+PQV8_FORCE_INLINE vector make_pivot(uint8_t *pivot, const uint8_t *top_pair, bool top_is_high,
+                                    const vector *candidates, vector lane, size_t vectors) {
     const vector inverses = {0, 1, 9, 14, 13, 11, 7, 6, 15, 2, 12, 5, 10, 4, 3, 8};
     const vector counting = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const vector low = vdupq_n_u8(0x0f);
@@ -38,14 +38,14 @@ KERNEL vector make_pivot(uint8_t *pivot, const uint8_t *top_pair, bool top_is_hi
         vbslq_u8(keep_top, vdupq_n_u8(8), vbicq_u8(vdupq_n_u8((uint8_t)-4), low_works)));
     vector sum[SYSTEM_VECTORS];
 
-    UNROLL
+    PQV8_UNROLL
     for (size_t x = 0; x < vectors; x++) {
         sum[x] = low_nibbles(vshlq_u8(vld1q_u8(top_pair + 16 * x), top_shift) ^
                              vshlq_u8(candidates[x], candidate_shift));
     }
     const vector lead = vqtbl1q_u8(sum[0], lane);
     const vector scale = reduce(multiply_wide(vqtbl1q_u8(inverses, lead), counting));
-    UNROLL
+    PQV8_UNROLL
     for (size_t x = 0; x < vectors; x++) {
         vst1q_u8(pivot + 16 * x, vqtbl1q_u8(scale, sum[x]));
     }
@@ -53,17 +53,18 @@ KERNEL vector make_pivot(uint8_t *pivot, const uint8_t *top_pair, bool top_is_hi
 }
 
 /* Applies the previous pivot to a pair of equations, and keeps it if it has a lead. */
-KERNEL void update_pair(uint8_t *row, uint8_t *lead, vector *candidates, const vector *pivot,
-                        vector multiples, vector lane, size_t vectors) {
+PQV8_FORCE_INLINE void update_pair(uint8_t *row, uint8_t *lead, vector *candidates,
+                                   const vector *pivot, vector multiples, vector lane,
+                                   size_t vectors) {
     vector updated[SYSTEM_VECTORS];
 
-    UNROLL
+    PQV8_UNROLL
     for (size_t x = 0; x < vectors; x++) {
         updated[x] = vld1q_u8(row + 16 * x) ^ vqtbl1q_u8(multiples, pivot[x]);
     }
     const vector leads = vqtbl1q_u8(updated[0], lane);
     const vector usable = vtstq_u8(leads, leads);
-    UNROLL
+    PQV8_UNROLL
     for (size_t x = 0; x < vectors; x++) {
         vst1q_u8(row + 16 * x, updated[x]);
         /* As assembly, which no compiler turns into a branch or gives a copy. */
@@ -72,10 +73,11 @@ KERNEL void update_pair(uint8_t *row, uint8_t *lead, vector *candidates, const v
     vst1q_lane_u8(lead, leads, 0);
 }
 
-/* Reaches unknown k, whose column is in the first of the last `vectors` vectors. Equations leave
- * four at a time. Until then, one that has made a pivot is zero or a copy of one that has not, and
- * does no harm. */
-KERNEL vector eliminate(elimination *state, snova_system *system, size_t k, size_t vectors) {
+/* Applies the previous pivot, makes that of unknown k, and returns its leading coefficient. Column
+ * k is in the first of the last `vectors` vectors. Equations leave four at a time. Until then, one
+ * that has made a pivot is zero or a copy of one that has not, and does no harm. */
+PQV8_FORCE_INLINE vector eliminate(elimination *state, snova_system *system, size_t k,
+                                   size_t vectors) {
     const size_t start = SYSTEM_WIDTH - 16 * vectors;
     const vector lane = vdupq_n_u8((uint8_t)(SYSTEM_FIRST_COLUMN + k - start));
     const size_t first = k / 4 * 2;
@@ -84,14 +86,14 @@ KERNEL vector eliminate(elimination *state, snova_system *system, size_t k, size
     vector candidates[SYSTEM_VECTORS];
 
     snova_make_tables(state->tables, state->leads + first, SYSTEM_PAIRS - first);
-    UNROLL
+    PQV8_UNROLL
     for (size_t x = 0; x < vectors; x++) {
         pivot[x] = vld1q_u8(state->upper[k] + start + 16 * x);
         candidates[x] = vdupq_n_u8(0);
     }
     uint8_t *row = (uint8_t *)&system->pairs[first] + start;
     uint8_t *leads = state->leads + first;
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     do {
         const uint8x16x2_t multiples = load_two_and_step(&tables);
 
@@ -100,27 +102,28 @@ KERNEL vector eliminate(elimination *state, snova_system *system, size_t k, size
                     vectors);
         leads += 2;
         row += 2 * SYSTEM_WIDTH;
-        ANCHOR(row);
+        PQV8_OPT_BARRIER(row);
     } while (leads != state->leads + SYSTEM_PAIRS);
     return make_pivot(state->upper[k + 1] + start, system->pairs[k / 2] + start, k % 2 == 1,
                       candidates, lane, vectors);
 }
 
-KERNEL vector sum_of_lanes(vector x) {
+/* Returns the sum of all lanes, in every lane. */
+PQV8_FORCE_INLINE vector sum_of_lanes(vector x) {
     x ^= vextq_u8(x, x, 8);
     x ^= vextq_u8(x, x, 4);
     x ^= vextq_u8(x, x, 2);
     return x ^ vextq_u8(x, x, 1);
 }
 
-/* With a 1 in the last column, each unknown is the product of its pivot equation with the values
- * found so far. */
-KERNEL void substitute_back(elimination *state) {
+/* Finds the unknowns by back substitution. With a 1 in the last column, each is the product of its
+ * pivot equation with the values found so far. */
+PQV8_FORCE_INLINE void substitute_back(elimination *state) {
     const vector counting = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const uint8_t *pivot = state->upper[UNKNOWNS];
     vector values[SYSTEM_VECTORS];
 
-    UNROLL
+    PQV8_UNROLL
     for (size_t done = 0; done < SYSTEM_VECTORS; done++) {
         const size_t first = SYSTEM_VECTORS - 1 - done;
         const bool is_last = done == 0;
@@ -128,11 +131,11 @@ KERNEL void substitute_back(elimination *state) {
         vector place = vceqq_u8(counting, vdupq_n_u8(15 - is_last));
 
         values[first] = vsetq_lane_u8(is_last, vdupq_n_u8(0), 15);
-        KEEP_ROLLED
+        PQV8_NO_UNROLL
         for (size_t left = lanes; left > 0; left--) {
             vector sum = vdupq_n_u8(0);
 
-            UNROLL
+            PQV8_UNROLL
             for (size_t x = first; x < SYSTEM_VECTORS; x++) {
                 sum ^= multiply_wide(vld1q_u8(pivot + 16 * x), values[x]);
             }
@@ -152,12 +155,12 @@ bool snova_solve(uint8_t solution[UNKNOWNS], snova_system *system) {
     /* The first pass has no pivot to apply. */
     memset(state.upper[0], 0, SYSTEM_WIDTH);
     memset(state.leads, 0, sizeof state.leads);
-    UNROLL
+    PQV8_UNROLL
     for (size_t vectors = SYSTEM_VECTORS; vectors > 0; vectors--) {
         const size_t end =
-            SMALLER(UNKNOWNS, SYSTEM_WIDTH - 16 * (vectors - 1) - SYSTEM_FIRST_COLUMN);
+            PQV8_MIN(UNKNOWNS, SYSTEM_WIDTH - 16 * (vectors - 1) - SYSTEM_FIRST_COLUMN);
 
-        KEEP_ROLLED
+        PQV8_NO_UNROLL
         for (; k < end; k++) {
             smallest_lead = vminq_u8(smallest_lead, eliminate(&state, system, k, vectors));
         }

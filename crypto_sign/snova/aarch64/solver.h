@@ -19,8 +19,8 @@ typedef struct {
  * replacement that needs more wipes its own. */
 #define SOLVER_STACK_BYTES ((UNKNOWNS + 2) * SYSTEM_WIDTH + 17 * (SYSTEM_PAIRS + 32))
 
-/* Writes one unknown to a byte and destroys the system. Returns false exactly if the matrix is
- * singular; that bit is all that it reveals. */
+/* Solves the system, which it destroys, and writes each unknown to a byte. Returns false exactly if
+ * the matrix is singular; that bit is all that it reveals. */
 #define snova_solve SNOVA_NAMESPACE(solve)
 bool snova_solve(uint8_t solution[UNKNOWNS], snova_system *system);
 

@@ -1,12 +1,12 @@
-/* Loads and stores that also step their pointer. Given intrinsics, compilers spend an addition on
- * each of these, and gcc copies every register of a structured load. Those instructions need
- * consecutive registers, which only named ones can promise. */
+/* Post-indexed loads and stores, which also step their pointer. Given intrinsics, compilers spend
+ * an addition on each of these, and gcc copies every register of a structured load. Those
+ * instructions need consecutive registers, which only named ones can promise. */
 #ifndef SNOVA_STEPPING_H
 #define SNOVA_STEPPING_H
 
 #include "vector.h"
 
-KERNEL vector load_and_step(const uint8_t **at, size_t step) {
+PQV8_FORCE_INLINE vector load_and_step(const uint8_t **at, size_t step) {
     vector loaded;
 
     CHECK_ACCESS(*at, 16);
@@ -14,7 +14,7 @@ KERNEL vector load_and_step(const uint8_t **at, size_t step) {
     return loaded;
 }
 
-KERNEL uint8x16x2_t load_two_and_step(const uint8_t **at) {
+PQV8_FORCE_INLINE uint8x16x2_t load_two_and_step(const uint8_t **at) {
     vector first;
     vector second;
 
@@ -23,13 +23,13 @@ KERNEL uint8x16x2_t load_two_and_step(const uint8_t **at) {
     return (uint8x16x2_t){{first, second}};
 }
 
-KERNEL void store_and_step(uint8_t **at, size_t step, vector value) {
+PQV8_FORCE_INLINE void store_and_step(uint8_t **at, size_t step, vector value) {
     CHECK_ACCESS(*at, 16);
     __asm__ volatile("st1 {%1.16b}, [%0], %2" : "+r"(*at) : "w"(value), "r"(step) : "memory");
 }
 
-/* Four rows of 8 bytes: the lower halves of `even` and `odd`, then their upper halves. */
-KERNEL void store_halves_and_step(uint8_t **at, size_t step, vector even, vector odd) {
+/* Stores four rows of 8 bytes: the lower halves of `even` and `odd`, then their upper halves. */
+PQV8_FORCE_INLINE void store_halves_and_step(uint8_t **at, size_t step, vector even, vector odd) {
     CHECK_ACCESS(*at, 3 * step + 8);
     __asm__ volatile("st1 {%1.8b}, [%0], %3\n\t"
                      "st1 {%2.8b}, [%0], %3\n\t"
@@ -41,7 +41,7 @@ KERNEL void store_halves_and_step(uint8_t **at, size_t step, vector even, vector
 }
 
 /* Interleaves the 32-bit words of four vectors into 64 bytes. */
-KERNEL void store_words_and_step(uint8_t **at, vector a, vector b, vector c, vector d) {
+PQV8_FORCE_INLINE void store_words_and_step(uint8_t **at, vector a, vector b, vector c, vector d) {
     register vector first __asm__("v28") = a;
     register vector second __asm__("v29") = b;
     register vector third __asm__("v30") = c;
@@ -53,8 +53,8 @@ KERNEL void store_words_and_step(uint8_t **at, vector a, vector b, vector c, vec
                      : "memory");
 }
 
-/* Deals 64 bytes out to four vectors in turn. */
-#define LOAD_DEALT_AND_STEP(out, at, n0, n1, n2, n3)                                               \
+/* De-interleaves 64 bytes into the four consecutive registers n0 to n3, and steps `at`. */
+#define LD4_POST_INDEXED(out, at, n0, n1, n2, n3)                                                  \
     do {                                                                                           \
         register vector first __asm__("v" #n0);                                                    \
         register vector second __asm__("v" #n1);                                                   \
@@ -72,7 +72,7 @@ KERNEL void store_words_and_step(uint8_t **at, vector a, vector b, vector c, vec
 typedef enum { LOW_HALF, HIGH_HALF } byte_half;
 
 /* Packs one half of each of 32 bytes. */
-KERNEL vector gather_and_step(const uint8_t **at, size_t step, byte_half half) {
+PQV8_FORCE_INLINE vector gather_and_step(const uint8_t **at, size_t step, byte_half half) {
     CHECK_ACCESS(*at, 32);
     register vector even __asm__("v30");
     register vector odd __asm__("v31");
@@ -91,11 +91,11 @@ KERNEL vector gather_and_step(const uint8_t **at, size_t step, byte_half half) {
     return odd;
 }
 
-/* The reverse. It keeps the other half of each byte.
+/* Unpacks a vector into one half of each of 32 bytes, and keeps the other half.
  *
  * The two registers are early-clobber outputs, since gcc 14 and 15 may put an input in a vector
  * register that is only listed as clobbered. */
-KERNEL void scatter_and_step(uint8_t **at, size_t step, vector packed, byte_half half) {
+PQV8_FORCE_INLINE void scatter_and_step(uint8_t **at, size_t step, vector packed, byte_half half) {
     CHECK_ACCESS(*at, 32);
     const vector low = vdupq_n_u8(0x0f);
     register vector even __asm__("v30");

@@ -5,7 +5,7 @@
 #include "public_stream.h"
 #include "rows.h"
 
-/* The blocks that the generator makes side by side. */
+/* How many blocks the AES or SHAKE code makes side by side. */
 #if !SNOVA_SHAKE_STREAM
 #define STRIDE_BLOCKS 8
 #elif defined(__ARM_FEATURE_SHA3)
@@ -23,7 +23,9 @@ typedef struct {
     uint8_t last_stride[STRIDE_BYTES];
 } snova_cursor;
 
-KERNEL void cursor_start(snova_cursor *cursor, const snova_stream *stream, size_t position) {
+/* Places a cursor at a nibble of the stream. */
+PQV8_FORCE_INLINE void cursor_start(snova_cursor *cursor, const snova_stream *stream,
+                                    size_t position) {
     cursor->stream = stream;
     cursor->position = position;
     cursor->next_stride = position / 2 / STRIDE_BYTES;
@@ -36,11 +38,13 @@ KERNEL void cursor_start(snova_cursor *cursor, const snova_stream *stream, size_
 #define snova_cursor_take SNOVA_NAMESPACE(cursor_take)
 size_t snova_cursor_take(snova_cursor *cursor, uint8_t buffer[TAKE_BUFFER_BYTES], size_t nibbles);
 
-KERNEL void cursor_read_rows(uint8_t *rows, size_t pitch, snova_cursor *cursor, size_t count,
-                             size_t length, uint8_t buffer[TAKE_BUFFER_BYTES]) {
-    KEEP_ROLLED
+/* Reads the next `count` rows of `length` nibbles. */
+PQV8_FORCE_INLINE void cursor_read_rows(uint8_t *rows, size_t pitch, snova_cursor *cursor,
+                                        size_t count, size_t length,
+                                        uint8_t buffer[TAKE_BUFFER_BYTES]) {
+    PQV8_NO_UNROLL
     while (count > 0) {
-        const size_t now = SMALLER(count, TAKE_MAX_NIBBLES / length);
+        const size_t now = PQV8_MIN(count, TAKE_MAX_NIBBLES / length);
         const size_t position = snova_cursor_take(cursor, buffer, now * length);
 
         load_rows(rows, pitch, buffer, position, now, length);
@@ -53,6 +57,7 @@ typedef struct {
     snova_cursor p11, p12, p21;
 } snova_expander;
 
+/* Places the three cursors at the first matrix. */
 #define snova_expander_start SNOVA_NAMESPACE(expander_start)
 void snova_expander_start(snova_expander *expander, const snova_stream *stream);
 

@@ -34,27 +34,31 @@ typedef struct {
     uint8_t right_side;
 } equation;
 
-KERNEL equation equation_at(const workspace *work, const uint8_t *target, size_t i, size_t entry) {
+/* Locates the equation of one entry of the public map's i-th matrix. */
+PQV8_FORCE_INLINE equation equation_at(const workspace *work, const uint8_t *target, size_t i,
+                                       size_t entry) {
     const size_t s = entry / L;
     const size_t y = entry % L;
 
     return (equation){work->sums + entry_segment(i, s, y) * SEGMENT,
                       work->mirrored_sums +
                           (i * EQUATION_SEGMENTS(true) + entry) * MIRRORED_SEGMENT,
-                      distance_to_target(work->sums, target, i, s, y, SHAPE)};
+                      residual(work->sums, target, i, s, y, SHAPE)};
 }
 
-KERNEL vector coefficients_of(equation row, size_t w, size_t lane) {
+/* Adds the two halves of 32 coefficients, those of column w of the oil from `lane` on. */
+PQV8_FORCE_INLINE vector coefficients_of(equation row, size_t w, size_t lane) {
     return vld1q_u8(row.half + w * EVEN(L) * R * SEGMENT + lane / 2) ^
            vld1q_u8(row.mirrored + w * EVEN(R) * L * MIRRORED_SEGMENT + lane / 2);
 }
 
-/* Each store runs over into what the next one writes. */
-KERNEL void pair_equations(uint8_t *pair, equation upper, equation lower) {
+/* Packs two equations into one row of the system. Each store runs over into what the next one
+ * writes. */
+PQV8_FORCE_INLINE void pair_equations(uint8_t *pair, equation upper, equation lower) {
     vst1q_u8(pair, vdupq_n_u8(0));
-    UNROLL
+    PQV8_UNROLL
     for (size_t w = 0; w < R; w++) {
-        UNROLL
+        PQV8_UNROLL
         for (size_t lane = 0; lane < O * L; lane += 32) {
             const vector first = coefficients_of(upper, w, lane);
             const vector second = coefficients_of(lower, w, lane);
@@ -71,12 +75,14 @@ KERNEL void pair_equations(uint8_t *pair, equation upper, equation lower) {
     pair[SYSTEM_WIDTH - 1] = (uint8_t)(upper.right_side | lower.right_side << 4);
 }
 
-/* The order of the equations is free. The r*l of one matrix pair up among themselves, and an odd
- * one out with that of the next matrix, or else with itself. */
-KERNEL void assemble(snova_system *system, const workspace *work, const uint8_t *target) {
+/* Packs all equations into the system. The order of the equations is free. The r*l of one matrix
+ * pair up among themselves, and an odd one out with that of the next matrix, or else with
+ * itself. */
+PQV8_FORCE_INLINE void assemble(snova_system *system, const workspace *work,
+                                const uint8_t *target) {
     uint8_t *pair = (uint8_t *)system;
 
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t i = 0; i < O; i++) {
         for (size_t entry = 0; entry + 1 < R * L; entry += 2) {
             const equation lower = equation_at(work, target, i, entry + 1);
@@ -86,9 +92,9 @@ KERNEL void assemble(snova_system *system, const workspace *work, const uint8_t 
         }
     }
     if (R * L % 2 == 1) {
-        KEEP_ROLLED
+        PQV8_NO_UNROLL
         for (size_t i = 0; i < O; i += 2) {
-            const equation lower = equation_at(work, target, SMALLER(i + 1, O - 1), R * L - 1);
+            const equation lower = equation_at(work, target, PQV8_MIN(i + 1, O - 1), R * L - 1);
 
             pair_equations(pair, equation_at(work, target, i, R * L - 1), lower);
             pair += SYSTEM_WIDTH;

@@ -5,7 +5,7 @@
 #include "signing_key.h"
 #include "solver.h"
 
-/* Unknown w*o*l + k*l + c is entry (c, w) of oil variable k. */
+/* Builds the system for one vinegar. Unknown w*o*l + k*l + c is entry (c, w) of oil variable k. */
 #define snova_build_system SNOVA_NAMESPACE(build_system)
 void snova_build_system(snova_system *system, const snova_forms *forms,
                         const snova_signing_key *key, const uint8_t *target, snova_depth *depth);

@@ -17,14 +17,15 @@
 ALIGNED const uint64_t snova_all_tables[256][2] = {TABLES_64(0u), TABLES_64(64u), TABLES_64(128u),
                                                    TABLES_64(192u)};
 
-KERNEL vector times_public(vector packed, uint8_t scalar) {
+/* Multiplies packed elements by a public scalar. */
+PQV8_FORCE_INLINE vector times_public(vector packed, uint8_t scalar) {
     const vector table = public_table(scalar);
     return join_low(vqtbl1q_u8(table, low_nibbles(packed)),
                     vqtbl1q_u8(table, high_nibbles(packed)));
 }
 
-/* Eight words in two vectors. Word i is made of lane i in one half of a, b, c and d. */
-KERNEL uint8x16x2_t make_words(bool is_upper, vector a, vector b, vector c, vector d) {
+/* Builds eight words in two vectors. Word i is made of lane i in one half of a, b, c and d. */
+PQV8_FORCE_INLINE uint8x16x2_t make_words(bool is_upper, vector a, vector b, vector c, vector d) {
     return is_upper ? vzipq_u8(vzip2q_u8(a, c), vzip2q_u8(b, d))
                     : vzipq_u8(vzip1q_u8(a, c), vzip1q_u8(b, d));
 }
@@ -34,12 +35,12 @@ typedef struct {
 } multiples;
 
 /* A table is four words: the multiples 0 to 3 of its pair, and those plus 4, 8 and 12 times it. */
-KERNEL void store_eight_tables(uint8_t **tables, multiples m, bool is_upper) {
+PQV8_FORCE_INLINE void store_eight_tables(uint8_t **tables, multiples m, bool is_upper) {
     const uint8x16x2_t first = make_words(is_upper, vdupq_n_u8(0), m.of_1, m.of_2, m.of_3);
     const uint8x16x2_t plus_4 = make_words(is_upper, m.of_4, m.of_4, m.of_4, m.of_4);
     const uint8x16x2_t plus_8 = make_words(is_upper, m.of_8, m.of_8, m.of_8, m.of_8);
 
-    UNROLL
+    PQV8_UNROLL
     for (size_t i = 0; i < 2; i++) {
         const vector second = first.val[i] ^ plus_4.val[i];
         store_words_and_step(tables, first.val[i], second, first.val[i] ^ plus_8.val[i],

@@ -9,8 +9,8 @@
 #define snova_all_tables SNOVA_NAMESPACE(all_tables)
 extern const uint64_t snova_all_tables[256][2];
 
-/* Fetches a table, so the pair of scalars must be public. */
-KERNEL vector public_table(uint8_t pair) {
+/* Loads the table of a pair of scalars. The pair indexes memory, so it must be public. */
+PQV8_FORCE_INLINE vector public_table(uint8_t pair) {
     return vreinterpretq_u8_u64(vld1q_u64(snova_all_tables[pair]));
 }
 

@@ -13,24 +13,24 @@ void snova_terms_prepare(snova_terms *terms, const snova_coefficients *coefficie
             const size_t slot = j * SLOTS + taken[j]++;
 
             terms->slot[i][alpha] = (uint16_t)slot;
-            UNROLL
+            PQV8_UNROLL
             for (size_t c = 0; c < 2 * L; c++) {
                 q[c / L][c % L][slot] = coefficients->q[c / L][c % L][TERM_INDEX(i, alpha)];
             }
         }
     }
     for (size_t first = 0; first < ALL_SLOTS; first += 32) {
-        KEEP_ROLLED
+        PQV8_NO_UNROLL
         for (size_t x = 0; x < L; x++) {
             const uint8x16x2_t q1 = vld2q_u8(q[0][x] + first);
 
             for (size_t y = 0; y < L; y++) {
                 const uint8x16x2_t q2 = vld2q_u8(q[1][y] + first);
-                const vector weight = reduce_and_join(multiply_wide(q1.val[0], q2.val[0]),
-                                                      multiply_wide(q1.val[1], q2.val[1]));
+                const vector product = reduce_and_join(multiply_wide(q1.val[0], q2.val[0]),
+                                                       multiply_wide(q1.val[1], q2.val[1]));
 
-                vst1q_u8(terms->weights[false][y][x] + first / 2, weight);
-                vst1q_u8(terms->weights[true][x][y] + first / 2, weight);
+                vst1q_u8(terms->q_products[false][y][x] + first / 2, product);
+                vst1q_u8(terms->q_products[true][x][y] + first / 2, product);
             }
         }
     }

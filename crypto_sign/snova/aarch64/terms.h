@@ -17,16 +17,18 @@
 #include "rows.h"
 
 /* The terms that use one P_j take consecutive slots, so that two of them share a table. */
-#define SLOTS EVEN(O *(TERMS / M1) + SMALLER(O, TERMS % M1))
+#define SLOTS EVEN(O *(TERMS / M1) + PQV8_MIN(O, TERMS % M1))
 #define ALL_SLOTS (M1 * SLOTS)
 
 typedef struct {
-    /* weights[mirrored][b][t] packs, slot by slot, the factors of row t of H E_b. */
-    ALIGNED uint8_t weights[2][L][L][PITCH(ALL_SLOTS)];
+    /* q_products[mirrored][b][t] packs, slot by slot, the scalars for row t of H E_b. */
+    ALIGNED uint8_t q_products[2][L][L][PITCH(ALL_SLOTS)];
     uint16_t slot[O][TERMS];
     const snova_coefficients *coefficients;
 } snova_terms;
 
+/* Gives each term its slot, and multiplies the coordinates of its Q1 and Q2. All of it is
+ * public. */
 #define snova_terms_prepare SNOVA_NAMESPACE(terms_prepare)
 void snova_terms_prepare(snova_terms *terms, const snova_coefficients *coefficients);
 
@@ -46,22 +48,22 @@ typedef struct {
 #define EQUATION_SEGMENTS(mirrored) (R * EVEN(OUTER_SIZE(mirrored)) * INNER_SIZE(mirrored))
 #define SUMS_BYTES(segment, mirrored) (O * EQUATION_SEGMENTS(mirrored) * (segment) + SLACK)
 
-#define WEIGHED_BYTES(segment) (ALL_SLOTS * R * (segment) + 2 * SLACK)
+#define C_BYTES(segment) (ALL_SLOTS * R * (segment) + 2 * SLACK)
 #define SPREAD_BYTES(segment) ((BLOCK * GROUP * R + 16) * (segment) + SLACK)
-#define STACKED_BYTES(segment) (LARGER(2 * (segment), 16) * LANE_BYTES + SLACK)
+#define STACKED_BYTES(segment) (PQV8_MAX(2 * (segment), 16) * LANE_BYTES + SLACK)
 #define TERMS_SCRATCH_BYTES(segment)                                                               \
-    (WEIGHED_BYTES(segment) +                                                                      \
-     LARGER(SPREAD_BYTES(segment) + STACKED_BYTES(segment), TERMS * R * (segment) + SLACK))
+    (C_BYTES(segment) +                                                                            \
+     PQV8_MAX(SPREAD_BYTES(segment) + STACKED_BYTES(segment), TERMS * R * (segment) + SLACK))
 
 /* Turns one group's columns into segments [b][t][j][w'] of H E_b, so that any Q2 is a weighted sum
  * over b. A square column ends in q2' = Q2 e_0, so it gives its own column b. */
-KERNEL void spread_over_basis(uint8_t *spread, const uint8_t *oil, const uint8_t *square,
-                              uint8_t *stacked, terms_shape shape) {
+PQV8_FORCE_INLINE void spread_over_basis(uint8_t *spread, const uint8_t *oil, const uint8_t *square,
+                                         uint8_t *stacked, terms_shape shape) {
     const size_t segment = SEGMENT_BYTES(shape.oil_columns, shape.square_columns);
 
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t b = 0; b < L; b++) {
-        KEEP_ROLLED
+        PQV8_NO_UNROLL
         for (size_t k = 0; k < shape.oil_columns; k++) {
             times_basis(stacked + k * sizeof(snova_column), oil + k * sizeof(snova_column), b,
                         LANE_BYTES);
@@ -75,23 +77,23 @@ KERNEL void spread_over_basis(uint8_t *spread, const uint8_t *oil, const uint8_t
     }
 }
 
-/* C, for every slot. */
-KERNEL void weigh(uint8_t *weighed, const snova_terms *terms, const uint8_t *oil,
-                  const uint8_t *square, uint8_t *scratch, terms_shape shape) {
+/* Applies Q1 and Q2: computes C for every slot. */
+PQV8_FORCE_INLINE void apply_q(uint8_t *c, const snova_terms *terms, const uint8_t *oil,
+                               const uint8_t *square, uint8_t *scratch, terms_shape shape) {
     const size_t segment = SEGMENT_BYTES(shape.oil_columns, shape.square_columns);
 
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t group = 0; group < GROUPS; group = next_index(group, GROUPS > 1)) {
         spread_over_basis(scratch, oil + group * shape.oil_columns * sizeof(snova_column),
                           square + group * shape.square_columns * sizeof(snova_column),
                           scratch + SPREAD_BYTES(segment), shape);
-        KEEP_ROLLED
+        PQV8_NO_UNROLL
         for (size_t member = 0; member < GROUP_SIZE(group); member++) {
             const size_t first_slot = (group * GROUP + member) * SLOTS;
-            const uint8_t *weights = (const uint8_t *)terms->weights[shape.mirrored];
+            const uint8_t *q_products = (const uint8_t *)terms->q_products[shape.mirrored];
 
-            matmul(weighed + first_slot * R * segment, scratch + member * R * segment,
-                   from_public(weights + first_slot / 2, PITCH(ALL_SLOTS), 1),
+            matmul(c + first_slot * R * segment, scratch + member * R * segment,
+                   from_public(q_products + first_slot / 2, PITCH(ALL_SLOTS), 1),
                    (matmul_shape){.rows = BLOCK,
                                   .outputs = SLOTS,
                                   .bytes = R * segment,
@@ -101,10 +103,10 @@ KERNEL void weigh(uint8_t *weighed, const snova_terms *terms, const uint8_t *oil
     }
 }
 
-/* `oil` is [GROUPS][o] and `square` [GROUPS][r] of snova_column. Where the shape has no such
- * columns, pass the other array for both. */
-KERNEL void sum_terms(uint8_t *sums, const snova_terms *terms, const uint8_t *oil,
-                      const uint8_t *square, uint8_t *scratch, terms_shape shape) {
+/* Computes `out` for every equation. `oil` is [GROUPS][o] and `square` [GROUPS][r] of snova_column.
+ * Where the shape has no such columns, pass the other array for both. */
+PQV8_FORCE_INLINE void sum_terms(uint8_t *sums, const snova_terms *terms, const uint8_t *oil,
+                                 const uint8_t *square, uint8_t *scratch, terms_shape shape) {
     const size_t segment = SEGMENT_BYTES(shape.oil_columns, shape.square_columns);
     const uint8_t *a = (const uint8_t *)terms->coefficients->a;
     const uint8_t *b = (const uint8_t *)terms->coefficients->b;
@@ -113,15 +115,15 @@ KERNEL void sum_terms(uint8_t *sums, const snova_terms *terms, const uint8_t *oi
     const size_t inner_size = INNER_SIZE(shape.mirrored);
     const size_t outer_size = OUTER_SIZE(shape.mirrored);
     const size_t term_bytes = inner_size * segment;
-    uint8_t *weighed = scratch;
+    uint8_t *c = scratch;
 
-    scratch += WEIGHED_BYTES(segment);
-    weigh(weighed, terms, oil, square, scratch, shape);
-    KEEP_ROLLED
+    scratch += C_BYTES(segment);
+    apply_q(c, terms, oil, square, scratch, shape);
+    PQV8_NO_UNROLL
     for (size_t i = 0; i < O; i++) {
-        KEEP_ROLLED
+        PQV8_NO_UNROLL
         for (size_t alpha = 0; alpha < TERMS; alpha++) {
-            matmul(scratch + alpha * term_bytes, weighed + terms->slot[i][alpha] * R * segment,
+            matmul(scratch + alpha * term_bytes, c + terms->slot[i][alpha] * R * segment,
                    from_public(inner + TERM_INDEX(i, alpha), BYTES(inner_size) * TERMS_PITCH,
                                TERMS_PITCH),
                    (matmul_shape){.rows = R,
@@ -140,21 +142,21 @@ KERNEL void sum_terms(uint8_t *sums, const snova_terms *terms, const uint8_t *oi
     }
 }
 
-/* Where out[0][y][s] of equation i lies in the unmirrored sums, in segments. */
-KERNEL size_t entry_segment(size_t i, size_t s, size_t y) {
+/* Returns where out[0][y][s] of equation i lies in the unmirrored sums, in segments. */
+PQV8_FORCE_INLINE size_t entry_segment(size_t i, size_t s, size_t y) {
     return i * EQUATION_SEGMENTS(false) + y * R + s;
 }
 
-/* That entry of the public map at X, less the target's. The value is the sum over w of square lane
- * w in out[w]. */
-KERNEL uint8_t distance_to_target(const uint8_t *sums, const uint8_t *target, size_t i, size_t s,
-                                  size_t y, terms_shape shape) {
+/* Returns that entry of the public map at X, less the target's. The value is the sum over w of
+ * square lane w in out[w]. */
+PQV8_FORCE_INLINE uint8_t residual(const uint8_t *sums, const uint8_t *target, size_t i, size_t s,
+                                   size_t y, terms_shape shape) {
     const size_t segment = SEGMENT_BYTES(shape.oil_columns, shape.square_columns);
     const size_t position = (i * R + s) * L + y;
     const uint8_t *entry = sums + entry_segment(i, s, y) * segment;
     unsigned sum = (unsigned)target[position / 2] >> (4 * (position % 2));
 
-    UNROLL
+    PQV8_UNROLL
     for (size_t w = 0; w < R; w++) {
         const size_t lane = shape.oil_columns * L + w;
         sum ^= (unsigned)entry[w * EVEN(L) * R * segment + lane / 2] >> (4 * (lane % 2));

@@ -241,8 +241,8 @@
     "  .endif\n" \
     ".endm\n"
 
-/* The first row, `straight` more, and then `turns` of a loop over `unrolled` rows. The first turn
- * skips `skipped` of them. */
+/* The first row, `straight` more, and then `iterations` of a loop over `unrolled` rows. The first
+ * iteration skips `skipped` of them. */
 #define TILE_ASSEMBLY \
     TILE_INSTRUCTIONS \
     TILE_STEPS \
@@ -250,8 +250,8 @@
     "    movi v31.16b, #15\n" \
     "    tile_row 1, " TILE_NIBBLES_AND_TABLES \
     "    tile_rows %c[straight]\n" \
-    ".if %c[turns]\n" \
-    "    mov x17, #%c[turns]\n" \
+    ".if %c[iterations]\n" \
+    "    mov x17, #%c[iterations]\n" \
     "  .if %c[skipped]\n" \
     "    b 2f\n" \
     "  .endif\n" \

@@ -2,34 +2,35 @@
 
 #include "stepping.h"
 
-/* 16 rows by 16 or 32 columns; it leaves `in` at the next row. Joining two rows into bytes leaves
- * two transposes of bytes: one of the even columns and one of the odd. */
-KERNEL void transpose_tile(uint8_t *out, size_t out_stride, const uint8_t **in, size_t in_stride,
-                           size_t columns) {
+/* Transposes 16 rows by 16 or 32 columns, and leaves `in` at the next row. Packing two rows into
+ * bytes leaves two transposes of bytes: one of the even columns and one of the odd. */
+PQV8_FORCE_INLINE void transpose_tile(uint8_t *out, size_t out_stride, const uint8_t **in,
+                                      size_t in_stride, size_t columns) {
     vector even[8];
     vector odd[8];
 
-    UNROLL
+    PQV8_UNROLL
     for (size_t i = 0; i < 8; i++) {
         const vector upper = load_and_step(in, in_stride);
         const vector lower = load_and_step(in, in_stride);
         even[i] = join_low(upper, lower);
         odd[i] = join_high(upper, lower);
     }
-    UNROLL
-    for (size_t round = 0; round < 3; round++) {
+    PQV8_UNROLL
+    for (size_t stage = 0; stage < 3; stage++) {
         interleave(even, 8);
         interleave(odd, 8);
     }
-    UNROLL
+    PQV8_UNROLL
     for (size_t i = 0; i < columns / 4; i++) {
         store_halves_and_step(&out, out_stride, even[i], odd[i]);
     }
 }
 
-/* The last tile of a strip ends with the last row, overlapping the tile before. */
-KERNEL void transpose_strip(uint8_t *out, size_t out_stride, const uint8_t *in, size_t in_stride,
-                            size_t last_tile, size_t columns) {
+/* Transposes 16 or 32 columns of all rows. The last tile of a strip ends with the last row,
+ * overlapping the tile before. */
+PQV8_FORCE_INLINE void transpose_strip(uint8_t *out, size_t out_stride, const uint8_t *in,
+                                       size_t in_stride, size_t last_tile, size_t columns) {
     const uint8_t *last_in = in + last_tile * in_stride;
     uint8_t *last_out = out + last_tile / 2;
 
@@ -41,7 +42,7 @@ KERNEL void transpose_strip(uint8_t *out, size_t out_stride, const uint8_t *in, 
 
 void snova_transpose(uint8_t *out, size_t out_stride, const uint8_t *in, size_t in_stride,
                      size_t rows, size_t columns) {
-    const size_t last_tile = LARGER(rows, 16) - 16;
+    const size_t last_tile = PQV8_MAX(rows, 16) - 16;
     size_t done = 0;
 
     for (; done + 16 < columns; done += 32) {

@@ -16,17 +16,17 @@
 void snova_transpose(uint8_t *out, size_t out_stride, const uint8_t *in, size_t in_stride,
                      size_t rows, size_t columns);
 
-/* One round of a byte transpose: the top bit of the lane index becomes the low bit of the register
- * index, and the top bit of that becomes the low bit of the lane index. */
-KERNEL void interleave(vector *registers, size_t count) {
+/* Does one ZIP stage of a byte transpose: the top bit of the lane index becomes the low bit of the
+ * register index, and the top bit of that becomes the low bit of the lane index. */
+PQV8_FORCE_INLINE void interleave(vector *registers, size_t count) {
     vector zipped[16];
 
-    UNROLL
+    PQV8_UNROLL
     for (size_t i = 0; i < count / 2; i++) {
         zipped[2 * i] = vzip1q_u8(registers[i], registers[i + count / 2]);
         zipped[2 * i + 1] = vzip2q_u8(registers[i], registers[i + count / 2]);
     }
-    UNROLL
+    PQV8_UNROLL
     for (size_t i = 0; i < count; i++) {
         registers[i] = zipped[i];
     }

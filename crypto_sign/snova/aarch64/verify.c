@@ -9,6 +9,7 @@
 #define U_ROW_BYTES X_ROW_BYTES(R)
 #define SEGMENT SEGMENT_BYTES(0, R)
 
+/* Makes the tables with which U is the X of a product. */
 static void make_signature_tables(uint8_t *tables, const uint8_t *packed_u) {
     uint8_t string[SNOVA_U_BYTES + 2 * SLACK] = {0};
     uint8_t pairs[U_ROWS * U_ROW_BYTES + 2 * SLACK];
@@ -21,6 +22,7 @@ static void make_signature_tables(uint8_t *tables, const uint8_t *packed_u) {
     snova_make_tables(tables, pairs, U_ROWS * U_ROW_BYTES);
 }
 
+/* Computes U^T P_j U for every j. */
 static NOINLINE void multiply_both_sides(snova_column square[GROUPS][R], const uint8_t *packed_u,
                                          const uint8_t *pk, const snova_stream *stream) {
     ALIGNED uint8_t tables[X_TABLES_BYTES(U_ROWS, R)];
@@ -39,9 +41,9 @@ static NOINLINE void multiply_both_sides(snova_column square[GROUPS][R], const u
 
     make_signature_tables(tables, packed_u);
     snova_expander_start(&expander, stream);
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t group = 0; group < GROUPS; group = next_index(group, GROUPS > 1)) {
-        KEEP_ROLLED
+        PQV8_NO_UNROLL
         for (size_t member = 0; member < GROUP_SIZE(group); member++) {
             snova_expand_matrix(&work.left.p, &expander);
             load_rows((uint8_t *)&work.left.p + OIL_START * ROW_PITCH + OIL_BYTE, ROW_PITCH,
@@ -56,6 +58,7 @@ static NOINLINE void multiply_both_sides(snova_column square[GROUPS][R], const u
     }
 }
 
+/* Sums the terms, and tells whether the result is the target. */
 static NOINLINE bool meets_target(const uint8_t *square, const uint8_t *target,
                                   const snova_stream *stream) {
     const terms_shape shape = {.square_columns = R};
@@ -63,20 +66,20 @@ static NOINLINE bool meets_target(const uint8_t *square, const uint8_t *target,
     ALIGNED uint8_t scratch[TERMS_SCRATCH_BYTES(SEGMENT)];
     snova_coefficients storage;
     snova_terms terms;
-    unsigned distance = 0;
+    unsigned residuals = 0;
 
     snova_terms_prepare(&terms, snova_coefficients_from_stream(&storage, stream));
     sum_terms(sums, &terms, square, square, scratch, shape);
-    KEEP_ROLLED
+    PQV8_NO_UNROLL
     for (size_t i = 0; i < O; i++) {
-        KEEP_ROLLED
+        PQV8_NO_UNROLL
         for (size_t s = 0; s < R; s++) {
             for (size_t y = 0; y < L; y++) {
-                distance |= distance_to_target(sums, target, i, s, y, shape);
+                residuals |= residual(sums, target, i, s, y, shape);
             }
         }
     }
-    return distance == 0;
+    return residuals == 0;
 }
 
 int snova_verify(const uint8_t *packed_u, const uint8_t *pk, const uint8_t *target) {

@@ -24,7 +24,8 @@ static inline void store_block(gf16 *block, uint8x16_t value) {
 
 #elif SNOVA_L == 3
 
-/* Eight elements move as a D register and the ninth as a scalar, so no access leaves the block. */
+/* Loads a block. Eight elements move as a D register and the ninth as a scalar, so no access leaves
+ * the block. */
 static inline uint8x16_t load_block(const gf16 *block) {
     return vcombine_u8(vld1_u8(block), vld1_dup_u8(block + 8));
 }
@@ -76,7 +77,7 @@ static inline void store_tile(snova_block *blocks, uint8x16_t value) {
     ((uint8x16_t){f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7), f(8), f(9), f(10), f(11), f(12), \
                   f(13), f(14), f(15)})
 
-/* Lane (i, j) gets a[i][s] * b[s][j], as a polynomial of degree 6 at most. */
+/* Computes a[i][s] * b[s][j] in lane (i, j), as a polynomial of degree 6 at most. */
 static inline uint8x16_t outer_product(uint8x16_t a, uint8x16_t b, uint8_t s) {
     const uint8x16_t column = vqtbl1q_u8(a, EACH_LANE(FIRST_OF_ROW) + vdupq_n_u8(s));
     const uint8x16_t row = vqtbl1q_u8(b, EACH_LANE(FIRST_OF_COLUMN) + vdupq_n_u8(SNOVA_L * s));
@@ -84,7 +85,8 @@ static inline uint8x16_t outer_product(uint8x16_t a, uint8x16_t b, uint8_t s) {
     return vreinterpretq_u8_p8(vmulq_p8(vreinterpretq_p8_u8(column), vreinterpretq_p8_u8(row)));
 }
 
-/* a * b, not yet reduced. Such products add up with XOR, so a whole sum is reduced once. */
+/* Multiplies blocks without reduction. Such products add up with XOR, so a whole sum is reduced
+ * once. */
 static inline uint8x16_t product(uint8x16_t a, uint8x16_t b) {
     uint8x16_t sum = outer_product(a, b, 0) ^ outer_product(a, b, 1);
 
@@ -97,8 +99,8 @@ static inline uint8x16_t product(uint8x16_t a, uint8x16_t b) {
     return sum;
 }
 
-/* A high nibble h stands for h x^4. Adding h (x^4 + x + 1) clears it, since h has degree 2 at most.
- */
+/* Reduces products to elements. A high nibble h stands for h x^4. Adding h (x^4 + x + 1) clears it,
+ * since h has degree 2 at most. */
 static inline uint8x16_t reduce(uint8x16_t polynomials) {
     const poly8x16_t high = vreinterpretq_p8_u8(vshrq_n_u8(polynomials, 4));
 

@@ -21,8 +21,8 @@ typedef struct {
     uint32_t even, odd;
 } gf16_sums;
 
-/* a and b hold an element in each byte. Adds a's byte i times b's byte j to sum i + j; no two
- * pairs of bytes in use may have the same i + j. */
+/* Adds a's byte i times b's byte j to sum i + j. Each byte holds an element, and no two pairs of
+ * bytes in use may have the same i + j. */
 static inline void gf16_sums_add(gf16_sums *sums, uint32_t a, uint32_t b) {
     const uint32_t a_even = a & GF16_EVEN_BITS;
     const uint32_t a_odd = a & GF16_ODD_BITS;
@@ -33,7 +33,7 @@ static inline void gf16_sums_add(gf16_sums *sums, uint32_t a, uint32_t b) {
     sums->odd ^= (a_even * b_odd) ^ (a_odd * b_even);
 }
 
-/* The four sums as elements, one per byte. They have degree 6 at most, and x^4 = x + 1. */
+/* Reduces the four sums to elements, one per byte. They have degree 6 at most, and x^4 = x + 1. */
 static inline uint32_t gf16_sums_reduce(gf16_sums sums) {
     const uint32_t polynomials = (sums.even & GF16_EVEN_BITS) | (sums.odd & GF16_ODD_BITS);
     const uint32_t high = polynomials & 0xf0f0f0f0U;
@@ -48,7 +48,7 @@ static inline gf16 gf16_mul(gf16 a, gf16 b) {
     return (gf16)gf16_sums_reduce(product);
 }
 
-/* a^14, which is the inverse of a, or 0 for 0. */
+/* Returns a^14, which is the inverse of a, or 0 for 0. */
 static inline gf16 gf16_inverse(gf16 a) {
     const gf16 a2 = gf16_mul(a, a);
     const gf16 a4 = gf16_mul(a2, a2);
@@ -57,7 +57,8 @@ static inline gf16 gf16_inverse(gf16 a) {
     return gf16_mul(gf16_mul(a2, a4), a8);
 }
 
-/* 15 if a is 0, else 0. Without the barrier a compiler may turn its use back into a branch. */
+/* Returns 15 if a is 0, else 0. Without the value barrier a compiler may turn its use back into a
+ * branch. */
 static inline gf16 gf16_zero_mask(gf16 a) {
     return pqv8_barrier_u8((uint8_t)(((uint32_t)a - 1) >> 28));
 }

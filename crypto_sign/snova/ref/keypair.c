@@ -14,7 +14,7 @@ static SNOVA_NOINLINE void make_keys(uint8_t *pk, uint8_t *sk, const uint8_t *se
     snova_expand_secret(&key, seeds + SNOVA_PUBLIC_SEED_BYTES);
     if (SNOVA_EXPANDED_KEY) {
         snova_complete_key(&key, &map);
-        snova_fold(sk, &key, sizeof key);
+        snova_pack_halves(sk, &key, sizeof key);
     } else {
         snova_compute_f12(&key, &map);
     }

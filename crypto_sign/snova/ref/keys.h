@@ -41,14 +41,15 @@ typedef struct {
 _Static_assert(sizeof(snova_stored_map) == (size_t)SNOVA_P22_NIBBLES,
                "blocks must have no padding");
 _Static_assert(!SNOVA_EXPANDED_KEY || sizeof(snova_signing_key) == (size_t)SNOVA_ESK_NIBBLES,
-               "an expanded key is this structure, folded");
+               "an expanded key is this structure, packed in halves");
 
 /* expand.c */
 
+/* Expands the public seed to P11, P12, P21 and the coefficients. */
 #define snova_expand_public SNOVA_NAMESPACE(expand_public)
 void snova_expand_public(snova_seeded_map *map, const uint8_t *public_seed);
 
-/* Fills key->T. */
+/* Expands the secret seed to key->T. */
 #define snova_expand_secret SNOVA_NAMESPACE(expand_secret)
 void snova_expand_secret(snova_signing_key *key, const uint8_t *secret_seed);
 

@@ -11,12 +11,13 @@ typedef struct {
 
 #define BLOCKS ((shape){SNOVA_L, SNOVA_L, SNOVA_L})
 
-static inline size_t smaller(size_t a, size_t b) {
+static inline size_t min_size(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-/* Words are little-endian, as common/ requires of the target. An odd last element goes by itself,
- * because gcc sends a copy of three bytes through the stack. */
+/* Loads count elements into the low bytes of a word. Words are little-endian, as common/ requires
+ * of the target. An odd last element goes by itself, because gcc sends a copy of three bytes
+ * through the stack. */
 static inline uint32_t load(const gf16 *in, size_t count) {
     uint32_t word = 0;
 
@@ -57,10 +58,10 @@ __attribute__((always_inline)) static inline void add_products(gf16 *restrict su
     const size_t rows_per_word = size.columns < WORD_ELEMENTS ? WORD_ELEMENTS / size.columns : 1;
 
     for (size_t row = 0; row < size.rows; row += rows_per_word) {
-        const size_t height = smaller(rows_per_word, size.rows - row);
+        const size_t height = min_size(rows_per_word, size.rows - row);
 
         for (size_t column = 0; column < size.columns; column += WORD_ELEMENTS) {
-            const size_t width = smaller(WORD_ELEMENTS, size.columns - column);
+            const size_t width = min_size(WORD_ELEMENTS, size.columns - column);
             gf16_sums sums = {0, 0};
 
             for (size_t k = 0; k < count; k++) {

@@ -24,11 +24,12 @@ typedef struct {
 
 /* In each product, sum += a * b, and sum overlaps neither factor. */
 
-/* Three l x l matrices. If r = l, the next two products come here as well. */
+/* Adds the product of two l x l matrices. If r = l, the next two products come here as well. */
 #define snova_block_mul_add SNOVA_NAMESPACE(block_mul_add)
 void snova_block_mul_add(gf16 *restrict sum, const gf16 *a, const gf16 *b);
 
-/* a is rows x inner, and b is inner x columns. Each of the three sizes is l or r. */
+/* Adds the product of a, which is rows x inner, and b, which is inner x columns. Each of the three
+ * sizes is l or r. */
 #define snova_matrix_mul_add SNOVA_NAMESPACE(matrix_mul_add)
 void snova_matrix_mul_add(gf16 *restrict sum, const gf16 *a, const gf16 *b, size_t rows,
                           size_t inner, size_t columns);
@@ -43,6 +44,7 @@ static inline void snova_tall_mul_add(snova_tall *sum, const snova_tall *a, cons
 void snova_block_dot_add(snova_block *sum, const snova_block *a, size_t a_step,
                          const snova_block *b, size_t b_step, size_t count);
 
+/* Transposes an l x r matrix. */
 #define snova_transpose SNOVA_NAMESPACE(transpose)
 void snova_transpose(snova_tall *out, const snova_wide *in);
 

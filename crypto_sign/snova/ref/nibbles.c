@@ -23,19 +23,19 @@ void snova_pack(uint8_t *packed, const void *elements, size_t count) {
     }
 }
 
-void snova_fold(uint8_t *folded, const void *elements, size_t count) {
+void snova_pack_halves(uint8_t *packed, const void *elements, size_t count) {
     const gf16 *in = elements;
 
     for (size_t k = 0; k < count / 2; k++) {
-        folded[k] = (uint8_t)(in[k] | in[k + count / 2] << 4);
+        packed[k] = (uint8_t)(in[k] | in[k + count / 2] << 4);
     }
 }
 
-void snova_unfold(void *elements, const uint8_t *folded, size_t count) {
+void snova_unpack_halves(void *elements, const uint8_t *packed, size_t count) {
     gf16 *out = elements;
 
     for (size_t k = 0; k < count / 2; k++) {
-        out[k] = folded[k] & 15;
-        out[k + count / 2] = folded[k] >> 4;
+        out[k] = packed[k] & 15;
+        out[k + count / 2] = packed[k] >> 4;
     }
 }

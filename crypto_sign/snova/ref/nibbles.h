@@ -9,15 +9,16 @@
 #define snova_unpack SNOVA_NAMESPACE(unpack)
 void snova_unpack(void *elements, const uint8_t *packed, size_t first, size_t count);
 
-/* After an odd count, the spare nibble is zero. */
+/* Packs count elements, two to a byte. After an odd count, the spare nibble is zero. */
 #define snova_pack SNOVA_NAMESPACE(pack)
 void snova_pack(uint8_t *packed, const void *elements, size_t count);
 
-/* The encoding of an expanded key: byte k holds elements k and k + count / 2. count is even. */
-#define snova_fold SNOVA_NAMESPACE(fold)
-void snova_fold(uint8_t *folded, const void *elements, size_t count);
+/* Packs as an expanded key does: byte k holds elements k and k + count / 2. count is even. */
+#define snova_pack_halves SNOVA_NAMESPACE(pack_halves)
+void snova_pack_halves(uint8_t *packed, const void *elements, size_t count);
 
-#define snova_unfold SNOVA_NAMESPACE(unfold)
-void snova_unfold(void *elements, const uint8_t *folded, size_t count);
+/* Undoes snova_pack_halves. */
+#define snova_unpack_halves SNOVA_NAMESPACE(unpack_halves)
+void snova_unpack_halves(void *elements, const uint8_t *packed, size_t count);
 
 #endif

@@ -25,10 +25,11 @@ typedef struct {
     system_row system[UNKNOWNS];
 } workspace;
 
+/* Unpacks an expanded key, or derives one from the seeds. */
 static void load_key(snova_signing_key *key, const uint8_t *sk, snova_depth *depth) {
 #if SNOVA_EXPANDED_KEY
     (void)depth;
-    snova_unfold(key, sk, sizeof *key);
+    snova_unpack_halves(key, sk, sizeof *key);
 #else
     snova_seeded_map map;
 
@@ -57,6 +58,7 @@ static void add_term_to_row(gf16 *row, const workspace *work, size_t s, size_t y
     }
 }
 
+/* Fills the system's rows for equation i of the public map. */
 static void build_equation(workspace *work, const snova_signing_key *key, const uint8_t *target,
                            size_t i) {
     system_row *rows = &work->system[i * ENTRIES];

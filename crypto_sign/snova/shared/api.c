@@ -34,6 +34,7 @@ static void tag_of_pk(uint8_t tag[TAG_BYTES], const uint8_t *pk) {
 
 #endif
 
+/* Hashes the tag, the message's digest and the salt to the value that the public map must take. */
 static void hash_to_target(uint8_t target[SNOVA_TARGET_BYTES], const uint8_t tag[TAG_BYTES],
                            const uint8_t digest[SNOVA_DIGEST_BYTES],
                            const uint8_t salt[SNOVA_SALT_BYTES]) {
@@ -48,7 +49,8 @@ static void hash_to_target(uint8_t target[SNOVA_TARGET_BYTES], const uint8_t tag
     }
 }
 
-/* Ignoring the spare nibble would give every such signature and key 16 accepted encodings. */
+/* Tells whether there is a spare nibble that is not zero. Ignoring it would give every such
+ * signature and key 16 accepted encodings. */
 static int has_nonzero_padding(const uint8_t *packed, size_t nibbles) {
     return nibbles % 2 == 1 && packed[nibbles / 2] >> 4 != 0;
 }

@@ -70,7 +70,7 @@
 #define SNOVA_TARGET_BYTES SNOVA_PACKED_BYTES(SNOVA_TARGET_NIBBLES)
 
 /* An expanded key holds A, B, Q1, Q2, T, F11, F12 and F21 as full blocks. That string of nibbles
- * is folded: its first half lies in the low nibbles of the body, its second in the high ones. */
+ * is packed in halves: the first lies in the low nibbles of the body, the second in the high. */
 #define SNOVA_ESK_NIBBLES                                                                          \
     ((4 * SNOVA_FAMILIES * SNOVA_TERMS + SNOVA_V * SNOVA_O) * SNOVA_BLOCK_NIBBLES +                \
      SNOVA_P_STREAM_NIBBLES)

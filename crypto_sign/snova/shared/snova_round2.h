@@ -9,7 +9,7 @@
 #define SNOVA_MIX(i, a) (((i) + (a)) % SNOVA_M1)
 #define SNOVA_FIXED_COEFFICIENTS (SNOVA_L <= 3)
 #if SNOVA_FIXED_COEFFICIENTS
-/* With no factor o, q1 and q2 reuse nibbles of A and B. The official known answers need that. */
+/* With no factor o, q1 and q2 reuse nibbles of A and B. The official KATs need that. */
 #define SNOVA_Q1_OFFSET (2 * SNOVA_TERMS * SNOVA_BLOCK_NIBBLES)
 #else
 #define SNOVA_Q1_OFFSET (SNOVA_A_NIBBLES + SNOVA_B_NIBBLES)
