@@ -12,7 +12,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-OLDEST_PYTHON = (3, 10)
+MIN_PYTHON = (3, 10)
 # Each dependency in pyproject.toml, with the module that it provides.
 DEPENDENCIES = {
     "matplotlib": "matplotlib",
@@ -45,13 +45,13 @@ def run(*verb: str) -> int:
 
 def require_recent_python() -> None:
     """In an outdated Python, start the program again in a recent one, or exit with a remedy."""
-    if sys.version_info[:2] >= OLDEST_PYTHON:
+    if sys.version_info[:2] >= MIN_PYTHON:
         return
     # A recent Python would hand over to an outdated .venv again, without end.
     if not _in_venv():
         for python in filter(_is_recent, _other_pythons()):
             _hand_over(python)
-    oldest = ".".join(map(str, OLDEST_PYTHON))
+    oldest = ".".join(map(str, MIN_PYTHON))
     remove = f"remove {VENV} and " if _in_venv() else ""
     sys.exit(
         f"pqv8 needs Python {oldest} or later, and this is {sys.version.split()[0]}.\n"
@@ -62,7 +62,7 @@ def require_recent_python() -> None:
 
 
 def _other_pythons() -> list[Path]:
-    """That of .venv, and then those on the PATH, the newest first."""
+    """List the Pythons to try: that of .venv, then those on the PATH, the newest first."""
     directories = [Path(each) for each in os.get_exec_path() if each]
     numbered = [file for each in directories for file in each.glob("python3.[1-9][0-9]")]
     numbered.sort(key=lambda file: file.name, reverse=True)
@@ -71,8 +71,8 @@ def _other_pythons() -> list[Path]:
 
 
 def _is_recent(python: Path) -> bool:
-    """Tries it, since the name may be that of a version manager's stub."""
-    command = [str(python), "-c", f"import sys; sys.exit(sys.version_info < {OLDEST_PYTHON})"]
+    """Run it to see its version, since the name may be that of a version manager's stub."""
+    command = [str(python), "-c", f"import sys; sys.exit(sys.version_info < {MIN_PYTHON})"]
     try:
         return subprocess.run(command, input=b"", capture_output=True, check=False).returncode == 0
     except OSError:
@@ -82,11 +82,11 @@ def _is_recent(python: Path) -> bool:
 def _hand_over(python: Path) -> None:
     """Replace this process with the same program in that Python."""
     if hasattr(sys, "orig_argv"):  # from Python 3.10 on
-        words = sys.orig_argv[1:]
+        argv = sys.orig_argv[1:]
     else:
         module = sys.modules["__main__"].__spec__
-        words = ["-m", module.name, *sys.argv[1:]] if module else sys.argv
-    os.execv(python, [str(python), *words])
+        argv = ["-m", module.name, *sys.argv[1:]] if module else sys.argv
+    os.execv(python, [str(python), *argv])
 
 
 def _in_venv() -> bool:

@@ -6,16 +6,15 @@ it before there is a .venv, so it needs only the standard library.
 
 from __future__ import annotations
 
-import shlex
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from mupq.errors import MupqError, tool_failure
+from mupq import tools
+from mupq.errors import MupqError
 
 _KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 _RELEASES = ("bullseye", "bookworm", "trixie", "forky", "oldstable", "stable", "testing", "sid")
@@ -28,9 +27,12 @@ class Archive:
     state: Path
     options: tuple[str, ...]
 
-    def ask(self, program: str, *words: str) -> str:
+    def ask(self, program: str, *arguments: str) -> str:
         """Run apt-get or apt-cache on this archive, and return what it prints."""
-        return _run([program, *self.options, *words], self.state)
+        try:
+            return tools.run([program, *self.options, *arguments], cwd=self.state)
+        except tools.ToolError as error:  # the options are long
+            raise tools.ToolError(" ".join([program, *arguments]), error.output) from error
 
     def unpack(self, packages: Sequence[str], directory: Path) -> None:
         """Unpack the packages, without what they depend on. The directory appears only whole."""
@@ -40,14 +42,14 @@ class Archive:
             draft = Path(scratch, "draft")
             draft.mkdir()
             for file in self.state.glob("*.deb"):
-                _run(["dpkg-deb", "--extract", str(file), str(draft)])
+                tools.run(["dpkg-deb", "--extract", str(file), str(draft)])
                 file.unlink()
             draft.rename(directory)
 
 
 @contextmanager
 def archive(architecture: str = "", release: str = "") -> Iterator[Archive]:
-    """By default that of this machine's architecture, from this machine's sources."""
+    """Give an archive: by default that of this machine's architecture and sources."""
     if not shutil.which("apt-get"):
         raise MupqError("this system has no apt")
     with tempfile.TemporaryDirectory() as scratch:
@@ -73,25 +75,17 @@ def archive(architecture: str = "", release: str = "") -> Iterator[Archive]:
             }
         options = tuple(f"--option={key}={value}" for key, value in settings.items())
         # One source that lacks the architecture fails the update, and need not matter.
-        subprocess.run(["apt-get", *options, "update"], capture_output=True, check=False)
+        with suppress(tools.ToolError):
+            tools.run(["apt-get", *options, "update"])
         yield Archive(state, options)
 
 
 def mirror() -> str:
-    """The address from which apt gets Debian itself; nothing on another system."""
+    """Return the address from which apt gets Debian itself; nothing on another system."""
     if shutil.which("apt-get") and _KEYRING.exists():
         fields = ("--no-release-info", "--format", "$(REPO_URI) $(RELEASE)")
-        for line in _run(["apt-get", "indextargets", *fields]).splitlines():
+        for line in tools.run(["apt-get", "indextargets", *fields]).splitlines():
             place, _, release = line.partition(" ")
             if release in _RELEASES:
                 return place
     return ""
-
-
-def _run(command: Sequence[str], directory: Path | None = None) -> str:
-    done = subprocess.run(command, cwd=directory, capture_output=True, text=True, check=False)
-    if done.returncode != 0:
-        words = (word for word in command if not word.startswith("--option="))
-        said = tool_failure(command[0], done.returncode, done.stderr)
-        raise MupqError(f"{shlex.join(words)} failed: {said}")
-    return done.stdout

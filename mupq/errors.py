@@ -1,29 +1,41 @@
-"""Errors that reach the user as one plain message, and the exit statuses."""
+"""Errors that reach the user as a cause and a remedy, and the exit statuses."""
 
 import difflib
 import errno
-import resource
-import signal
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from enum import Enum
 from pathlib import Path
 
 EXIT_OK = 0
 EXIT_FAILED = 1
 EXIT_USAGE = 2
 EXIT_INTERRUPTED = 130
-USUAL_STACK_BYTES = 8 << 20
+
+Note = Callable[[str], None]  # tells the user something that is no error
+
+
+def ignore(_: str) -> None:
+    """Drop a note."""
 
 
 class MupqError(Exception):
-    """Something failed. `message` names the cause, and `remedy` what the user can do about it."""
+    """Something failed. `message` names the cause, and `remedy` what the user can do about it.
+
+    Both are for people. The program decides by the class of an error, or by its `code`.
+    A remedy starts in lower case, since it usually follows its message on the same line.
+    """
 
     exit_status = EXIT_FAILED
 
     def __init__(self, message: str, remedy: str = "") -> None:
-        super().__init__(f"{message}; {remedy}" if remedy else message)
-        self.message = message
-        self.remedy = remedy
+        super().__init__(message)
+        self.message, self.remedy = message, remedy
+
+    def __str__(self) -> str:
+        if self.remedy and len(self.message.splitlines()) > 1:
+            return f"{self.message}\n{self.remedy[0].upper()}{self.remedy[1:]}"
+        return f"{self.message}; {self.remedy}" if self.remedy else self.message
 
 
 class UsageError(MupqError):
@@ -32,35 +44,50 @@ class UsageError(MupqError):
     exit_status = EXIT_USAGE
 
 
+class Fault(Enum):
+    """What a program's failure is blamed on: the codes of the harness's `fail` line."""
+
+    SCHEME = "scheme"
+    MACHINE = "machine"
+    UNSUPPORTED = "unsupported"  # the counter does not exist on this kind of system
+    CORE = "core"  # the one asked for with --cpu, so no other counter would help
+
+
+class ProgramError(MupqError):
+    """A program crashed, gave a wrong answer, or broke the protocol."""
+
+    code = Fault.SCHEME
+
+
+class HangError(ProgramError):
+    """A program printed nothing until its timeout, and was stopped."""
+
+
+class SanitizerError(ProgramError):
+    """A sanitizer stopped a program."""
+
+
+class MeasurementError(ProgramError):
+    """The machine or its counter failed, which says nothing against the implementation."""
+
+    def __init__(self, message: str, remedy: str = "", code: Fault = Fault.MACHINE) -> None:
+        super().__init__(message, remedy)
+        self.code = code
+
+
+class BoardLostError(MupqError):
+    """The board does not answer. That is no fault of the program that was running on it."""
+
+
 @contextmanager
 def writing_to(place: Path) -> Iterator[None]:
-    """Say where the disk is full, which the error of a write does not."""
+    """Add the place to an error about a full disk, which a failed write does not name."""
     try:
         yield
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT) and not error.filename:
             error.filename = place
         raise
-
-
-def tool_failure(tool: str, status: int, said: str, here: bool = True) -> str:
-    """Return what a failed tool said, and how it ended if a signal or its silence leaves that open.
-
-    A signal may be given as Python does, negative, or as a shell does, above 128.
-    """
-    number = -status if status < 0 else status - 128
-    if number not in list(signal.Signals):
-        return said.strip() or f"{tool} ended with status {status} and no message"
-    cause = f"{tool} was ended by {signal.Signals(number).name}"
-    stack, _ = resource.getrlimit(resource.RLIMIT_STACK)
-    if number == signal.SIGKILL:
-        cause += " (out of memory?)"
-    elif here and number in (signal.SIGSEGV, signal.SIGBUS) and 0 <= stack < USUAL_STACK_BYTES // 2:
-        cause += (
-            f". The stack is limited to {stack >> 10} KiB: use a shell in which "
-            f"`ulimit -s` gives {USUAL_STACK_BYTES >> 10}."
-        )
-    return f"{said.strip()}\n{cause}".strip()
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

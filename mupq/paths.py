@@ -8,7 +8,7 @@ _PACKAGE = Path(__file__).resolve().parent
 
 
 def in_checkout() -> bool:
-    """An installed package carries its data in _data/; a checkout has it beside the package."""
+    """Tell a checkout, whose data is beside the package, from an installation with _data/."""
     return not (_PACKAGE / "_data").is_dir()
 
 

@@ -17,8 +17,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from mupq import paths
-from mupq.errors import MupqError, tool_failure
+from mupq import paths, tools
+from mupq.errors import MupqError
 from mupq.kinds import KINDS
 
 _OFFLINE_VARIABLE = "PQV8_OFFLINE"
@@ -229,7 +229,7 @@ def _run(directory: Path, *command: str, seconds: float = _DOWNLOAD_SECONDS) -> 
                 with contextlib.suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
     if process.returncode != 0:
-        raise FetchError(tool_failure("it", process.returncode, _error_lines(errors)))
+        raise FetchError(tools.describe_exit("it", process.returncode, _error_lines(errors)))
     return output
 
 

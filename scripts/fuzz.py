@@ -10,66 +10,55 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from mupq import paths
-from mupq.boards import choose_target, host_board
-from mupq.build import (
-    Built,
-    Configuration,
-    Flavour,
-    build,
-    configure,
-    ninja,
-    obstacle,
-    shared,
-)
-from mupq.build.directories import build_directory, directory_name
+from mupq import paths, tools
+from mupq.boards import choose_target
+from mupq.build import Built, Configuration, build, configure, skip_reason
+from mupq.build.executor import directory_name, locked
+from mupq.build.plan import archive_name, prepare
 from mupq.build.sanitizers import sanitized
-from mupq.build.toolchain import ask
-from mupq.build.units import prepare
-from mupq.cli import messages, options, planning, running
+from mupq.cli import console, options
 from mupq.errors import EXIT_FAILED, EXIT_OK, MupqError, UsageError
 from mupq.kinds import SIGN
-from mupq.run.emulator import find_emulator
-from mupq.run.findings import finding
+from mupq.run.protocol import sanitizer_report
 
 TARGETS = ("verify", "sign")
 _SOURCES = paths.data_root() / "tests" / "fuzz"
 _DEFAULT_SCHEMES = ("snova-25-8-16-3-esk",)
 # Tracing the comparisons as well would spend most of the time on loop counters.
 _COVERAGE = ("-fsanitize=fuzzer-no-link", "-fno-sanitize-coverage=trace-cmp,stack-depth")
-_MOST_INPUT_BYTES = 512
+_MAX_INPUT_BYTES = 512
 # Inputs at which the targets change lengths, signatures and keys from the first run on.
 _SEEDS = (bytes(64), bytes(range(3, 67)), bytes([4] * 64), bytes([0, 0, *range(4, 66)]))
 
 
-def main(words: Sequence[str] | None = None) -> int:
-    arguments = _parser().parse_args(words)
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
     try:
-        catalog = planning.chosen(arguments, _DEFAULT_SCHEMES)
+        catalog = options.catalog(arguments, _DEFAULT_SCHEMES)
         configuration = _configuration(arguments.platform, arguments.runtime)
-        board = configuration.target.board
+        board = configuration.board
         chosen = [
             each
             for each in catalog.implementations
-            if each.scheme.kind is SIGN and not obstacle(each, board)
+            if each.scheme.kind is SIGN and not skip_reason(each, board)
         ]
         if not chosen:
             raise UsageError(f"no chosen signature scheme can run on {board.name}")
-        sound = [
+        passed = [
             _fuzz(configuration, built, target, arguments)
             for built in build(configuration, chosen)
             for target in arguments.target or TARGETS
         ]
     except MupqError as error:
-        messages.note(f"error: {error}")
+        console.note(f"error: {error}")
         return error.exit_status
-    return EXIT_OK if all(sound) and not (catalog.failures or catalog.missing) else EXIT_FAILED
+    return EXIT_OK if all(passed) and not (catalog.failures or catalog.missing) else EXIT_FAILED
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python3 -m scripts.fuzz", description=__doc__)
     options.add_selection(parser)
-    count = running.whole_number(1, 2**31 - 1)
+    count = options.whole_number(1, 2**31 - 1)
     parser.add_argument("--target", choices=TARGETS, action="append", help="default: both")
     limit = parser.add_mutually_exclusive_group()
     limit.add_argument("--seconds", type=count, default=10, help="for each target (default: 10)")
@@ -87,17 +76,17 @@ def _parser() -> argparse.ArgumentParser:
 
 def _configuration(platform: str, runtime: Path | None) -> Configuration:
     flags = shlex.quote(f"-resource-dir={_resources(runtime)}") if runtime else ""
-    plain = configure(choose_target(platform, host_board()), cc="clang", cflags=flags)
+    plain = configure(choose_target(platform), cc="clang", cflags=flags)
     configuration = sanitized(plain)
     return replace(configuration, cflags=(*configuration.cflags, *_COVERAGE))
 
 
 def _resources(runtime: Path) -> Path:
-    """A resource directory with clang's own headers and the libraries from `runtime`."""
+    """Make a resource directory with clang's own headers and the libraries from `runtime`."""
     library = next(runtime.resolve().rglob("libclang_rt.fuzzer-*.a"), None)
     if library is None:
         raise UsageError(f"--runtime: there is no libclang_rt.fuzzer-*.a below {runtime}")
-    headers = Path(ask(["clang", "-print-resource-dir"]), "include")
+    headers = Path(tools.run(["clang", "-print-resource-dir"]), "include")
     directory = paths.build_root() / directory_name("clang-resources", (library, headers))
     directory.mkdir(parents=True, exist_ok=True)
     for name, place in (("include", headers), ("lib", library.parent.parent)):
@@ -108,18 +97,18 @@ def _resources(runtime: Path) -> Path:
 
 def _link(configuration: Configuration, built: Built, target: str) -> Path:
     c, implementation = configuration, built.implementation
-    directory = build_directory(c)
-    program = built.programs[Flavour.PLAIN].with_name(f"fuzz-{target}")
-    library = shared.library_steps(c, "ar", implementation.portable_symmetric, Flavour.PLAIN)[-1]
+    directory = c.directory
+    program = built.program.with_name(f"fuzz-{target}")
+    library = archive_name(implementation.portable_symmetric)
     command = [*c.toolchain.cc, *c.cflags, *c.ldflags, "-fsanitize=fuzzer", "-o", str(program)]
     if implementation.api_prefix:
         command.append(f"-DPQV8_NAMESPACE={implementation.api_prefix}")
-    with ninja.locked(directory):
-        command += prepare(c, directory, implementation).flags
-        command += map(str, (_SOURCES / f"{target}.c", *built.objects, directory / library.output))
+    with locked(directory):
+        command += prepare(c, implementation).flags
+        command += map(str, (_SOURCES / f"{target}.c", *built.objects, directory / library))
         if not c.toolchain.mach_o:  # libFuzzer is C++, but needs no C++ compiler to be installed
             command += ["-nostdlib++", "-l:libstdc++.so.6"]
-        ask([*command, "-lm"])
+        tools.run([*command, "-lm"])
     return program
 
 
@@ -131,16 +120,14 @@ def _fuzz(
         print(f"FAILED  {label}: it does not build:\n{built.error}")
         return False
     program = _link(configuration, built, target)
-    command = [str(program)]
-    if configuration.target.connection == "qemu":
-        command = [*find_emulator().command(configuration.target.board.qemu_cpu), *command]
+    command = [*configuration.target.launcher, str(program)]
 
     seeds = [program.with_name(f"seed-{number}") for number in range(len(_SEEDS))]
     for file, seed in zip(seeds, _SEEDS, strict=True):
         file.write_bytes(seed)
     settings = {"runs": arguments.runs} if arguments.runs else {"max_total_time": arguments.seconds}
     settings |= {"seed": arguments.seed, "timeout": arguments.timeout, "len_control": 0}
-    settings |= {"max_len": _MOST_INPUT_BYTES, "artifact_prefix": f"{program.name}-"}
+    settings |= {"max_len": _MAX_INPUT_BYTES, "artifact_prefix": f"{program.name}-"}
     settings |= {"seed_inputs": ",".join(file.name for file in seeds), "rss_limit_mb": 0}
     done = subprocess.run(
         [*command, *(f"-{name}={value}" for name, value in settings.items())],
@@ -163,7 +150,7 @@ def _fuzz(
 
 def _cause(stderr: str) -> str:
     fault = re.search(r"^FAULT: (.+)|ERROR: (libFuzzer: .+)", stderr, re.MULTILINE)
-    return finding(stderr) or (fault[1] or fault[2] if fault else stderr[-2000:])
+    return sanitizer_report(stderr) or (fault[1] or fault[2] if fault else stderr[-2000:])
 
 
 if __name__ == "__main__":

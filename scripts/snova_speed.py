@@ -11,9 +11,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mupq import paths, store
+from mupq.discover import find
+from mupq.engine import Job
 from mupq.errors import MupqError
 from mupq.report.model import Column, Notes, Section, Table, marked
 from mupq.report.text import markdown
+from mupq.run import Settings
 from scripts.counting import count_instructions
 from scripts.results.others import read_rows
 
@@ -32,9 +35,9 @@ class Bound:
     prior_count: int
 
 
-def count(cc: str, schemes: Sequence[str], *options: str) -> store.Run:
-    method = ("--impl", "aarch64", "-i", str(SAMPLES), "--nohashing")
-    return count_instructions(cc, [*schemes, *method, *options])
+def count(cc: str, schemes: Sequence[str], memory: bool = True) -> store.Run:
+    settings = Settings(samples=SAMPLES, hashing=False, stack=memory, size=memory)
+    return count_instructions(Job(find((), schemes, (), ["aarch64"]), cc=cc, settings=settings))
 
 
 def medians(run: store.Run) -> dict[Cell, int]:

@@ -1,32 +1,14 @@
-"""Boards: the files in platforms/, what a machine is, and the choice between them."""
+"""Boards: their files, architectures and cores, what a machine is, and the choice of a target."""
 
-from mupq.boards.choice import (
-    CROSS_PREFIX,
-    INSTALL_HINT,
-    QEMU,
-    choose_target,
-    qemu_program,
-    recognised_board,
-)
-from mupq.boards.files import bundled_boards, bundled_names, find_board
-from mupq.boards.host import host_board, host_cpu_name, host_identity
-from mupq.boards.identity import (
-    IDENTIFY_SCRIPT,
-    REMEDY_FOR_32_BITS,
-    REMEDY_FOR_ROSETTA,
-    mismatch,
-    native_board,
-    parse_identity,
-)
-from mupq.boards.model import Board, Identity, Target
+from mupq.boards.architectures import AARCH64, ARCHITECTURES, Architecture
+from mupq.boards.board import Board, bundled_boards, bundled_names, find_board
+from mupq.boards.identity import Identity, host_board, host_identity, mismatch, parse_identity
+from mupq.boards.target import Target, choose_target, recognised_board, remote_target
 
 __all__ = [
-    "CROSS_PREFIX",
-    "IDENTIFY_SCRIPT",
-    "INSTALL_HINT",
-    "QEMU",
-    "REMEDY_FOR_32_BITS",
-    "REMEDY_FOR_ROSETTA",
+    "AARCH64",
+    "ARCHITECTURES",
+    "Architecture",
     "Board",
     "Identity",
     "Target",
@@ -35,11 +17,9 @@ __all__ = [
     "choose_target",
     "find_board",
     "host_board",
-    "host_cpu_name",
     "host_identity",
     "mismatch",
-    "native_board",
     "parse_identity",
-    "qemu_program",
     "recognised_board",
+    "remote_target",
 ]

@@ -1,24 +1,22 @@
-"""The build stage: implementations become harness programs for one board."""
+"""The build stage: implementations become programs for one board, here or on the board itself."""
 
-from mupq.build.configuration import OPTIMISATIONS, configure
-from mupq.build.counting import build_log_reader, build_plugin
-from mupq.build.model import Built, Configuration, Driver, Flavour, Toolchain
-from mupq.build.obstacles import obstacle
-from mupq.build.programs import build, replaced_symbols
+from mupq.build.builder import Built, build, replaced_symbols, skip_reason
+from mupq.build.configuration import OPTIMISATIONS, Configuration, configure
+from mupq.build.plan import HASHING, PLAIN, Program
 from mupq.build.size import code_size
+from mupq.build.toolchain import Toolchain
 
 __all__ = [
+    "HASHING",
     "OPTIMISATIONS",
+    "PLAIN",
     "Built",
     "Configuration",
-    "Driver",
-    "Flavour",
+    "Program",
     "Toolchain",
     "build",
-    "build_log_reader",
-    "build_plugin",
     "code_size",
     "configure",
-    "obstacle",
     "replaced_symbols",
+    "skip_reason",
 ]

@@ -1,30 +1,60 @@
-"""Settles the flags of a build."""
+"""Settles how a build is made: the compiler, its flags, and whose symmetric code is linked."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
-from mupq.boards import Board, Target, host_board
-from mupq.boards.model import ANY_QEMU_CPU
-from mupq.build.model import Configuration, Toolchain
-from mupq.build.toolchain import ask, find_toolchain, link_trial, split_words
-from mupq.errors import MupqError
-
-# Runs a command where the compiler is, and gives its output or raises MupqError.
-Asker = Callable[[Sequence[str]], str]
+from mupq import paths, pqclean, tools
+from mupq.boards import Board, Target
+from mupq.build.executor import LOCAL, Executor, directory_name
+from mupq.build.toolchain import Toolchain, find_toolchain, split_argv
+from mupq.discover import Implementation, Scheme
+from mupq.errors import MupqError, Note, ignore
 
 OPTIMISATIONS = {"speed": ("-O3",), "size": ("-Os",), "debug": ("-O0", "-g3")}
-LTO_FLAG = "-flto"
+ISA_FLAGS = ("-march=", "-mcpu=")
 
-_ISA_FLAGS = ("-march=", "-mcpu=")
-_FEATURE_MACROS = {
-    "__ARM_NEON": {"asimd"},
-    "__ARM_FEATURE_CRYPTO": {"aes", "pmull", "sha2"},  # all that an old compiler defines
-    "__ARM_FEATURE_AES": {"aes", "pmull"},
-    "__ARM_FEATURE_SHA2": {"sha2"},
-    "__ARM_FEATURE_SHA3": {"sha3"},
-    "__ARM_FEATURE_SHA512": {"sha512"},
-}
+_LTO_FLAG = "-flto"
+_OUR_STREAMS = re.compile(rb'#\s*include\s*"(aes_stream|shake_stream|shake_x2|keccak)\.h"')
+
+
+@dataclass(frozen=True)
+class Configuration:
+    """Everything that decides what the compiler produces."""
+
+    target: Target
+    toolchain: Toolchain
+    optimisation: str  # a key of OPTIMISATIONS
+    lto: bool
+    cflags: tuple[str, ...]  # the flags that shape the code, as a run records them
+    ldflags: tuple[str, ...]
+    strict: bool  # whether warnings in our own code are errors
+    symmetric: str = "pqv8"  # whose Keccak, SHA-2 and AES are asked for: "pqv8" or "pqclean"
+    pqclean_common: Path | None = None  # with "pqclean": for schemes that are not in such a tree
+
+    @property
+    def board(self) -> Board:
+        return self.target.board
+
+    @property
+    def directory(self) -> Path:
+        """Its own build directory."""
+        label = f"{self.board.name}-{self.toolchain.family}-{self.optimisation}"
+        identity = (paths.data_root(), self.toolchain, self.cflags, self.ldflags, self.strict)
+        identity_there = (identity, self.toolchain.executor.address)
+        return paths.build_root() / directory_name(label + "-lto" * self.lto, identity_there)
+
+    def without_lto(self) -> "Configuration":
+        cflags = tuple(flag for flag in self.cflags if not flag.startswith(_LTO_FLAG))
+        return replace(self, lto=False, cflags=cflags)
+
+    def pqclean_common_for(self, implementation: Implementation) -> Path | None:
+        """Return PQClean's common/, if the implementation is to link that."""
+        if self.symmetric != "pqclean" or _needs_our_streams(implementation):
+            return None
+        return _common_beside(implementation.scheme) or self.pqclean_common
 
 
 def configure(
@@ -33,50 +63,48 @@ def configure(
     lto: bool = False,
     cc: str | None = None,
     cflags: str = "",
+    executor: Executor = LOCAL,
+    note: Note = ignore,
 ) -> Configuration:
-    """With a compiler on this machine."""
-    toolchain = find_toolchain(target.board, host_board(), cc)
-    return configure_with(toolchain, ask, target, optimisation, lto, cflags)
+    """Find the compiler and settle its flags.
 
+    The user's flags follow the board's, and displace its -O level and its choice of ISA.
+    """
+    board, extra = target.board, split_argv("--cflags", cflags)
+    toolchain = find_toolchain(board, cc, executor)
 
-def configure_with(
-    toolchain: Toolchain, ask: Asker, target: Target, optimisation: str, lto: bool, cflags: str
-) -> Configuration:
-    """The user's flags follow the board's, and displace its -O level and choice of ISA."""
-    extra = split_words("--cflags", cflags)
-    overridden = tuple(
-        prefix
-        for prefixes in (("-O",), _ISA_FLAGS)
-        if any(flag.startswith(prefixes) for flag in extra)
-        for prefix in prefixes
-    )
-    defaults = (*OPTIMISATIONS[optimisation], *target.board.cflags)
-    flags = [flag for flag in defaults if not flag.startswith(overridden)]
-    if target.board.tune and not any(flag.startswith((*_ISA_FLAGS, "-mtune=")) for flag in extra):
-        tuning, notes = _tuning(toolchain, ask, target.board)
-        flags += tuning
-        target = replace(target, notes=(*target.notes, *notes))
+    def given(*prefixes: str) -> bool:
+        return any(flag.startswith(prefixes) for flag in extra)
+
+    displaced = (*(["-O"] if given("-O") else []), *(ISA_FLAGS if given(*ISA_FLAGS) else ()))
+    defaults = (*OPTIMISATIONS[optimisation], *board.cflags)
+    flags = [flag for flag in defaults if not flag.startswith(displaced)]
+    if board.tune and not given(*ISA_FLAGS, "-mtune="):
+        flags += _tuning(toolchain, board, note)
     flags += extra
     # Flags can switch LTO on or off too, and a run must record what really happened.
-    if switches := [flag for flag in flags if flag.startswith((LTO_FLAG, "-fno-lto"))]:
+    if switches := [flag for flag in flags if flag.startswith((_LTO_FLAG, "-fno-lto"))]:
         lto = switches[-1] != "-fno-lto"
     elif lto:
-        flags.append(LTO_FLAG)
+        flags.append(_LTO_FLAG)
 
     # A flag that the compiler refuses is reported here, once, and not for every file.
-    macros = ask([*toolchain.cc, *flags, "-dM", "-E", "-x", "c", os.devnull]).split()
-    found = (features for macro, features in _FEATURE_MACROS.items() if macro in macros)
+    macros = toolchain.compile(*flags, "-dM", "-E", "-x", "c", os.devnull).split()
+    found = (each for macro, each in board.architecture.feature_macros.items() if macro in macros)
     features = frozenset[str]().union(*found)
-    if _ISA_FLAGS[0] in overridden:
-        target = replace(target, board=_customised(target.board, features))
-    elif target.board.features_at:
-        _refuse_other_features(target.board, features, toolchain)
+    if given(*ISA_FLAGS):  # it is then another board, and must not carry the old name into a table
+        cpu = board.architecture.any_cpu if board.qemu_cpu else ""
+        board = replace(board, name=f"{board.name}-custom", features=features, qemu_cpu=cpu)
+    elif board.features_at:
+        _refuse_other_features(board, features, toolchain)
 
-    ldflags = []
-    if target.board.operating_system == "Linux":  # macOS has no static C library
-        ldflags += ["-static"] if target.connection != "local" else []
+    # A board that builds has its own C library, and a compiler that we may not have met.
+    ldflags, local = [], not executor.address
+    if board.operating_system == "Linux" and local:  # macOS has no static C library
+        ldflags += ["-static"] if target.emulated or target.remote else []
         ldflags += ["-fuse-ld=lld"] if lto and toolchain.family == "clang" else []
-    strict = os.environ.get("PQV8_WERROR", "0") not in ("", "0")
+    strict = local and os.environ.get("PQV8_WERROR", "0") not in ("", "0")
+    target = replace(target, board=board)
     return Configuration(target, toolchain, optimisation, lto, tuple(flags), tuple(ldflags), strict)
 
 
@@ -86,64 +114,77 @@ def require_static_library(configuration: Configuration) -> None:
 
     def links(ldflags: Iterable[str]) -> bool:
         try:
-            link_trial(c.toolchain, [*c.cflags, *ldflags])
-        except MupqError:
+            c.toolchain.link_trial([*c.cflags, *ldflags])
+        except tools.ToolError:
             return False
         return True
 
     if "-static" not in c.ldflags or links(c.ldflags):
         return
     if links(flag for flag in c.ldflags if flag != "-static"):  # else the build will say why not
-        other_way = "" if c.target.connection == "qemu" else "\nOr add --build-there."
         raise MupqError(
-            f"{c.toolchain.cc[0]} cannot link statically, as programs for a board or QEMU must be. "
-            "Install the static C library. On Fedora or Amazon Linux: "
-            f"sudo dnf install glibc-static{other_way}"
+            f"{c.toolchain.cc[0]} cannot link statically, as programs for a board or QEMU must be",
+            f"install the static C library: {tools.install_command('libc6-dev')}"
+            + ("\nOr add --build-there." if c.target.remote else ""),
         )
 
 
-def _tuning(toolchain: Toolchain, ask: Asker, board: Board) -> tuple[list[str], list[str]]:
-    """The best -mtune that the compiler knows, and a note if that is not the board's own."""
+def with_pqclean_common(
+    configuration: Configuration, implementations: Sequence[Implementation], note: Note
+) -> Configuration:
+    """Link PQClean's symmetric code, which is fetched only for a scheme outside such a tree."""
+    needed = any(
+        not _common_beside(each.scheme) and not _needs_our_streams(each) for each in implementations
+    )
+    common = pqclean.fetch(pqclean.NEWER, note=note).directory / "common" if needed else None
+    return replace(configuration, symmetric="pqclean", pqclean_common=common)
+
+
+def _tuning(toolchain: Toolchain, board: Board, note: Note) -> list[str]:
+    """Return the best -mtune that the compiler knows."""
 
     def is_known(core: str) -> bool:
         try:
-            ask(
-                [*toolchain.cc, f"-mtune={core}", "-Werror", "-S", "-o", "-", "-x", "c", os.devnull]
-            )
-        except MupqError:
+            toolchain.compile(f"-mtune={core}", "-Werror", "-S", "-o", "-", "-x", "c", os.devnull)
+        except tools.ToolError:
             return False
         return True
 
     known = next(filter(is_known, board.tune), None)
-    note = f"{toolchain.cc[0]} does not know {board.tune[0]}; tuning for {known or 'any core'}."
-    return [f"-mtune={known}"] if known else [], [] if known == board.tune[0] else [note]
+    if known != board.tune[0]:
+        note(f"{toolchain.cc[0]} does not know {board.tune[0]}; tuning for {known or 'any core'}.")
+    return [f"-mtune={known}"] if known else []
 
 
 def _refuse_other_features(board: Board, compiled: frozenset[str], toolchain: Toolchain) -> None:
-    """QEMU has every feature, so only this check shows a build that the board could not run."""
-    start = f"{board.features_at}: with {toolchain.cc[0]}, the flags"
-    if extra := ", ".join(sorted(compiled - board.features - {"asimd"})):
-        raise MupqError(
-            f"{start} switch on {extra}, which 'features' lacks. Add them there if the board has "
-            "them. If not, give the ISA with -march and the core with 'tune'."
-        )
-    if absent := ", ".join(sorted(board.features - compiled - {"asimd"})):
-        raise MupqError(
-            f"{start} do not switch on {absent}, which 'features' has. "
-            "Add +crypto or +sha3 to the -march or -mcpu in 'cflags'."
-        )
-
-
-def _customised(board: Board, features: frozenset[str]) -> Board:
-    """With another ISA it is another board, and must not carry the old name into a table."""
-    return replace(
-        board,
-        name=f"{board.name}-custom",
-        features=features,
-        qemu_cpu=ANY_QEMU_CPU if board.qemu_cpu else "",
+    """Refuse flags that disagree with the board's features, which QEMU, having all, would hide."""
+    start, baseline = (
+        f"{board.features_at}: with {toolchain.cc[0]}, the flags",
+        board.architecture.baseline,
     )
+    if extra := ", ".join(sorted(compiled - board.features - baseline)):
+        raise MupqError(
+            f"{start} switch on {extra}, which 'features' lacks",
+            "add them there if the board has them. If not, give the ISA with -march and the core "
+            "with 'tune'",
+        )
+    if absent := ", ".join(sorted(board.features - compiled - baseline)):
+        raise MupqError(
+            f"{start} do not switch on {absent}, which 'features' has",
+            "add +crypto or +sha3 to the -march or -mcpu in 'cflags'",
+        )
 
 
-def without_lto(configuration: Configuration) -> Configuration:
-    cflags = tuple(flag for flag in configuration.cflags if not flag.startswith(LTO_FLAG))
-    return replace(configuration, lto=False, cflags=cflags)
+def _common_beside(scheme: Scheme) -> Path | None:
+    """Return the common/ of the PQClean tree that the scheme is in, if it is in one."""
+    common = scheme.directory.parent.parent / "common"
+    header = common / "randombytes.h"
+    is_pqclean = header.is_file() and b"PQCLEAN_RANDOMBYTES_H" in header.read_bytes()
+    return common if is_pqclean and (common / "fips202.c").is_file() else None
+
+
+def _needs_our_streams(implementation: Implementation) -> bool:
+    """Tell whether it includes a header of ours that PQClean's common/ has nothing like."""
+    files = [file for file in implementation.files if file.is_file()]
+    own_headers = {os.fsencode(file.stem) for file in files if file.suffix == ".h"}
+    return any(set(_OUR_STREAMS.findall(file.read_bytes())) - own_headers for file in files)

@@ -1,4 +1,4 @@
-"""The command line: one module for each verb, and a few that they share."""
+"""The command line: it parses, calls the engine or a tool, and prints. One module for each verb."""
 
 from mupq.cli.dispatch import VERBS, main
 

@@ -2,9 +2,9 @@
 
 import argparse
 
-from mupq.build import Flavour
-from mupq.cli import building, messages, options, planning
-from mupq.errors import EXIT_FAILED, EXIT_OK
+from mupq.cli import options
+from mupq.cli.console import Console, note
+from mupq.engine import open_session
 
 EXAMPLE = "pqv8 build snova-24-5-16-4-esk --impl aarch64 -o debug"
 
@@ -15,15 +15,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    plan = planning.plan(arguments)
-    outcomes = building.build_with_progress(plan.configuration, plan.implementations)
+    job = options.job(arguments, catalog=options.catalog(arguments))
+    with open_session(job, Console()) as session:
+        outcomes = session.build()
     for built in outcomes:
         if built.warnings:
-            messages.note(f"{built.implementation.label}:\n{built.warnings}")
+            note(f"{built.implementation.label}:\n{built.warnings}")
         if not built.error:
-            print(built.programs[Flavour.PLAIN])
+            print(built.program)
     failed = [built.implementation.label for built in outcomes if built.error]
     if failed:
-        messages.note(f"{len(failed)} of {len(outcomes)} did not build: {', '.join(failed)}")
-    missing = plan.missing and arguments.schemes
-    return EXIT_FAILED if failed or plan.problems or missing else EXIT_OK
+        note(f"{len(failed)} of {len(outcomes)} did not build: {', '.join(failed)}")
+    return options.exit_status(arguments, job.catalog, failed)

@@ -5,7 +5,7 @@ import math
 from pathlib import Path
 
 from mupq import store
-from mupq.cli import messages, options
+from mupq.cli import console, options
 from mupq.compare import Comparison, Side, compare, judge, sections
 from mupq.errors import EXIT_FAILED, EXIT_OK, MupqError, UsageError, suggest
 from mupq.names import schemes_named
@@ -56,10 +56,10 @@ def run(arguments: argparse.Namespace) -> int:
 def _gate(comparison: Comparison, percent: float) -> int:
     judgement = judge(comparison, percent)
     for line in judgement.undecided:
-        messages.note(f"undecided: {line}")
+        console.note(f"undecided: {line}")
     for line in judgement.tripped:
-        messages.note(f"FAILED: {line}")
-    messages.note(
+        console.note(f"FAILED: {line}")
+    console.note(
         f"--fail-above {percent:g}: {len(comparison.rows)} compared, "
         f"{len(judgement.tripped)} failed, {len(judgement.undecided)} undecided"
     )
@@ -67,9 +67,9 @@ def _gate(comparison: Comparison, percent: float) -> int:
 
 
 def _sides(arguments: argparse.Namespace) -> tuple[Side, Side]:
-    words = arguments.a, arguments.b
-    if not arguments.run and any(map(_is_path, words)):
-        first, second = (_run_file(Path(word)) for word in words)
+    names = arguments.a, arguments.b
+    if not arguments.run and any(map(_is_path, names)):
+        first, second = (_run_file(Path(name)) for name in names)
         sides = Side(str(first), store.load(first)), Side(str(second), store.load(second))
         if first.samefile(second):
             raise UsageError(f"A and B are the same file, {first}")
@@ -82,19 +82,19 @@ def _sides(arguments: argparse.Namespace) -> tuple[Side, Side]:
     known = {each.implementation for each in stored.results}
     known |= {each.implementation for each in stored.failures if each.implementation}
     known |= {each.implementation for each in stored.skipped}
-    for word in words:
-        if word not in known:
+    for name in names:
+        if name not in known:
             raise UsageError(
-                f"'{word}' is not an implementation in {path}, which has: "
-                f"{', '.join(sorted(known)) or 'none'}.{suggest(word, known)}"
+                f"'{name}' is not an implementation in {path}, which has: "
+                f"{', '.join(sorted(known)) or 'none'}.{suggest(name, known)}"
             )
     return Side(str(path), stored, arguments.a), Side(str(path), stored, arguments.b)
 
 
-def _is_path(word: str) -> bool:
-    """A scheme's own folder holds a ref/ too, so a bare name is a folder only if it has runs."""
-    path = Path(word)
-    return "/" in word or word.endswith(".json") or path.is_file() or any(path.glob("*.json"))
+def _is_path(name: str) -> bool:
+    """Tell a run from an implementation. A scheme has a folder ref/, so one must hold runs."""
+    path = Path(name)
+    return "/" in name or name.endswith(".json") or path.is_file() or any(path.glob("*.json"))
 
 
 def _run_file(path: Path) -> Path:

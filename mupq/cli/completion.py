@@ -55,7 +55,7 @@ def _require_the_library() -> None:
 def _schemes(parsed_args: argparse.Namespace, **_: object) -> list[str]:
     catalog = find(getattr(parsed_args, "schemes_from", []), ["all"], fetch=False)
     schemes = [each.scheme for each in catalog.implementations]
-    return sorted({word for each in schemes for word in (each.name, "all", *groups_of(each))})
+    return sorted({name for each in schemes for name in (each.name, "all", *groups_of(each))})
 
 
 def _implementations(parsed_args: argparse.Namespace, **_: object) -> list[str]:

@@ -17,7 +17,7 @@ from mupq.errors import EXIT_FAILED, EXIT_INTERRUPTED, EXIT_USAGE, MupqError, Us
 
 VERBS = {
     "bench": "check, then measure speed, stack, code size and hashing share",
-    "test": "run the functional, negative and known-answer tests",
+    "test": "run the functional, negative and known-answer tests (KATs)",
     "testvectors": "check that all implementations of a scheme give the same bytes",
     "report": "turn stored runs into tables and plots",
     "compare": "give speed-ups with intervals, between two runs or two implementations",
@@ -57,13 +57,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return EXIT_FAILED
 
 
-def _dispatch(words: list[str]) -> int:
+def _dispatch(argv: list[str]) -> int:
     if "_ARGCOMPLETE" in os.environ:  # set by the script of `pqv8 completion`
         importlib.import_module("mupq.cli.completion").answer(VERBS)
-    if not words:
+    if not argv:
         _overview().print_help(sys.stderr)
         return EXIT_USAGE
-    verb = _overview().parse_args(words[:1]).verb
+    verb = _overview().parse_args(argv[:1]).verb
     if verb not in VERBS:
         raise UsageError(f"no command is named '{verb}'.{suggest(verb, VERBS)} See pqv8 --help.")
     module = importlib.import_module(f"mupq.cli.{verb}")
@@ -76,19 +76,19 @@ def _dispatch(words: list[str]) -> int:
         allow_abbrev=False,  # an abbreviation would break when an option is added
     )
     module.add_arguments(parser)
-    arguments = parser.parse_intermixed_args(_attach_cflags(words[1:]))
+    arguments = parser.parse_intermixed_args(_attach_cflags(argv[1:]))
     with sudo.giving_back(arguments.results if verb == "bench" else None):
         return int(module.run(arguments))
 
 
-def _attach_cflags(words: list[str]) -> list[str]:
-    """argparse would take the -O2 of '--cflags -O2' for an option of ours."""
+def _attach_cflags(argv: list[str]) -> list[str]:
+    """Join --cflags to its value, since argparse would take '-O2' for an option of ours."""
     attached: list[str] = []
-    for word in words:
+    for argument in argv:
         if attached[-1:] == ["--cflags"]:
-            attached[-1] += f"={word}"
+            attached[-1] += f"={argument}"
         else:
-            attached.append(word)
+            attached.append(argument)
     return attached
 
 

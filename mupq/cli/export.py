@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 from mupq import export
-from mupq.cli import messages, options
+from mupq.cli import console, options
 from mupq.discover import Implementation, find
 from mupq.discover.model import SOURCE_SUFFIXES
 from mupq.errors import EXIT_OK, MupqError, UsageError
@@ -40,30 +40,30 @@ def run(arguments: argparse.Namespace) -> int:
         if for_pqclean:
             files = export.pqclean_contents(implementation)
         else:
-            files = export.flat_contents(implementation, messages.note)
+            files = export.flat_contents(implementation, console.note)
     except MupqError as error:
         raise MupqError(f"{implementation.label} cannot be exported: {error}") from error
 
     if for_pqclean:
         if directory.resolve().name != implementation.scheme.name:
-            messages.note(
+            console.note(
                 f"In a PQClean tree, {directory} must be named {implementation.scheme.name}"
             )
         directory /= implementation.name
     export.write(files, directory, arguments.force)
     if meta:
         export.write({meta_path.name: meta}, meta_path.parent, overwrite=True)
-    messages.note(f"Exported {implementation.label} to {directory}: {len(files)} files")
+    console.note(f"Exported {implementation.label} to {directory}: {len(files)} files")
     if not for_pqclean:
         script = shlex.quote(str(directory / SCRIPT))
-        messages.note(f"Test it with your compiler and flags: sh {script} cc -O3")
+        console.note(f"Test it with your compiler and flags: sh {script} cc -O3")
     others = [
         file.name
         for file in sorted(directory.iterdir())
         if file.suffix in SOURCE_SUFFIXES and file.name not in files
     ]
     if others:
-        messages.note(f"Also there, and not part of this export: {', '.join(others)}")
+        console.note(f"Also there, and not part of this export: {', '.join(others)}")
     return EXIT_OK
 
 

@@ -4,9 +4,9 @@ import argparse
 from itertools import groupby
 
 from mupq.boards import bundled_boards, host_board
-from mupq.cli import options, planning
+from mupq.cli import options
 from mupq.discover import Catalog, groups_of
-from mupq.errors import EXIT_FAILED, EXIT_OK
+from mupq.errors import EXIT_OK
 from mupq.report.model import NO_FIGURE, WEAK_MARK, Column, Notes, Section, Table, is_weak, marked
 from mupq.report.text import show
 
@@ -24,13 +24,13 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.platforms:
         show([_platforms()])
         return EXIT_OK
-    catalog = planning.chosen(arguments, fetch=bool(arguments.schemes))
+    catalog = options.catalog(arguments, fetch=bool(arguments.schemes))
     if arguments.names:
         for name in dict.fromkeys(each.scheme.name for each in catalog.implementations):
             print(name)
     elif catalog.implementations:
         show(_schemes(catalog))
-    return EXIT_FAILED if catalog.failures or (catalog.missing and arguments.schemes) else EXIT_OK
+    return options.exit_status(arguments, catalog)
 
 
 def _schemes(catalog: Catalog) -> list[Section]:

@@ -52,7 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
     variants.create(directory, files)
 
     choice = [scheme.name, "--impl", f"{base.name},{name}"]
-    choice += [word for each in trees for word in ("--schemes-from", str(each))]
+    choice += [flag for each in trees for flag in ("--schemes-from", str(each))]
     print(f"Started {scheme.name}/{name}, which extends {base.name} and replaces nothing yet.\n")
     print(f"Edit {directory / list(files)[-1]}\n")
     print(_replaceable(kernels))
@@ -62,20 +62,20 @@ def run(arguments: argparse.Namespace) -> int:
     return EXIT_OK
 
 
-def _the_scheme(trees: Sequence[Path], word: str) -> Catalog:
-    catalog = find(trees, [word])
+def _the_scheme(trees: Sequence[Path], name: str) -> Catalog:
+    catalog = find(trees, [name])
     if not catalog.implementations:
         raise MupqError("\n".join([*catalog.missing, *(each.message for each in catalog.failures)]))
     schemes = {each.scheme.name for each in catalog.implementations}
     if len(schemes) > 1:
-        raise UsageError(f"'{word}' matches {len(schemes)} schemes; name one")
+        raise UsageError(f"'{name}' matches {len(schemes)} schemes; name one")
     return catalog
 
 
 def _refuse_a_taken_name(catalog: Catalog, name: str) -> None:
-    """Names that differ only in their punctuation would share a namespace."""
+    """Refuse a name that differs from another only in punctuation, and shares its namespace."""
     taken = [each.name for each in catalog.implementations]
-    taken += [problem.implementation for problem in catalog.failures if problem.implementation]
+    taken += [failure.implementation for failure in catalog.failures if failure.implementation]
     for other in taken:
         if re.sub("[-_]", "", other.lower()) == re.sub("[-_]", "", name):
             scheme = catalog.implementations[0].scheme.name
@@ -86,9 +86,9 @@ def _the_base(catalog: Catalog, wanted: str | None) -> Implementation:
     found = {each.name: each for each in catalog.implementations}
     if wanted is None:
         return catalog.implementations[0]
-    for problem in catalog.failures:
-        if problem.implementation == wanted:
-            raise MupqError(problem.message)
+    for failure in catalog.failures:
+        if failure.implementation == wanted:
+            raise MupqError(failure.message)
     if wanted not in found:
         raise UsageError(
             f"there is no '{wanted}' to extend.{suggest(wanted, found)} "

@@ -1,10 +1,21 @@
-"""The options that several verbs share."""
+"""The options that several verbs share, and the jobs that they amount to."""
 
 import argparse
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from mupq import paths
 from mupq.build import OPTIMISATIONS
+from mupq.cli.console import note
+from mupq.connect import DEFAULT_TIMEOUT, remote_types
+from mupq.discover import Catalog, find
+from mupq.engine import Job, read_boards_file
+from mupq.errors import EXIT_FAILED, EXIT_OK
+from mupq.run import Settings
+
+_DAY = 24 * 60 * 60
 
 
 def add_selection(parser: argparse.ArgumentParser) -> None:
@@ -73,3 +84,121 @@ def add_results(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="where runs are stored (default: results/runs)",
     )
+
+
+def add_connection(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    group = parser.add_argument_group("running on a board")
+    for option in (option for each in remote_types() for option in each.options):
+        group.add_argument(
+            *filter(None, (option.short, f"--{option.name}")),
+            dest=option.name,
+            type=whole_number(*option.bounds) if option.bounds else str,
+            metavar=option.metavar,
+            help=option.help,
+        )
+    group.add_argument(
+        "--build-there",
+        action="store_true",
+        help="use the board's own compiler, as is done unasked for a Mac or from one",
+    )
+    return group
+
+
+def add_boards(parser: argparse.ArgumentParser) -> None:
+    add_connection(parser).add_argument(
+        "--boards", type=Path, metavar="FILE", help="run on all the boards that this file lists"
+    )
+
+
+def add_inputs(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--mlen",
+        type=whole_number(0, 1 << 30),
+        default=Settings.message_bytes,
+        metavar="BYTES",
+        help="message length (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--seed",
+        type=whole_number(0, 2**53 - 1),  # what any reader of JSON keeps exact
+        default=Settings.seed,
+        help="where keys, messages and randomness come from (default: %(default)s)",
+    )
+
+
+def add_timeout(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--timeout",
+        type=seconds,
+        default=DEFAULT_TIMEOUT,
+        metavar="SECONDS",
+        help="fail a program that gives no sign of life for this long (default: %(default)g)",
+    )
+
+
+def seconds(text: str) -> float:
+    value = float(text)
+    if not 0 < value <= _DAY:
+        raise argparse.ArgumentTypeError(f"must be more than 0 and at most {_DAY}")
+    return value
+
+
+def whole_number(minimum: int, maximum: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        value = int(text)
+        if not minimum <= value <= maximum:
+            raise argparse.ArgumentTypeError(f"must be from {minimum} to {maximum}")
+        return value
+
+    return number
+
+
+def job(arguments: argparse.Namespace, **fields: Any) -> Job:
+    """Make a job, without schemes, of the options of add_build and these further fields."""
+    a = arguments
+    return Job(
+        platform=a.platform,
+        optimisation=a.opt,
+        lto=a.lto,
+        cc=a.cc,
+        cflags=a.cflags,
+        symmetric=a.symmetric,
+        **fields,
+    )
+
+
+def connected_job(arguments: argparse.Namespace, **fields: Any) -> Job:
+    """Make a job that has the options of add_connection and add_timeout too."""
+    names = (option.name for each in remote_types() for option in each.options)
+    link = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    there, timeout = arguments.build_there, arguments.timeout
+    return job(arguments, link=link, build_there=there, timeout=timeout, **fields)
+
+
+def jobs(arguments: argparse.Namespace, base: Job, default: Sequence[str] = ("all",)) -> list[Job]:
+    """Give the job its schemes, and with --boards make one of it for each board."""
+    if not arguments.boards:
+        base.check()
+    listed = read_boards_file(arguments.boards, base) if arguments.boards else [base]
+    chosen = catalog(arguments, default)
+    return [replace(each, catalog=chosen) for each in listed]
+
+
+def catalog(
+    arguments: argparse.Namespace, default: Sequence[str] = ("all",), fetch: bool = True
+) -> Catalog:
+    """Find the schemes that the options of add_selection name, and print what is wrong."""
+    trees = arguments.schemes_from
+    names = arguments.schemes or (() if trees else default)
+    found = find(trees, names, arguments.exclude, arguments.impl, fetch, note)
+    for message in found.missing:
+        note(message)
+    for failure in found.failures:
+        note(f"error: {failure.message}")
+    return found
+
+
+def exit_status(arguments: argparse.Namespace, chosen: Catalog, failed: object = False) -> int:
+    """Fail also for a scheme that cannot be read, or that was named and cannot be fetched."""
+    lacking = chosen.failures or (chosen.missing and arguments.schemes)
+    return EXIT_FAILED if failed or lacking else EXIT_OK

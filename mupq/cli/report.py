@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mupq import report, store
-from mupq.cli import messages, options
+from mupq.cli import console, options
 from mupq.errors import EXIT_OK, UsageError
 from mupq.report import plots
 from mupq.report.comma_separated import comma_separated
@@ -23,7 +23,7 @@ _PQM4_LAYOUTS = {"md": pqm4_markdown, "csv": pqm4_csv}
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "words",
+        "runs",
         nargs="*",
         metavar="RUN",
         help="a run file, or a folder for its newest (default: --results). Several give tables "
@@ -46,22 +46,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     options.add_results(parser)
     group = parser.add_argument_group("choosing rows")
-    for flag, convert, word, meaning in (
-        ("--schemes", _words, "SCHEME", "only these names, globs or groups"),
-        ("--exclude", _words, "SCHEME", "leave out these names, globs or groups"),
-        ("--impl", _words, "NAME", "only these implementations"),
+    for flag, convert, item, meaning in (
+        ("--schemes", _names, "SCHEME", "only these names, globs or groups"),
+        ("--exclude", _names, "SCHEME", "leave out these names, globs or groups"),
+        ("--impl", _names, "NAME", "only these implementations"),
         ("--level", _levels, "N", "only these claimed NIST levels"),
     ):
-        metavar = f"{word}[,{word}]"
+        metavar = f"{item}[,{item}]"
         group.add_argument(
             flag, type=convert, action="extend", default=[], metavar=metavar, help=meaning
         )
 
 
 def run(arguments: argparse.Namespace) -> int:
-    words, form, output = list(arguments.words), arguments.format, arguments.output
-    layout = words.pop(0) if words and words[0] in _PQM4_LAYOUTS else None
-    if layout and (len(words) > 1 or form not in (None, layout) or arguments.baseline):
+    names, form, output = list(arguments.runs), arguments.format, arguments.output
+    layout = names.pop(0) if names and names[0] in _PQM4_LAYOUTS else None
+    if layout and (len(names) > 1 or form not in (None, layout) or arguments.baseline):
         raise UsageError(
             f"'{layout}' asks for pqm4's layout, which has one run, one format and no speed-ups. "
             "For more, use --format in its place."
@@ -69,7 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
     if output and not form:
         form = next((name for name, end in FORMATS.items() if end == output.suffix.lower()), "md")
 
-    paths = [_run_file(Path(word)) for word in words] or [_newest(arguments.results)]
+    paths = [_run_file(Path(name)) for name in names] or [_newest(arguments.results)]
     if output and output.exists() and any(p.exists() and output.samefile(p) for p in paths):
         raise UsageError(f"--output would overwrite the run {output}")
     choice = report.Choice(
@@ -79,7 +79,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     if arguments.plots:
         written = plots.write(plots.of(seen), arguments.plots)
-        messages.note(f"Wrote {len(written)} plot files to {arguments.plots}")
+        console.note(f"Wrote {len(written)} plot files to {arguments.plots}")
     if not layout and not form:
         show(report.document(seen))
         return EXIT_OK
@@ -91,7 +91,7 @@ def run(arguments: argparse.Namespace) -> int:
     if (layout or form) == "csv":
         for view in seen:
             for line in report.caveats(view.whole):
-                messages.note(f"warning: {view.label}: {line}")
+                console.note(f"warning: {view.label}: {line}")
     return EXIT_OK
 
 
@@ -105,14 +105,14 @@ def _formatted(form: str, seen: Sequence[View]) -> str:
     return latex(sections) if form == "latex" else report.markdown(sections)
 
 
-def _words(text: str) -> list[str]:
-    return [word.strip() for word in text.split(",")]
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
 
 
 def _levels(text: str) -> list[int]:
-    if not set(_words(text)) <= set("12345"):
+    if not set(_names(text)) <= set("12345"):
         raise argparse.ArgumentTypeError(f"levels go from 1 to 5, unlike '{text}'")
-    return [int(word) for word in _words(text)]
+    return [int(level) for level in _names(text)]
 
 
 def _run_file(path: Path) -> Path:
@@ -121,5 +121,5 @@ def _run_file(path: Path) -> Path:
 
 def _newest(directory: Path) -> Path:
     newest = store.newest(directory)
-    messages.note(f"Reporting {newest}")
+    console.note(f"Reporting {newest}")
     return newest

@@ -14,7 +14,7 @@ _COARSEST_TIMESTAMP = 2  # seconds
 
 @contextmanager
 def giving_back(results: Path | None) -> Iterator[None]:
-    """Afterwards, what root has written among the builds, the cache and the runs is the caller's.
+    """On leaving, give the caller what root has written among the builds, cache and runs.
 
     A place that is neither the caller's nor in a directory of theirs is left alone.
     """
@@ -34,7 +34,7 @@ def giving_back(results: Path | None) -> Iterator[None]:
 
 
 def _first_to_be_made(place: Path) -> Path:
-    """The place itself, or the highest of the directories that it lacks."""
+    """Return the place itself, or the highest of the directories that it lacks."""
     place = Path(os.path.realpath(place))
     return next((each for each in reversed(place.parents) if not each.exists()), place)
 
@@ -44,7 +44,7 @@ def _is_within_reach(top: Path, user: int) -> bool:
 
 
 def _hand_over(path: Path, user: int, group: int, since: float) -> None:
-    """Follows no link, hard or symbolic: it may lead to a file that is rightly root's."""
+    """Change the owner of a tree. No link is followed: it may lead to a file that is root's."""
     with suppress(OSError):  # another command may have removed it
         found = path.lstat()
         is_directory = stat.S_ISDIR(found.st_mode)

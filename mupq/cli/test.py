@@ -1,27 +1,47 @@
 """pqv8 test"""
 
 import argparse
-from functools import partial
+import textwrap
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
 
-from mupq.cli import constant_time, running, verdicts
-from mupq.run import run_tests
-from mupq.run.checks import KNOWN_ANSWER_KEYS, SLOW_SECONDS
+from mupq import constant_time, engine
+from mupq.cli import options
+from mupq.cli.console import Console, run_each
+from mupq.constant_time.sampling import DEFAULT_SECRETS, MIN_SECRETS
+from mupq.discover import Catalog
+from mupq.errors import EXIT_FAILED, EXIT_INTERRUPTED, BoardLostError, UsageError
+from mupq.run.checks import KAT_KEYS, SLOW_SECONDS
 
 EXAMPLE = "pqv8 test 'snova-24-5-*' --records 100"
 
+_MAX_SECRETS = 256
+_INDENT = " " * 8
+
+
+def add_common_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the options that testvectors has too."""
+    options.add_selection(parser)
+    options.add_build(parser)
+    options.add_boards(parser)
+    options.add_timeout(parser)
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    verdicts.add_arguments(parser)
+    add_common_arguments(parser)
     parser.add_argument(
         "--records",
         type=int,
-        choices=list(KNOWN_ANSWER_KEYS),
+        choices=list(KAT_KEYS),
         default=1,
-        help="how many of NIST's known-answer records to check (default: 1)",
+        help="how many of NIST's KAT records to check (default: 1)",
     )
     parser.add_argument(
         "--budget",
-        type=running.seconds,
+        type=options.seconds,
         default=SLOW_SECONDS,
         metavar="SECONDS",
         help="if one record takes longer, run only the checks that reuse it; with --sanitize, "
@@ -36,14 +56,110 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     modes.add_argument(
         "--ct", action="store_true", help="check that no branch or address depends on a secret"
     )
-    constant_time.add_arguments(parser)
+    group = parser.add_argument_group("with --ct")
+    group.add_argument(
+        "--kernels",
+        type=Path,
+        metavar="FILE.c",
+        help="check this file's probes in place of keypair and sign",
+    )
+    group.add_argument(
+        "--method", choices=list(constant_time.METHODS), help="only this one (default: both)"
+    )
+    group.add_argument(
+        "--secrets",
+        type=options.whole_number(MIN_SECRETS, _MAX_SECRETS),
+        metavar="COUNT",
+        help="how many secrets to trace "
+        f"(default: {DEFAULT_SECRETS}, and down to {MIN_SECRETS} for slow code)",
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
-    constant_time.check_usage(arguments)
-    if arguments.ct:
-        return constant_time.run(arguments)
-    test = partial(
-        run_tests, records=arguments.records, budget=arguments.budget, sanitized=arguments.sanitize
-    )
-    return verdicts.run(arguments, test)
+    a = arguments
+    job = options.connected_job(a, records=a.records, test_budget=a.budget, sanitize=a.sanitize)
+    if a.ct:
+        return _constant_time(a, job)
+    for name in ("kernels", "method", "secrets"):
+        if getattr(a, name) is not None:
+            raise UsageError(f"--{name} needs --ct")
+    return run_suite(a, job, engine.test)
+
+
+def run_suite(
+    arguments: argparse.Namespace,
+    base: engine.Job,
+    suite: Callable[[engine.Job, Console], engine.Report],
+) -> int:
+    """Run the suite on each board, and print its results."""
+
+    def command(job: engine.Job, console: Console) -> int:
+        report = suite(job, console)
+        if lost := isinstance(report.stopped, BoardLostError):
+            console.note(f"error: {report.stopped}")
+        with console.printing():
+            _print(job, report)
+        if report.stopped:
+            return EXIT_FAILED if lost else EXIT_INTERRUPTED
+        return options.exit_status(arguments, job.catalog, any(t.failed for t in report.tested))
+
+    return run_each(options.jobs(arguments, base), command)
+
+
+def _print(job: engine.Job, report: engine.Report) -> None:
+    tally = Counter({"passed": 0, "failed": len(job.catalog.failures), "not checked": 0})
+    for tested in report.tested:
+        passed = sum(result.outcome == "pass" for result in tested.results)
+        outcome = "failed" if tested.failed else "passed" if passed else "not checked"
+        tally[outcome] += 1
+        shown = outcome.upper() if tested.failed else outcome
+        print(f"{shown}  {tested.implementation.label}  ({passed} of {len(tested.results)} checks)")
+        for each in tested.results:
+            if each.outcome != "pass":
+                print(textwrap.indent(f"{each.check}: {each.outcome}: {each.summary}", _INDENT))
+    tally.update({"not applicable": len(report.skipped), "interrupted": report.untested})
+    manner = ", with AddressSanitizer and UBSan" if job.sanitize else ""
+    place = f"on {report.machine.board} ({report.machine.connection}){manner}"
+    _conclude(job.catalog, "FAILED", "not tested", tally, place)
+
+
+def _constant_time(arguments: argparse.Namespace, job: engine.Job) -> int:
+    elsewhere = [job.connection.name] if job.connection else []
+    elsewhere += [name for name in ("boards", "build_there") if getattr(arguments, name)]
+    if elsewhere:
+        flag = f"--{elsewhere[0].replace('_', '-')}"
+        raise UsageError(f"--ct runs on this machine, so it excludes {flag}", "-p picks a build")
+    probes = arguments.kernels
+    if probes and not (probes.is_file() and probes.suffix == ".c"):
+        raise UsageError(f"--kernels must name a C file, and {probes} is none")
+
+    job = replace(job, catalog=options.catalog(arguments, default=("snova",)))
+    methods = [arguments.method] if arguments.method else list(constant_time.METHODS)
+    tally = Counter({"pass": 0, "fail": len(job.catalog.failures), "not checked": 0})
+    unproven = False
+    with engine.open_session(job, Console()) as session:
+        results = constant_time.check(
+            session, methods, probes and probes.resolve(), arguments.secrets
+        )
+        with closing(results):  # which stops the programs, however this ends
+            for implementation, result in results:
+                summary, *more = result.summary.splitlines()
+                lines = [f"{result.outcome}  {implementation.label}  {result.check}  ({summary})"]
+                lines += [textwrap.indent(line, _INDENT) for line in (*more, *result.details)]
+                print("\n".join(lines), flush=True)
+                tally[result.outcome] += 1
+                # Valgrind may see another architecture's code, so it cannot make up for a trace.
+                unproven |= result.check == methods[0] and result.outcome != "pass"
+    c = session.configuration
+    place = f"for {c.board.name} ({' '.join((c.toolchain.family, *c.cflags))})"
+    _conclude(job.catalog, "fail", "not checked", tally, place)
+    return options.exit_status(arguments, job.catalog, tally["fail"] or unproven)
+
+
+def _conclude(catalog: Catalog, failed: str, absent: str, tally: Counter[str], place: str) -> None:
+    """Print the schemes that could not be read or fetched, and the tally."""
+    for failure in catalog.failures:
+        print(f"{failed}  {failure.message}")
+    for message in catalog.missing:
+        print(f"{absent}  {message}")
+    print(", ".join(f"{count} {outcome}" for outcome, count in tally.items() if count), place)

@@ -2,15 +2,13 @@
 
 import argparse
 
-from mupq.cli import verdicts
-from mupq.run import run_test_vectors
+from mupq import engine
+from mupq.cli import options, test
 
 EXAMPLE = "pqv8 testvectors snova-24-5-16-4-esk"
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    verdicts.add_arguments(parser)
+add_arguments = test.add_common_arguments
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return verdicts.run(arguments, run_test_vectors)
+    return test.run_suite(arguments, options.connected_job(arguments), engine.test_vectors)

@@ -1,16 +1,46 @@
-"""Runs the driver program, and reads what it and QEMU's plugin print."""
+"""Runs the constant-time driver, and reads what it and QEMU's plugin print."""
 
+import re
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from mupq.constant_time.model import NotCheckedError, Subject
-from mupq.run.errors import ProgramError
-from mupq.run.process import Output, execute
+from mupq import tools
+from mupq.binary import short_name
+from mupq.build import Toolchain
+from mupq.connect.connection import Output, execute
+from mupq.discover import Implementation
+from mupq.discover.model import Secrecy
+from mupq.errors import MupqError, ProgramError
 
 _EXTREME_SECRETS = ("all zeros", "all ones", "mostly zeros")
 FIRST_RANDOM_SECRET = len(_EXTREME_SECRETS)
 # Links the plain loops of memory.c in place of the C library's functions.
 WRAP_MEMORY = ("-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset",)
+_MAX_INSTRUCTION_BYTES = 15  # on x86-64
+
+
+class NotCheckedError(MupqError):
+    """The method cannot judge this subject."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One implementation, linked with the driver of common/harness/constant_time."""
+
+    implementation: Implementation
+    program: Path
+    toolchain: Toolchain
+    probed: bool  # whether it runs probes, and not keypair and sign
+    timeout: float
+    cancelled: threading.Event
+
+    @property
+    def secrecy(self) -> Secrecy:
+        """What the scheme reveals on purpose. Where nothing is declared, everything is secret."""
+        declared = self.implementation.scheme.secrecy
+        return declared if declared and not self.probed else Secrecy()
 
 
 @dataclass(frozen=True)
@@ -48,13 +78,14 @@ def start(
     secrets: Sequence[int],
     watches: Sequence[str] = (),
 ) -> Output:
+    """Run the driver with each secret. `runner` is the argv that goes before the program."""
     public = (subject.secrecy.keypair_public, subject.secrecy.sign_public)
-    words = [method, *map(str, public), ",".join(map(str, secrets)), *watches]
-    return execute([*runner, str(subject.program), *words], subject.patience, subject.cancelled)
+    argv = [method, *map(str, public), ",".join(map(str, secrets)), *watches]
+    return execute([*runner, str(subject.program), *argv], subject.timeout, subject.cancelled)
 
 
 def regions(output: Output, secrets: Sequence[int]) -> list[Region]:
-    """Every region of every secret. A program that stopped short raises."""
+    """Return every region of every secret. Raise ProgramError if the program stopped short."""
     found, unfinished = _parse(output.stdout.decode(errors="replace"))
     if output.status or unfinished or {each.secret for each in found} != set(secrets):
         last = unfinished or (found[-1] if found else None)
@@ -65,12 +96,28 @@ def regions(output: Output, secrets: Sequence[int]) -> list[Region]:
 
 
 def require_secrets(subject: Subject, found: Sequence[Region]) -> None:
-    """Code that was given no secret would pass whatever it does."""
+    """Refuse to judge code that was given no secret, which would pass whatever it does."""
     fed = {region.name for region in found if region.secret_bytes}
-    if subject.probed and (starved := sorted({region.name for region in found} - fed)):
-        raise NotCheckedError(f"no call of pqv8_probe_secret in {', '.join(starved)}")
+    if subject.probed and (unfed := sorted({region.name for region in found} - fed)):
+        raise NotCheckedError(f"no call of pqv8_probe_secret in {', '.join(unfed)}")
     if not subject.probed and "keypair" not in fed:
         raise NotCheckedError("keypair draws no secret byte from randombytes")
+
+
+def describe(subject: Subject, address: int) -> str:
+    """Name an instruction, as in 'solve+0x5c (0x4012a0): cbz w1, 4012c0 <solve+0x7c>'."""
+    end = address + _MAX_INSTRUCTION_BYTES
+    span = (f"--start-address={address:#x}", f"--stop-address={end:#x}")
+    objdump = subject.toolchain.binutil("objdump")
+    listing = tools.run([objdump, "-d", "--no-show-raw-insn", *span, str(subject.program)])
+    listing = re.sub(
+        r"<(\w+)", lambda name: f"<{short_name(name[1], subject.implementation.namespace)}", listing
+    )
+    function = re.search(r"^[0-9a-f]+ <(.+)>:$", listing, re.MULTILINE)
+    instruction = re.search(rf"^\s*0*{address:x}:\s+(.+?)(\s+//.*)?$", listing, re.MULTILINE)
+    if not function or not instruction:
+        return f"{address:#x}, outside the program's file"
+    return f"{function[1]} ({address:#x}): {' '.join(instruction[1].split())}"
 
 
 def _parse(text: str) -> tuple[list[Region], Region | None]:
@@ -92,7 +139,7 @@ def _parse(text: str) -> tuple[list[Region], Region | None]:
                 case [word, first, second] if region:
                     _record(region, word, int(first, 16), int(second, 16))
         except ValueError:
-            continue  # the scheme's own words
+            continue  # the scheme's own output
     return found, region
 
 

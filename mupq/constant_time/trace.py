@@ -2,19 +2,58 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
-from mupq.constant_time.driver import Region, secret_name
-from mupq.constant_time.instructions import Suspect, suspect
-from mupq.constant_time.model import Finding, Subject
-from mupq.constant_time.places import describe
-from mupq.constant_time.sampling import Sampler, compares_retries, groups, retried
-from mupq.constant_time.tracer import Tracer
-from mupq.profile.program import read_words
+from mupq.binary import read_encodings
+from mupq.constant_time.driver import Region, Subject, describe, secret_name
+from mupq.constant_time.sampling import Sampler, Tracer, compares_retries, groups, retried
+from mupq.run import CheckResult
+
+METHOD = "trace"
 
 Groups = Sequence[Sequence[Region]]
 
+_ZERO_REGISTER = 31  # as a base it is the stack pointer, which the other accesses show
 
-def check(sampler: Sampler, secrets: int | None) -> Finding:
+
+@dataclass(frozen=True)
+class Suspect:
+    """An instruction that a trace of blocks and addresses does not judge."""
+
+    kind: str
+    registers: tuple[int, int] | None = None  # its operands, if they can be traced
+    bits: int = 64
+
+
+def suspect(encoding: int) -> Suspect | None:
+    """Classify a division, whose time varies, or an access that QEMU does not report."""
+    t, n, m = encoding & 31, encoding >> 5 & 31, encoding >> 16 & 31
+    if encoding & 0x7FE0F800 == 0x1AC00800:  # udiv, sdiv
+        return Suspect("division", (n, m), 64 if encoding >> 31 else 32)
+    if encoding & 0xFFF8F000 == 0xD5087000:  # dc, ic
+        return Suspect("cache operation", (t, _ZERO_REGISTER))
+    if encoding & 0xFFC00000 == 0xF9800000 or encoding & 0xFFE00C00 == 0xF8800000:  # prfm, prfum
+        return Suspect("prefetch", (n, _ZERO_REGISTER))
+    if encoding & 0xFFE00C00 == 0xF8A00800:  # prfm with an index
+        return Suspect("prefetch", (n, m))
+    kinds = (kind for kind, mask, value in _UNTRACEABLE if encoding & mask == value)
+    return next(map(Suspect, kinds), None)
+
+
+_UNTRACEABLE = (
+    ("floating-point division", 0xFF20FC00, 0x1E201800),
+    ("floating-point division", 0xBFA0FC00, 0x2E20FC00),  # of vectors
+    ("floating-point division", 0xBFE0FC00, 0x2E403C00),  # of vectors of half precision
+    ("square root", 0xFF3FFC00, 0x1E21C000),
+    ("square root", 0xBFA7FC00, 0x2EA1F800),  # of vectors
+    ("SVE instruction", 0x1E000000, 0x04000000),
+    ("SME instruction", 0x9E000000, 0x80000000),
+    ("block copy or fill", 0x3B200C00, 0x19000400),  # FEAT_MOPS
+)
+
+
+def check(sampler: Sampler, secrets: int | None) -> CheckResult:
+    """Compare the traces of several secrets, and the operands of what they do not judge."""
     tracer, subject = sampler.tracer, sampler.subject
     found = sampler.sample(secrets)
     alike = groups(found)
@@ -31,16 +70,16 @@ def check(sampler: Sampler, secrets: int | None) -> Finding:
             operands = "the same for every secret" if each.registers else "not examined"
             listed.append(f"{each.kind} at {place}; operands {operands}")
     if leaks:
-        return Finding("fail", leaks[0], (*leaks[1:], *listed))
-    if gap := _gap(subject, found, suspects):
-        return Finding("not checked", gap, tuple(listed))
+        return CheckResult(METHOD, "fail", leaks[0], (*leaks[1:], *listed))
+    if reason := _skip_reason(subject, found, suspects):
+        return CheckResult(METHOD, "not checked", reason, tuple(listed))
     divisions = sum(each.kind == "division" for each in suspects.values())
     counted = f"{divisions or 'no'} division{'s' if divisions > 1 else ''}"
-    return Finding("pass", f"{_coverage(subject, alike)}; {counted}", tuple(listed))
+    return CheckResult(METHOD, "pass", f"{_coverage(subject, alike)}; {counted}", tuple(listed))
 
 
 def _divergences(tracer: Tracer, subject: Subject, alike: Groups) -> list[str]:
-    """The first of each region."""
+    """Describe the first divergence of each region."""
     leaks: dict[int, str] = {}
     for first, *others in alike:
         other = next((each for each in others if each.windows != first.windows), None)
@@ -70,29 +109,30 @@ def _locate(tracer: Tracer, subject: Subject, first: Region, second: Region) -> 
 def _suspects(subject: Subject, found: Sequence[Region]) -> dict[int, Suspect]:
     blocks = {block for region in found for block in region.code}
     addresses = {start + 4 * index for start, length in blocks for index in range(length)}
-    words = sorted(read_words(subject.program, addresses).items())
-    return {address: each for address, word in words if (each := suspect(word))}
+    encodings = sorted(read_encodings(subject.program, addresses).items())
+    return {address: each for address, encoding in encodings if (each := suspect(encoding))}
 
 
 def _varying_operands(
     tracer: Tracer, subject: Subject, alike: Groups, suspects: Mapping[int, Suspect]
 ) -> dict[int, str]:
-    """The instructions whose operands differ within a group, each with the name of that region."""
+    """Return the instructions whose operands differ within a group, each with its region."""
     operands = {at: (*each.registers, each.bits) for at, each in suspects.items() if each.registers}
     if not operands:
         return {}
     secrets = sorted({region.secret for group in alike for region in group})
-    watched = {(r.index, r.secret): r.operands for r in tracer.watch(subject, secrets, operands)}
+    traced = tracer.trace_operands(subject, secrets, operands)
+    digests = {(r.index, r.secret): r.operands for r in traced}
     return {
         address: group[0].name
         for group in reversed(alike)
         for address in operands
-        if len({watched[region.index, region.secret][address] for region in group}) > 1
+        if len({digests[region.index, region.secret][address] for region in group}) > 1
     }
 
 
-def _gap(subject: Subject, found: Sequence[Region], suspects: Mapping[int, Suspect]) -> str:
-    """What keeps traces without a difference from being a pass."""
+def _skip_reason(subject: Subject, found: Sequence[Region], suspects: Mapping[int, Suspect]) -> str:
+    """Return why equal traces are no pass; nothing if they are one."""
     compared = {group[0].index for group in groups(found) if len(group) > 1}
     if lone := [region.name for region in found if region.index not in compared]:
         return f"no two runs of {lone[0]} took the same number of attempts"
@@ -107,15 +147,15 @@ def _gap(subject: Subject, found: Sequence[Region], suspects: Mapping[int, Suspe
 
 
 def _coverage(subject: Subject, alike: Groups) -> str:
-    """Only what was compared with something counts."""
+    """Say what a pass covers: only what was compared with something."""
     compared = [group for group in alike if len(group) > 1]
     names = list(dict.fromkeys(group[0].name for group in compared))
     secrets = Counter(region.index for group in compared for region in group)
-    words = f"{', '.join(names)}; {min(secrets.values())} secrets"
+    coverage = f"{', '.join(names)}; {min(secrets.values())} secrets"
     if subject.secrecy.attempt:
         found = [region for group in alike for region in group]
         retrying = sorted(
             each.secret for group in groups(retried(found)) if len(group) > 1 for each in group
         )
-        words += f"; retries with {', '.join(map(str, retrying))}"
-    return words
+        coverage += f"; retries with {', '.join(map(str, retrying))}"
+    return coverage

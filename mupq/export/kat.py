@@ -7,21 +7,19 @@ import json
 import os
 import re
 import shlex
-import subprocess
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mupq import paths, store
+from mupq import paths, store, tools
 from mupq.build import Configuration
+from mupq.connect import Output, connect
 from mupq.discover import Implementation
 from mupq.discover.model import SOURCE_SUFFIXES
-from mupq.errors import MupqError
+from mupq.errors import HangError, MupqError
 from mupq.export import trial
-from mupq.run import HangError, connect
-from mupq.run.checks import KNOWN_ANSWER_KEYS
-from mupq.run.process import Output
+from mupq.run.checks import KAT_KEYS
 
 FOLDER = "kat"
 SCRIPT = f"{FOLDER}/run.sh"
@@ -69,14 +67,14 @@ class Facts:
     def source(self) -> str:
         if self.computed_by:
             return f"the one that this code gave when it was exported, built by {self.computed_by}"
-        return f"the {KNOWN_ANSWER_KEYS[self.records]} of the scheme's META.yml"
+        return f"the {KAT_KEYS[self.records]} of the scheme's META.yml"
 
 
 def find_facts(implementation: Implementation, files: Mapping[str, bytes], prefix: str) -> Facts:
     """Take what is stored, and run the KAT on the export's `files` only for what is not."""
     digests = implementation.scheme.digests
-    records = next((each for each in _RECORDS if KNOWN_ANSWER_KEYS[each] in digests), 1)
-    facts = Facts(records, digests.get(KNOWN_ANSWER_KEYS[records], ""))
+    records = next((each for each in _RECORDS if KAT_KEYS[each] in digests), 1)
+    facts = Facts(records, digests.get(KAT_KEYS[records], ""))
     facts = _with_published_stack(implementation, facts)
     if facts.digest and facts.stack:
         return facts
@@ -149,16 +147,11 @@ def _run(
         (folder / FOLDER).mkdir()
         for file, data in files.items():
             (folder / file).write_bytes(data)
-        built = subprocess.run(
-            ["sh", folder / SCRIPT, *compiler],
-            env=os.environ | {"RUN": "true"},
-            capture_output=True,
-            check=False,
-        )
-        if built.returncode != 0:
-            lines = built.stderr.decode(errors="replace").replace(f"{name}/", "").splitlines()
-            cause = next((line for line in lines if re.search("error|undefined", line)), "")
-            raise MupqError(f"it did not build: {cause}")
+        try:
+            tools.run(["sh", str(folder / SCRIPT), *compiler], env=os.environ | {"RUN": "true"})
+        except tools.ToolError as error:
+            cause = tools.headline(error.output.replace(f"{name}/", ""))
+            raise MupqError(f"it did not build: {cause}") from error
         connection = connect(configuration.target, TIMEOUT_SECONDS)
         try:
             # An answer that is to become the expected one must at least come twice.

@@ -2,18 +2,17 @@
 
 import os
 import re
-import subprocess
 import tempfile
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from mupq.boards import choose_target, host_board
-from mupq.build import Configuration, configure, obstacle
-from mupq.build.toolchain import ask, first_installed
+from mupq import tools
+from mupq.boards import choose_target
+from mupq.build import Configuration, configure, skip_reason
 from mupq.discover import Implementation
 from mupq.discover.model import SOURCE_SUFFIXES
-from mupq.errors import MupqError, tool_failure
+from mupq.errors import MupqError
 
 # The richest ISA comes first, since it hides the least code behind #if.
 _PLATFORMS = ("armv8.2-a+sha3", None, "native")
@@ -25,11 +24,11 @@ def configuration_for(implementation: Implementation) -> Configuration:
     reason = ""
     for platform in _PLATFORMS:
         try:
-            configuration = configure(choose_target(platform, host_board()))
+            configuration = configure(choose_target(platform))
         except MupqError as error:
             reason = reason or str(error)
             continue
-        if not (unmet := obstacle(implementation, configuration.target.board)):
+        if not (unmet := skip_reason(implementation, configuration.board)):
             return configuration
         reason = reason or f"it {unmet}"
     raise MupqError(f"it has to be compiled once, which this machine cannot do: {reason}")
@@ -50,18 +49,16 @@ def defined_symbols(configuration: Configuration, files: Mapping[str, bytes]) ->
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             list(pool.map(lambda file: _run([*compiler, "-c", file], folder, "compile"), sources))
         _run([*compiler, _MAIN, *objects.values(), "-lm"], folder, "link")
-        machine = configuration.toolchain.machine
-        nm = first_installed(f"{machine}-nm", "llvm-nm", "nm")
-        listing = ask([nm, "-g", "--defined-only", *(str(folder / o) for o in objects.values())])
+        nm = configuration.toolchain.binutil("nm")
+        listing = tools.run([nm, "-g", "--defined-only", *objects.values()], cwd=folder)
     underscore = "_?" if configuration.toolchain.mach_o else ""
     return set(re.findall(rf"^[0-9a-f]+ \w {underscore}(\S+)$", listing, re.MULTILINE))
 
 
 def _run(command: list[str], folder: Path, purpose: str) -> None:
-    done = subprocess.run(
-        command, cwd=folder, capture_output=True, text=True, errors="replace", check=False
-    )
-    if done.returncode != 0:
-        output = "\n".join(done.stderr.strip().splitlines()[:_LINES_OF_AN_ERROR])
-        output = tool_failure(command[0], done.returncode, output)
-        raise MupqError(f"its files do not {purpose} in a folder by themselves:\n{output}")
+    try:
+        tools.run(command, cwd=folder)
+    except tools.ToolError as error:
+        output = "\n".join(error.output.splitlines()[:_LINES_OF_AN_ERROR])
+        cause = f"its files do not {purpose} in a folder by themselves:\n{output}"
+        raise MupqError(cause) from error

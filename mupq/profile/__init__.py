@@ -1,1 +1,82 @@
-"""Where an implementation's instructions go. Nothing here reaches a stored run."""
+"""Shows where an implementation's instructions go. Nothing here reaches a stored run."""
+
+import shlex
+from collections.abc import Callable
+from dataclasses import replace
+
+from mupq.connect.qemu import Qemu
+from mupq.engine import Job, Progress, Session, open_session
+from mupq.errors import MupqError
+from mupq.profile import recording, tables
+from mupq.profile.mca import Estimator
+from mupq.report.model import WEAK_LEGEND, Notes, Section, is_weak, marked
+
+
+def profile(
+    job: Job,
+    progress: Progress,
+    show: Callable[[Section], None],
+    inlined: bool = False,
+    min_percent: float = 1.0,
+    estimator: Estimator | None = None,
+) -> bool:
+    """Profile the job under QEMU, and return whether every implementation got its tables.
+
+    Each is shown at once, since the next may take long or fail.
+    """
+    with open_session(replace(job, emulate=True), progress) as session:
+        c, qemu = session.configuration, session.connection
+        if not (isinstance(qemu, Qemu) and c.board.architecture.decodable):
+            raise MupqError("a profile needs a build for AArch64", "name such a board with -p")
+        qemu.emulator.require_plugins("a profile")
+        outcomes = session.build()
+        programs = [built for built in outcomes if not built.error]
+        counted = finished = 0
+        for built in programs:
+            implementation = built.implementation
+            progress.note(f"Profiling {implementation.label}")
+            label = marked(implementation.label, implementation.scheme.security.status)
+            try:
+                found = recording.record(c, qemu, built, job.settings.iterations(0, 1))
+                chains = {}
+                if inlined:
+                    progress.note("Building it again with -g, for the names of inlined functions")
+                    chains = recording.inline_chains(c, built, found)
+                for operation in found.operations:
+                    subject = (label, found, operation, chains, min_percent)
+                    show(tables.functions_table(*subject))
+                    if chains and (table := tables.inlined_table(*subject)).rows:
+                        show(table)
+                counted += 1
+                if estimator:
+                    show(tables.loops_table(label, found, chains, estimator))
+                finished += 1
+            except MupqError as error:
+                progress.note(f"error: {implementation.label}: {error}")
+        if estimator and finished:
+            show(tables.estimate_notes(estimator))
+        if counted:
+            weak = any(is_weak(built.implementation.scheme.security.status) for built in programs)
+            show(_method(session, qemu.emulator.version, inlined, weak))
+        return finished == len(outcomes)
+
+
+def _method(session: Session, qemu_version: str, inlined: bool, weak: bool) -> Notes:
+    c, settings = session.configuration, session.job.settings
+    lines = [
+        f"Instructions, not cycles: counted exactly under QEMU {qemu_version}, in the build "
+        f"for {c.board.name}.",
+        f"{c.toolchain.version}, with {shlex.join(c.cflags)}.",
+        f"One iteration, with seed {settings.seed} and a message of {settings.message_bytes} "
+        "bytes. Each total is bench's first sample under QEMU, and not its median.",
+        "A function's figures leave out the functions that it calls. Vector instructions are "
+        "those on the SIMD and floating-point registers, with their loads and stores.",
+    ]
+    if c.symmetric == "pqclean":
+        lines.append("With PQClean's symmetric code, except in schemes that need pqv8's streams.")
+    if inlined:
+        lines.append(
+            f"'{tables.INSIDE}f' is the part of the function above it that came from inlining f. "
+            "An inlined function's figures hold those inlined into it, so such rows overlap."
+        )
+    return Notes("Method", (*lines, *([WEAK_LEGEND] if weak else [])))

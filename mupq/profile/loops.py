@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from mupq.profile.encoding import INSTRUCTION_BYTES, is_branch, successors
+from mupq.binary import INSTRUCTION_BYTES, is_branch, successors
 from mupq.profile.recording import Operation, Profile
 
 
@@ -17,13 +17,13 @@ class Block:
 
 @dataclass(frozen=True)
 class Loop:
-    """Its own blocks, without those of inner loops and of the functions that it calls."""
+    """A loop's own blocks, without those of inner loops and of the functions that it calls."""
 
     start: int
     blocks: tuple[Block, ...]
 
     @property
-    def turns(self) -> int:
+    def iterations(self) -> int:
         return max(block.runs for block in self.blocks)
 
     @property
@@ -31,7 +31,7 @@ class Loop:
         return sum(len(block.addresses) * block.runs for block in self.blocks)
 
 
-def hottest_loops(profile: Profile, operation: Operation, most: int) -> list[Loop]:
+def hottest_loops(profile: Profile, operation: Operation, count: int) -> list[Loop]:
     bodies = _bodies(profile, operation.runs)
     innermost: dict[int, int] = {}
     for start in sorted(bodies, key=lambda start: -len(bodies[start])):
@@ -40,16 +40,16 @@ def hottest_loops(profile: Profile, operation: Operation, most: int) -> list[Loo
     for block in _blocks(profile, operation.runs, innermost):
         own.setdefault(innermost[block.addresses.start], []).append(block)
     loops = [Loop(start, tuple(blocks)) for start, blocks in own.items()]
-    repeated = [loop for loop in loops if loop.turns > 1]
-    return sorted(repeated, key=lambda loop: -loop.instructions)[:most]
+    repeated = [loop for loop in loops if loop.iterations > 1]
+    return sorted(repeated, key=lambda loop: -loop.instructions)[:count]
 
 
 def _bodies(profile: Profile, runs: Mapping[int, int]) -> dict[int, set[int]]:
-    """By its start, each loop's addresses: all that lie on a way from there to a branch back."""
+    """Find each loop's addresses, by its start: all on a path from there to a branch back."""
     onward: dict[int, list[int]] = {address: [] for address in runs}
     backward: dict[int, list[int]] = {address: [] for address in runs}
     for address in runs:
-        for after in successors(address, profile.words[address]):
+        for after in successors(address, profile.encodings[address]):
             if after in runs and profile.functions[after] == profile.functions[address]:
                 onward[address].append(after)
                 backward[after].append(address)
@@ -80,6 +80,6 @@ def _blocks(
         start = address if start is None else start
         after = address + INSTRUCTION_BYTES
         alike = loop_of.get(after) == loop_of[address] and runs[after] == runs[address]
-        if is_branch(profile.words[address]) or not alike:
+        if is_branch(profile.encodings[address]) or not alike:
             yield Block(range(start, after, INSTRUCTION_BYTES), runs[address])
             start = None

@@ -1,25 +1,24 @@
-"""Runs one round as bench does, and records how often each instruction ran."""
+"""Runs one iteration as bench does, and records how often each instruction ran, and where."""
 
-import shutil
+import re
 import tempfile
-import threading
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mupq.boards import INSTALL_HINT, Target, choose_target, host_board, qemu_program
-from mupq.boards.model import ANY_QEMU_CPU
-from mupq.build import Built, Configuration, Flavour
-from mupq.errors import MupqError
-from mupq.profile.encoding import INSTRUCTION_BYTES
-from mupq.profile.program import Function, find_functions, read_words
-from mupq.run import Harness, ProgramError
-from mupq.run.connections import Qemu
-from mupq.run.emulator import Emulator, find_emulator, plugin_words
-from mupq.run.harness import Rounds
-from mupq.run.process import Output, execute
-from mupq.store import Machine
+from mupq import tools
+from mupq.binary import INSTRUCTION_BYTES, Function, find_functions, read_encodings, short_name
+from mupq.build import Built, Configuration, build
+from mupq.connect.connection import Output, execute
+from mupq.connect.qemu import Qemu, plugin_argv
+from mupq.errors import MupqError, ProgramError
+from mupq.run import Harness, Iterations
+
+Chain = tuple[str, ...]  # inlined functions, the outermost first
+
+_INTRINSICS = re.compile(r"\barm_(neon|acle|sve|fp16)\.h:")
+_ADDRESSES_AT_ONCE = 10_000  # which fit any command line
 
 
 @dataclass(frozen=True)
@@ -36,56 +35,33 @@ class Operation:
 @dataclass(frozen=True)
 class Profile:
     operations: tuple[Operation, ...]
-    words: Mapping[int, int]  # by address, as are the functions
+    encodings: Mapping[int, int]  # by address, as are the functions
     functions: Mapping[int, Function]
 
 
-@dataclass(frozen=True)
 class _Recording(Qemu):
-    profiler: Path
-    file: Path
+    """Counts with the profiling plugin, which writes the blocks of each interval to a file."""
 
-    def run(self, program: Path, arguments: Sequence[str], counter: str = "") -> Output:
-        qemu = [*self.emulator.command(self.cpu), *plugin_words(self.profiler, out=self.file)]
-        return execute([*qemu, str(program), *arguments], self.patience, self._cancelled)
+    def __init__(self, qemu: Qemu, file: Path) -> None:
+        super().__init__(qemu.endpoint)
+        profiler = plugin_argv(qemu.emulator.plugin("profile"), out=file)
+        self.launcher = [*qemu.emulator.command(qemu.board.qemu_cpu), *profiler]
 
-
-def emulated_target(platform: str | None) -> Target:
-    """The board that bench would build for, under QEMU even if this machine is that board."""
-    target = choose_target(platform, host_board())
-    board = target.board
-    if board.operating_system != "Linux":
-        raise MupqError("a profile is made under QEMU, which needs Linux; use a virtual machine")
-    if board.architecture != "aarch64":
-        advice = "Name a board with -p." if platform else f"On Debian or Ubuntu: {INSTALL_HINT}"
-        raise MupqError(f"a profile needs a build for AArch64, and QEMU to run it. {advice}")
-    return Target(replace(board, qemu_cpu=board.qemu_cpu or ANY_QEMU_CPU), "qemu")
-
-
-def profiling_emulator() -> Emulator:
-    if not shutil.which(qemu_program()):
-        raise MupqError("a profile needs QEMU. On Debian or Ubuntu: sudo apt-get install qemu-user")
-    emulator = find_emulator()
-    emulator.require_plugins("a profile")
-    return emulator
+    def run(self, program: Path, arguments: Sequence[str], plugin: str = "") -> Output:
+        command = [*self.launcher, str(program), *arguments]
+        return execute(command, self.endpoint.timeout, self.endpoint.cancelled)
 
 
 def record(
-    configuration: Configuration, emulator: Emulator, built: Built, rounds: Rounds, patience: float
+    configuration: Configuration, qemu: Qemu, built: Built, iteration: Iterations
 ) -> Profile:
-    """`rounds` names a single round."""
-    board, program = configuration.target.board, built.programs[Flavour.PLAIN]
-    machine = Machine(board.name, "qemu", f"QEMU {emulator.version}", emulated=True)
-    profiler = emulator.plugin("profile")
+    """Profile a single iteration."""
+    program = built.program
     with tempfile.TemporaryDirectory(prefix="pqv8-") as directory:
         file = Path(directory) / "blocks"
-        qemu = _Recording(
-            machine, patience, threading.Event(), board.qemu_cpu, emulator, profiler, file
-        )
-        harness = Harness(qemu, program)
-        samples = harness.speed("qemu", rounds).samples
+        samples = Harness(_Recording(qemu, file), program).speed("qemu", iteration).samples
         # The harness reads the counter before and after whatever it measures: first an empty
-        # function, and last the operations of the round.
+        # function, and last the operations of the iteration.
         intervals = file.read_text().splitlines()[1::2]
 
     empty, operations = _runs(intervals[0]), []
@@ -95,10 +71,39 @@ def record(
         if operation.total != counted:
             raise ProgramError(f"{name} counted {counted}, but its profile has {operation.total}")
         operations.append(operation)
-    words = read_words(program, {address for each in operations for address in each.runs})
+    encodings = read_encodings(program, {address for each in operations for address in each.runs})
     prefix = built.implementation.namespace
-    functions = find_functions(configuration.toolchain, program, words, prefix)
-    return Profile(tuple(operations), words, functions)
+    functions = find_functions(configuration.toolchain, program, encodings, prefix)
+    return Profile(tuple(operations), encodings, functions)
+
+
+def inline_chains(configuration: Configuration, built: Built, profile: Profile) -> dict[int, Chain]:
+    """Find the inlined functions that each instruction came from, in a twin built with -g."""
+    with_debug_information = replace(configuration, cflags=(*configuration.cflags, "-g"))
+    [twin] = build(with_debug_information, [built.implementation])
+    if twin.error:
+        raise MupqError(f"it does not build with -g:\n{twin.error}")
+    encodings, prefix = profile.encodings, built.implementation.namespace
+    if read_encodings(twin.program, encodings) != encodings:
+        raise MupqError("-g changes the code, so --inlined needs --cflags -g, which measures that")
+    command = [
+        configuration.toolchain.binutil("addr2line"),
+        "-a",
+        "-f",
+        "-i",
+        "-e",
+        str(twin.program),
+    ]
+    addresses, chains = [hex(address) for address in sorted(encodings)], {}
+    for first in range(0, len(addresses), _ADDRESSES_AT_ONCE):
+        answer = tools.run([*command, *addresses[first : first + _ADDRESSES_AT_ONCE]])
+        for entry in re.split(r"^0x", answer, flags=re.MULTILINE)[1:]:
+            # A name and a place for each frame, from the innermost to the function that holds it.
+            address, *lines = entry.splitlines()
+            frames = list(zip(lines[::2], lines[1::2], strict=True))[:-1]
+            names = [name for name, place in reversed(frames) if not _INTRINSICS.search(place)]
+            chains[int(address, 16)] = tuple(short_name(name, prefix) for name in names)
+    return chains
 
 
 def _runs(line: str) -> Counter[int]:

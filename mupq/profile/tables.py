@@ -3,18 +3,16 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from mupq.profile.cores import VALIDATED_LLVM
-from mupq.profile.encoding import is_vector
-from mupq.profile.inlining import Chain
+from mupq.binary import is_vector
 from mupq.profile.loops import Block, Loop, hottest_loops
-from mupq.profile.mca import Estimator, Words
-from mupq.profile.recording import Operation, Profile
+from mupq.profile.mca import VALIDATED_LLVM, Code, Estimator
+from mupq.profile.recording import Chain, Operation, Profile
 from mupq.report.model import NO_FIGURE, Column, Notes, Table
 
 EMPTY_CALL = "(less an empty call)"
 TOTAL = "Total"
 INSIDE = "> "
-MOST_LOOPS = 5
+MAX_LOOPS = 5
 
 _FUNCTION_COLUMNS = (
     Column("Function", numeric=False),
@@ -28,10 +26,10 @@ _LOOP_COLUMNS = (
     Column("Loop", numeric=False),
     Column("Address", numeric=False),
     Column("Share", "% of instructions"),
-    Column("Turns"),
-    Column("Scalar", "a turn"),
-    Column("Vector", "a turn"),
-    Column("Estimate", "modelled cycles a turn"),
+    Column("Iterations"),
+    Column("Scalar", "an iteration"),
+    Column("Vector", "an iteration"),
+    Column("Estimate", "modelled cycles an iteration"),
 )
 
 
@@ -47,19 +45,19 @@ class _Tally:
     def both(self) -> int:
         return self.scalar + self.vector
 
-    def add(self, path: Chain, word: int, runs: int) -> None:
-        if is_vector(word):
+    def add(self, path: Chain, encoding: int, runs: int) -> None:
+        if is_vector(encoding):
             self.vector += runs
         else:
             self.scalar += runs
         if path:
-            self.parts.setdefault(path[0], _Tally()).add(path[1:], word, runs)
+            self.parts.setdefault(path[0], _Tally()).add(path[1:], encoding, runs)
 
-    def largest(self, least: float, path: Chain = ()) -> Iterator[tuple[Chain, "_Tally"]]:
+    def largest(self, minimum: float, path: Chain = ()) -> Iterator[tuple[Chain, "_Tally"]]:
         for name, part in sorted(self.parts.items(), key=lambda item: (-item[1].both, item[0])):
-            if part.both >= least:
+            if part.both >= minimum:
                 yield (*path, name), part
-                yield from part.largest(least, (*path, name))
+                yield from part.largest(minimum, (*path, name))
 
 
 def functions_table(
@@ -67,15 +65,15 @@ def functions_table(
     profile: Profile,
     operation: Operation,
     chains: Mapping[int, Chain],
-    least_percent: float,
+    min_percent: float,
 ) -> Table:
     whole = _Tally()
     for address, runs in operation.runs.items():
         path = (profile.functions[address].name, *chains.get(address, ()))
-        whole.add(path, profile.words[address], runs)
-    least = whole.both * least_percent / 100
-    tallies = [(INSIDE * (len(path) - 1) + path[-1], part) for path, part in whole.largest(least)]
-    if small := [part for part in whole.parts.values() if part.both < least]:
+        whole.add(path, profile.encodings[address], runs)
+    minimum = whole.both * min_percent / 100
+    tallies = [(INSIDE * (len(path) - 1) + path[-1], part) for path, part in whole.largest(minimum)]
+    if small := [part for part in whole.parts.values() if part.both < minimum]:
         rest = _Tally(sum(part.scalar for part in small), sum(part.vector for part in small))
         tallies.append((f"({len(small)} more)", rest))
 
@@ -90,14 +88,14 @@ def inlined_table(
     profile: Profile,
     operation: Operation,
     chains: Mapping[int, Chain],
-    least_percent: float,
+    min_percent: float,
 ) -> Table:
-    """Each inlined function once, summed over all the places that it is inlined into."""
+    """List each inlined function once, summed over all the places that it is inlined into."""
     inlined, whole = _Tally(), sum(operation.runs.values())
     for address, runs in operation.runs.items():
         for name in set(chains.get(address, ())):
-            inlined.add((name,), profile.words[address], runs)
-    largest = inlined.largest(whole * least_percent / 100)
+            inlined.add((name,), profile.encodings[address], runs)
+    largest = inlined.largest(whole * min_percent / 100)
     rows = tuple(_row(name, tally, _share(tally.both, whole)) for (name,), tally in largest)
     title = f"{label}: {operation.name}, inlined functions over all their callers"
     return Table(title, _FUNCTION_COLUMNS, rows)
@@ -114,29 +112,29 @@ def _share(part: int, whole: int) -> str:
 def loops_table(
     label: str, profile: Profile, chains: Mapping[int, Chain], estimator: Estimator
 ) -> Table:
-    def words(block: Block) -> Words:
-        return tuple(profile.words[address] for address in block.addresses)
+    def encodings(block: Block) -> Code:
+        return tuple(profile.encodings[address] for address in block.addresses)
 
     loops = [
         (operation, loop)
         for operation in profile.operations
-        for loop in hottest_loops(profile, operation, MOST_LOOPS)
+        for loop in hottest_loops(profile, operation, MAX_LOOPS)
     ]
-    estimates = estimator.estimate({words(block) for _, loop in loops for block in loop.blocks})
+    estimates = estimator.estimate({encodings(block) for _, loop in loops for block in loop.blocks})
     rows = []
     for operation, loop in loops:
-        vector = sum(block.runs * sum(map(is_vector, words(block))) for block in loop.blocks)
-        estimate = sum(block.runs * estimates[words(block)] for block in loop.blocks)
+        vector = sum(block.runs * sum(map(is_vector, encodings(block))) for block in loop.blocks)
+        estimate = sum(block.runs * estimates[encodings(block)] for block in loop.blocks)
         rows.append(
             (
                 operation.name,
                 _loop_name(profile, chains, loop),
                 hex(loop.start),
                 _share(loop.instructions, sum(operation.runs.values())),
-                f"{loop.turns:,}",
-                f"{(loop.instructions - vector) / loop.turns:,.1f}",
-                f"{vector / loop.turns:,.1f}",
-                f"{estimate / loop.turns:,.1f}",
+                f"{loop.iterations:,}",
+                f"{(loop.instructions - vector) / loop.iterations:,.1f}",
+                f"{vector / loop.iterations:,.1f}",
+                f"{estimate / loop.iterations:,.1f}",
             )
         )
     title = f"{label}: hottest loops, with an ESTIMATE for {estimator.core}"
@@ -144,12 +142,12 @@ def loops_table(
 
 
 def _loop_name(profile: Profile, chains: Mapping[int, Chain], loop: Loop) -> str:
-    """The innermost function that most of its instructions came from."""
+    """Name the innermost function that most of its instructions came from."""
     tally = _Tally()
     for block in loop.blocks:
         for address in block.addresses:
             path = (profile.functions[address].name, *chains.get(address, ()))
-            tally.add(path, profile.words[address], block.runs)
+            tally.add(path, profile.encodings[address], block.runs)
     *_, (path, _) = tally.largest(tally.both // 2 + 1)
     return f"{path[-1]} in {path[0]}" if path[1:] else path[0]
 

@@ -1,25 +1,7 @@
-"""The run stage: harness programs run over a connection, and yield verdicts and samples."""
+"""The run stage: harness programs run over a connection, and yield check results and samples."""
 
-from mupq.run.checks import run_test_vectors, run_tests
-from mupq.run.connections import Connection, connect
-from mupq.run.errors import BoardLostError, HangError, ProgramError
-from mupq.run.harness import Harness, Rounds
+from mupq.run.checks import CheckResult, Tested
+from mupq.run.harness import Harness, Iterations
 from mupq.run.measuring import Settings, measure
-from mupq.run.verdicts import Tested, Verdict, compare_outputs
 
-__all__ = [
-    "BoardLostError",
-    "Connection",
-    "HangError",
-    "Harness",
-    "ProgramError",
-    "Rounds",
-    "Settings",
-    "Tested",
-    "Verdict",
-    "compare_outputs",
-    "connect",
-    "measure",
-    "run_test_vectors",
-    "run_tests",
-]
+__all__ = ["CheckResult", "Harness", "Iterations", "Settings", "Tested", "measure"]

@@ -1,24 +1,47 @@
-"""Decides whether an implementation gives the right answers."""
+"""Decides whether an implementation gives the right answers, and whether several agree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cache, partial
+from typing import Literal
 
 from mupq.discover import Implementation, Scheme
-from mupq.run.errors import ProgramError
-from mupq.run.harness import Checked, FirstRecord, Harness
-from mupq.run.verdicts import Tested, judge
+from mupq.errors import HangError, ProgramError, SanitizerError
+from mupq.run.harness import FirstKat, Harness, PassedCheck
 
-KNOWN_ANSWER_KEYS = {1: "nistkat-sha256", 10: "nistkat-sha256-10", 100: "nistkat-sha256-100"}
+KAT_KEYS = {1: "nistkat-sha256", 10: "nistkat-sha256-10", 100: "nistkat-sha256-100"}
 RESPONSE_FILE_KEY = "nistkat-rsp-sha256"
 TEST_VECTORS_KEY = "mupq-testvectors-sha256"
-# A scheme whose first record takes more CPU time than this is tested on that record alone.
+GUARD_PAGES = "guard-pages"
+# A scheme whose KAT count 0 takes more CPU time than this is tested on that record alone.
 SLOW_SECONDS = 2.0
 
-GUARD_PAGES = "guard-pages"
+
+@dataclass(frozen=True)
+class CheckResult:
+    """What came of one check of one implementation: a functional test, or a method of --ct."""
+
+    check: str
+    outcome: Literal["pass", "fail", "not checked"]
+    summary: str = ""  # the failure, the skip reason, or what a pass covered
+    details: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Tested:
+    implementation: Implementation
+    results: tuple[CheckResult, ...]
+    # Digests that all implementations of the scheme must share, as far as each has them.
+    outputs: tuple[str, ...] = ()
+
+    @property
+    def failed(self) -> bool:
+        return any(result.outcome == "fail" for result in self.results)
 
 
 def check_sizes(harness: Harness, scheme: Scheme) -> dict[str, int]:
+    """Return the sizes in api.h, which must be those in META.yml."""
     sizes = harness.sizes()
     for name, length in scheme.lengths.items():
         if sizes.get(name) != length:
@@ -29,93 +52,90 @@ def check_sizes(harness: Harness, scheme: Scheme) -> dict[str, int]:
     return sizes
 
 
-def check_known_answers(harness: Harness, scheme: Scheme, records: int) -> bool:
-    """Whether a digest of that many records is stored. Each record is also a round trip."""
+def check_kat(harness: Harness, scheme: Scheme, records: int) -> bool:
+    """Check so many KAT records, each a round trip too. Return whether their digest is stored."""
     if records == 100 and RESPONSE_FILE_KEY in scheme.digests:
         _expect_stored(scheme, RESPONSE_FILE_KEY, harness.response_file(scheme.response_title))
         return True
-    digests = harness.known_answers(records)
-    for count, key in KNOWN_ANSWER_KEYS.items():
+    digests = harness.kat(records)
+    for count, key in KAT_KEYS.items():
         if count <= records:
             _expect_stored(scheme, key, digests[count - 1])
-    return KNOWN_ANSWER_KEYS[records] in scheme.digests
+    return KAT_KEYS[records] in scheme.digests
 
 
-def check_before_measuring(harness: Harness, scheme: Scheme) -> FirstRecord:
-    """A stored digest proves much. Without one, round trips and negative tests stand in."""
-    stored = KNOWN_ANSWER_KEYS[1] in scheme.digests
-    first = harness.first_record(with_forgeries=not stored)
-    _expect_stored(scheme, KNOWN_ANSWER_KEYS[1], first.digest)
+def check_before_measuring(harness: Harness, scheme: Scheme) -> FirstKat:
+    """Check KAT count 0, or without a stored digest run round trips and negative tests."""
+    stored = KAT_KEYS[1] in scheme.digests
+    first = harness.first_kat(with_negative_tests=not stored)
+    _expect_stored(scheme, KAT_KEYS[1], first.digest)
     if not stored and first.cpu_seconds <= SLOW_SECONDS:
         harness.check("round-trip")
     return first
 
 
 def run_tests(
-    harness: Harness,
-    implementation: Implementation,
-    records: int,
-    budget: float = SLOW_SECONDS,
-    sanitized: bool = False,
+    harness: Harness, implementation: Implementation, records: int, budget: float = SLOW_SECONDS
 ) -> Tested:
-    scheme = implementation.scheme
-    names = ["round-trip", *scheme.kind.negative_checks, *scheme.kind.claimed_checks]
-    names += [GUARD_PAGES, *scheme.kind.bad_input_checks] if sanitized else []
-    done: dict[str, Checked] = {}
-    first: FirstRecord | None = None
+    """Run the checks of `pqv8 test`; on a sanitized program, those with bad input too."""
+    scheme, kind = implementation.scheme, implementation.scheme.kind
+    names = ["round-trip", *kind.negative_checks, *kind.claimed_checks]
+    names += [GUARD_PAGES, *kind.bad_input_checks] if harness.sanitized else []
+    done: dict[str, PassedCheck] = {}
+    first: FirstKat | None = None
 
-    # Each returns why it proved nothing, or nothing if it passed.
     def sizes() -> str:
         check_sizes(harness, scheme)
         return "" if scheme.lengths else "there is no META.yml to compare with"
 
-    def known_answer() -> str:
+    def kat() -> str:
         nonlocal first
-        first = harness.first_record(with_forgeries=True)
-        _expect_stored(scheme, KNOWN_ANSWER_KEYS[1], first.digest)
-        if records > 1 and check_known_answers(harness, scheme, records):
+        first = harness.first_kat(with_negative_tests=True)
+        _expect_stored(scheme, KAT_KEYS[1], first.digest)
+        if records > 1 and check_kat(harness, scheme, records):
             return ""
-        key = KNOWN_ANSWER_KEYS[records]
+        key = KAT_KEYS[records]
         return "" if key in scheme.digests else f"no {key} is stored"
 
-    def excuse(name: str) -> str | None:
-        """What to say in place of running the check; None if it must run."""
-        if name in scheme.kind.claimed_checks and name not in implementation.claims:
+    def skip_reason(name: str) -> str | None:
+        """Return what to say in place of running the check; None if it must run."""
+        if name in kind.claimed_checks and name not in implementation.claims:
             return "it is not claimed"
-        if first and name in scheme.kind.negative_checks:
-            return ""  # it passed on the first record; on its own it only tells which one failed
+        if first and name in kind.negative_checks:
+            return ""  # it passed on KAT count 0; on its own it only tells which one failed
         if first and first.cpu_seconds > budget and name != GUARD_PAGES:
             return f"one record took {first.cpu_seconds:.1f} s, more than --budget"
         return None
 
     @cache
     def try_together() -> None:
-        """A sanitized program is slow to start. After a failure, each runs alone for the blame."""
+        """Run them in one process, which is slow to start. After a failure, each runs alone."""
         with suppress(ProgramError):
-            done.update(harness.checks([name for name in names if excuse(name) is None], budget))
+            done.update(harness.checks([n for n in names if skip_reason(n) is None], budget))
 
     def functional(name: str) -> str:
-        if (words := excuse(name)) is not None:
-            return words
-        if sanitized and first:
+        if (reason := skip_reason(name)) is not None:
+            return reason
+        if harness.sanitized and first:
             try_together()
         if name not in done:
             done.update(harness.checks([name], budget))
-        checked = done[name]
-        if name == "unaligned-buffers" and done.get("round-trip", checked) != checked:
+        passed = done[name]
+        if name == "unaligned-buffers" and done.get("round-trip", passed) != passed:
             raise ProgramError("unaligned buffers give other bytes than aligned ones")
-        if checked.tried < checked.cases:
-            return f"{checked.tried} of {checked.cases} cases fit --budget, and those passed"
+        if passed.tried < passed.cases:
+            return f"{passed.tried} of {passed.cases} cases fit --budget, and those passed"
         return ""
 
-    checks: dict[str, Callable[[], str]] = {"sizes": sizes, "known-answer": known_answer}
-    verdicts = judge(checks | {name: partial(functional, name) for name in names})
+    checks: dict[str, Callable[[], str]] = {"sizes": sizes, "known-answer": kat}
+    results = _run_each(checks | {name: partial(functional, name) for name in names})
     round_trip = done["round-trip"].digest if "round-trip" in done else None
     outputs = (first.digest, round_trip) if first else ()
-    return Tested(implementation, verdicts, tuple(filter(None, outputs)))
+    return Tested(implementation, results, tuple(filter(None, outputs)))
 
 
 def run_test_vectors(harness: Harness, implementation: Implementation) -> Tested:
+    """Run the check of `pqv8 testvectors`."""
     scheme = implementation.scheme
     digest = ""
 
@@ -125,8 +145,52 @@ def run_test_vectors(harness: Harness, implementation: Implementation) -> Tested
         _expect_stored(scheme, TEST_VECTORS_KEY, digest)
         return "" if TEST_VECTORS_KEY in scheme.digests else f"no {TEST_VECTORS_KEY} is stored"
 
-    verdicts = judge({"test-vectors": test_vectors})
-    return Tested(implementation, verdicts, (digest,))
+    results = _run_each({"test-vectors": test_vectors})
+    return Tested(implementation, results, (digest,))
+
+
+def compare_outputs(all_tested: Sequence[Tested]) -> list[Tested]:
+    """Add the check that each implementation agrees with the first passing one of its scheme."""
+    passing: dict[str, list[Tested]] = {}
+    for tested in all_tested:
+        if not tested.failed:
+            passing.setdefault(tested.implementation.scheme.name, []).append(tested)
+
+    def compared(tested: Tested) -> Tested:
+        baseline, *others = passing[tested.implementation.scheme.name]
+        if not _agree(tested, baseline):
+            summary = f"its bytes differ from those of {baseline.implementation.name}"
+            result = CheckResult("equal-bytes", "fail", summary)
+        elif any(_agree(other, baseline) for other in others):
+            result = CheckResult("equal-bytes", "pass")
+        else:
+            result = CheckResult(
+                "equal-bytes", "not checked", "no other implementation confirms it"
+            )
+        return replace(tested, results=(*tested.results, result))
+
+    return [tested if tested.failed else compared(tested) for tested in all_tested]
+
+
+def _run_each(checks: Mapping[str, Callable[[], str]]) -> tuple[CheckResult, ...]:
+    """Run checks that raise if they fail, and return their skip reason if they proved nothing."""
+    results, stopped = [], ""
+    for name, check in checks.items():
+        try:
+            reason = stopped or check()
+            results.append(CheckResult(name, "not checked" if reason else "pass", reason))
+        except ProgramError as error:
+            results.append(CheckResult(name, "fail", str(error)))
+            # Every further check would be likely to wait out the timeout, or to find the same.
+            if isinstance(error, HangError):
+                stopped = f"{name} hung"
+            elif isinstance(error, SanitizerError):
+                stopped = f"a sanitizer stopped {name}"
+    return tuple(results)
+
+
+def _agree(one: Tested, other: Tested) -> bool:
+    return all(a == b for a, b in zip(one.outputs, other.outputs, strict=False))
 
 
 def _expect_stored(scheme: Scheme, key: str, digest: str) -> None:

@@ -4,26 +4,35 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from mupq.build import Built, Flavour
+from mupq.build import HASHING, PLAIN, Built
+from mupq.connect import Connection
+from mupq.counters import COUNTERS
 from mupq.discover import groups_of
-from mupq.run import checks, counters
-from mupq.run.connections import Connection
-from mupq.run.errors import HangError, MeasurementError, ProgramError
-from mupq.run.harness import Harness, Rounds, Samples, Speed
+from mupq.errors import HangError, MeasurementError, ProgramError
+from mupq.run import checks
+from mupq.run.harness import Harness, Iterations, Samples, Speed
 from mupq.store import CoreState, Counter, Failure, Hashing, Result
 
-FEWEST_SAMPLES = 5
-MOST_TIMED_SAMPLES = 1001
-MOST_EXACT_SAMPLES = 101  # these vary with the input alone
-MOST_HASHING_ROUNDS = 20
-# An exact count spends its budget at this nominal rate, so that n is the same on every host.
+MIN_SAMPLES = 5
+MAX_TIMED_SAMPLES = 1001
+MAX_DETERMINISTIC_SAMPLES = 101  # these vary with the input alone
+MAX_HASHING_ITERATIONS = 20
+# A deterministic counter spends its budget at this nominal rate, so n is the same on every host.
 INSTRUCTIONS_PER_SECOND = 500_000_000
-# Even FEWEST_SAMPLES are given up for a scheme that would overdraw the budget this many times.
-MOST_BUDGETS = 4
+# Even MIN_SAMPLES are given up for a scheme that would overdraw the budget this many times.
+MAX_BUDGETS = 4
 # How far an operation's cost, less that of the hooks, may be from its cost without them.
 HOOK_TOLERANCE = 0.05
 HOOK_TOLERANCE_OF_CLOCK = 0.10
-_BATCH = 10_000  # rounds in one run of the program, which keeps its output small
+_BATCH = 10_000  # iterations in one run of the program, which keeps its output small
+
+# The switches of Settings, each with what it measures.
+MEASUREMENTS = {
+    "speed": "speed",
+    "stack": "stack use",
+    "hashing": "the hashing share",
+    "size": "code size",
+}
 
 # Is told which figure is left out, and why.
 Withhold = Callable[[str, str], None]
@@ -38,9 +47,10 @@ class Settings:
     speed: bool = True
     stack: bool = True
     hashing: bool = True
+    size: bool = True
 
-    def rounds(self, first: int, count: int) -> Rounds:
-        return Rounds(self.seed, self.message_bytes, first, count)
+    def iterations(self, first: int, count: int) -> Iterations:
+        return Iterations(self.seed, self.message_bytes, first, count)
 
 
 def measure(
@@ -52,32 +62,30 @@ def measure(
     while stack or hashing is measured, that figure alone is withheld.
     """
     implementation, scheme = built.implementation, built.implementation.scheme
-    harness = Harness(connection, built.programs[Flavour.PLAIN])
+    harness = Harness(connection, built.programs[PLAIN])
     # The hooks are in common/ alone. A share that misses other hashing would be too small.
-    hooked = Flavour.HASHING in built.programs and not implementation.own_symmetric
+    hooked = HASHING in built.programs and not implementation.own_symmetric
     stage = "check"
     try:
         sizes = checks.check_sizes(harness, scheme)
         first = checks.check_before_measuring(harness, scheme)
         stage = "speed"
         speed = _speed(harness, counter, settings) if settings.speed else Speed({}, {}, CoreState())
-        rounds = _further_rounds(settings, speed.samples)
+        iterations = _side_iterations(settings, speed.samples)
         stage = "stack"
-        stack = _stack(harness, rounds, withhold) if settings.stack else {}
+        stack = _stack(harness, iterations, withhold) if settings.stack else {}
         stage = "hashing"
         hashing = {}
         if settings.hashing and hooked:
-            with_hooks = replace(harness, program=built.programs[Flavour.HASHING])
-            hashing = _hashing(harness, with_hooks, counter, rounds, speed.samples, withhold)
+            with_hooks = replace(harness, program=built.programs[HASHING])
+            hashing = _hashing(harness, with_hooks, counter, iterations, speed.samples, withhold)
     except ProgramError as error:
         return Failure(scheme.name, implementation.name, stage, str(error))
     return Result(
         scheme=scheme.name,
         implementation=implementation.name,
         kind=scheme.kind.name,
-        checked_by="known answer"
-        if checks.KNOWN_ANSWER_KEYS[1] in scheme.digests
-        else "round trip",
+        checked_by="known answer" if checks.KAT_KEYS[1] in scheme.digests else "round trip",
         sizes=sizes,
         speed=speed.samples,
         instructions=speed.instructions,
@@ -99,18 +107,18 @@ def measure(
 
 
 def affordable_samples(counter: Counter, budget: float, trial: Samples, seconds: float) -> int:
-    """How many samples fit the budget, given a trial of FEWEST_SAMPLES that took `seconds`."""
-    most = MOST_TIMED_SAMPLES
-    if counters.is_exact(counter):
-        most = MOST_EXACT_SAMPLES
+    """Return how many samples fit the budget, given a trial of MIN_SAMPLES that took `seconds`."""
+    limit = MAX_TIMED_SAMPLES
+    if COUNTERS[counter.name].deterministic:
+        limit = MAX_DETERMINISTIC_SAMPLES
         seconds = sum(map(sum, trial.values())) / INSTRUCTIONS_PER_SECOND
-    if seconds * most <= budget * FEWEST_SAMPLES:
-        return most
-    return max(FEWEST_SAMPLES, int(FEWEST_SAMPLES * budget / seconds))
+    if seconds * limit <= budget * MIN_SAMPLES:
+        return limit
+    return max(MIN_SAMPLES, int(MIN_SAMPLES * budget / seconds))
 
 
 def seconds_sampling(counter: Counter, speed: Speed, elapsed: float) -> float:
-    """By the samples' own account, since `elapsed` includes the connection and the start-up."""
+    """Return the seconds that the samples took. `elapsed` includes the link and the start-up."""
     spent = sum(map(sum, speed.samples.values()))
     if counter.unit == "nanoseconds":
         return min(elapsed, spent / 1e9)
@@ -120,10 +128,10 @@ def seconds_sampling(counter: Counter, speed: Speed, elapsed: float) -> float:
 
 
 def _speed(harness: Harness, counter: Counter, settings: Settings) -> Speed:
-    done = min(settings.samples or FEWEST_SAMPLES, _BATCH)
-    trial = settings.rounds(0, done)
-    if counters.is_exact(counter) and not settings.samples:
-        limit = MOST_BUDGETS * settings.budget * INSTRUCTIONS_PER_SECOND
+    done = min(settings.samples or MIN_SAMPLES, _BATCH)
+    trial = settings.iterations(0, done)
+    if COUNTERS[counter.name].deterministic and not settings.samples:
+        limit = MAX_BUDGETS * settings.budget * INSTRUCTIONS_PER_SECOND
         trial = replace(trial, limit=max(1, int(limit)))
     started = time.monotonic()
     speed = harness.speed(counter.name, trial, counter.cpu)
@@ -134,7 +142,7 @@ def _speed(harness: Harness, counter: Counter, settings: Settings) -> Speed:
         counter, settings.budget, speed.samples, seconds
     )
     for first in range(done, wanted, _BATCH):
-        batch = settings.rounds(first, min(wanted - first, _BATCH))
+        batch = settings.iterations(first, min(wanted - first, _BATCH))
         speed = _joined(speed, harness.speed(counter.name, batch, counter.cpu))
     return speed
 
@@ -163,16 +171,16 @@ def _count(samples: Samples) -> int:
     return max(map(len, samples.values()), default=0)
 
 
-def _further_rounds(settings: Settings, speed: Samples) -> Rounds:
-    """A fifth as many as speed took. A scheme that was too slow for those gets no warm-up."""
-    taken = _count(speed) or settings.samples or FEWEST_SAMPLES
-    rounds = settings.rounds(0, min(max(taken // 5, 1), MOST_HASHING_ROUNDS))
-    return replace(rounds, warm_up=taken >= (settings.samples or FEWEST_SAMPLES))
+def _side_iterations(settings: Settings, speed: Samples) -> Iterations:
+    """Take a fifth of speed's iterations for stack and hashing; no warm-up for a slow scheme."""
+    taken = _count(speed) or settings.samples or MIN_SAMPLES
+    iterations = settings.iterations(0, min(max(taken // 5, 1), MAX_HASHING_ITERATIONS))
+    return replace(iterations, warm_up=taken >= (settings.samples or MIN_SAMPLES))
 
 
-def _stack(harness: Harness, rounds: Rounds, withhold: Withhold) -> dict[str, int]:
+def _stack(harness: Harness, iterations: Iterations, withhold: Withhold) -> dict[str, int]:
     try:
-        return harness.stack(replace(rounds, count=1))
+        return harness.stack(replace(iterations, count=1))
     except MeasurementError as error:
         withhold("stack use", str(error))
         return {}
@@ -182,23 +190,23 @@ def _hashing(
     plain: Harness,
     with_hooks: Harness,
     counter: Counter,
-    rounds: Rounds,
+    iterations: Iterations,
     speed: Samples,
     withhold: Withhold,
 ) -> dict[str, Hashing]:
     """Return the shares that can be trusted.
 
     With a real counter a hook is a system call, which may cost more than the hash that it times and
-    disturbs the code around it. So each corrected total must agree with the same rounds' speed.
+    disturbs the code around it. So each corrected total must agree with the same iterations' speed.
     """
-    exact = counters.is_exact(counter)
+    deterministic = COUNTERS[counter.name].deterministic
     try:
-        if not speed and not exact:
-            speed = plain.speed(counter.name, rounds, counter.cpu).samples
+        if not speed and not deterministic:
+            speed = plain.speed(counter.name, iterations, counter.cpu).samples
         try:
-            shares = with_hooks.hashing(counter.name, rounds, counter.cpu)
+            shares = with_hooks.hashing(counter.name, iterations, counter.cpu)
         except HangError as error:
-            if not speed:  # nothing shows that these rounds end without the hooks
+            if not speed:  # nothing shows that these iterations end without the hooks
                 raise
             raise MeasurementError(str(error)) from error
     except MeasurementError as error:
@@ -207,13 +215,13 @@ def _hashing(
     # Every scheme hashes. If the hooks saw nothing, it did so elsewhere, and 0% would be wrong.
     if not any(share.symmetric for share in shares.values()):
         return {}
-    if exact:
+    if deterministic:
         return shares
 
     tolerance = HOOK_TOLERANCE if counter.unit == "cycles" else HOOK_TOLERANCE_OF_CLOCK
     trusted = {}
     for name, share in shares.items():
-        expected = sum(speed[name][: rounds.count])
+        expected = sum(speed[name][: iterations.count])
         if abs(share.total - expected) <= tolerance * expected:
             trusted[name] = share
         else:

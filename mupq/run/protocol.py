@@ -5,8 +5,8 @@ import signal
 from collections import Counter
 from collections.abc import Collection, Mapping
 
-from mupq.run.errors import Fault, MeasurementError, ProgramError
-from mupq.run.process import Output
+from mupq.connect import Output
+from mupq.errors import Fault, MeasurementError, ProgramError
 
 GREETING = "pqv8-harness 2"
 
@@ -36,12 +36,19 @@ _SIGNAL_HINTS: Mapping[int, str] = {
     signal.SIGILL: " (an instruction that this CPU lacks?)",
     signal.SIGKILL: " (out of memory?)",
 }
+_UNDEFINED = re.compile(r"^(.+): runtime error: (.+)$", re.MULTILINE)
+_ADDRESS = re.compile(r"ERROR: AddressSanitizer: (?:attempting )?([\w-]+)")
+_ACCESS = re.compile(r"(READ|WRITE) of size \d+|(READ|WRITE) memory access")
+_FRAME = re.compile(r"^ +#\d+ 0x\w+ +in (\S+) (.+)$", re.MULTILINE)
+# Runtimes, the C library and the intrinsics only do what their caller asked.
+_LIBRARY_FRAME = re.compile(r"libsanitizer/|compiler-rt/|sysdeps/|arm_neon\.h|\+0x\w+\)")
+_MAX_CALLERS = 4
 
 Reply = dict[str, list[tuple[str, ...]]]
 
 
 def parse(output: Output, expected: Collection[str]) -> Reply:
-    """The fields of each line, by the line's first word, which must be among those expected."""
+    """Return the fields of each line, by its first word, which must be an expected one."""
     *lines, unfinished = output.stdout.decode("ascii", errors="replace").split("\n")
     if lines and lines[-1].startswith("fail "):
         raise _failure(lines, output.status)
@@ -69,7 +76,7 @@ def _unexpected(line: str) -> ProgramError:
 
 
 def _failure(lines: list[str], status: int) -> ProgramError:
-    """The error for a last line `fail CODE TEXT`, which may follow one line `remedy TEXT`."""
+    """Make the error for a last line `fail CODE TEXT`, which may follow one line `remedy TEXT`."""
     match = _FAIL.fullmatch(lines[-1])
     if match is None:
         return _unexpected(lines[-1])
@@ -101,7 +108,7 @@ def _refuse_contradictions(reply: Reply) -> None:
 
 
 def _check_sums(reply: Reply) -> None:
-    """One sum that breaks the rules of a run file would make the whole file unreadable."""
+    """Refuse sums that break the rules of a run file, which would make all of it unreadable."""
     sums: Counter[tuple[str, ...]] = Counter()
     for word in ("sample", "symmetric", "discarded"):
         for *name, value in reply.get(word, ()):
@@ -121,5 +128,23 @@ def _describe_end(output: Output) -> str:
     else:
         cause = f"ended with status {output.status} before its work was done"
     # QEMU adds a line of its own to a crash, which says the same again.
-    words = [line for line in output.stderr.splitlines() if "uncaught target signal" not in line]
-    return "\n".join([cause, *words[-10:]])
+    lines = [line for line in output.stderr.splitlines() if "uncaught target signal" not in line]
+    return "\n".join([cause, *lines[-10:]])
+
+
+def sanitizer_report(stderr: str) -> str:
+    """Shorten a sanitizer's report, so that its first line names the fault, file and line."""
+    if undefined := _UNDEFINED.search(stderr):
+        return f"UBSan: {undefined[2]} at {undefined[1]}"
+    errors = list(_ADDRESS.finditer(stderr))
+    if not errors:
+        return ""
+    report = stderr[errors[-1].start() :].partition("\n\n")[0]
+    access = _ACCESS.search(report)
+    fault = f"AddressSanitizer: {errors[-1][1]}" + (f" ({access[0]})" if access else "")
+    frames = _FRAME.findall(report)
+    frames = [frame for frame in frames if not _LIBRARY_FRAME.search(frame[1])] or frames
+    if not frames:
+        return f"{fault}\n{report}"
+    first, *callers = (f"{place} in {function}" for function, place in frames)
+    return "\n  called from ".join([f"{fault} at {first}", *callers[:_MAX_CALLERS]])

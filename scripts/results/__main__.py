@@ -3,16 +3,19 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from mupq import paths, store
+from mupq.cli import bench
+from mupq.cli.options import catalog
 from mupq.errors import MupqError
 from scripts.counting import count_instructions
 from scripts.results import kernels
 from scripts.results.publish import LTO_RUN_FILE, RUN_FILE, publish
 
 # Seconds for each implementation's samples, at QEMU's nominal rate.
-BUDGET = "0.5"
+BUDGET = 0.5
 
 
 def measure(root: Path, options: Sequence[str]) -> None:
@@ -30,7 +33,12 @@ def measure_with_lto(root: Path, options: Sequence[str]) -> None:
 
 
 def count(argv: Sequence[str], runs: Path) -> store.Run:
-    return count_instructions("gcc", ["--budget", BUDGET, "--timeout", "600", *argv], runs)
+    """Make the job that bench makes of these options, and run it. It can be resumed from `runs`."""
+    parser = argparse.ArgumentParser(prog="python3 -m scripts.results")
+    bench.add_arguments(parser)
+    parser.set_defaults(cc="gcc", budget=BUDGET, timeout=600, results=runs)
+    arguments = parser.parse_intermixed_args(argv)
+    return count_instructions(replace(bench.job(arguments), catalog=catalog(arguments)))
 
 
 def main() -> int:

@@ -1,20 +1,29 @@
-from dataclasses import replace
-
 import pytest
 
 from mupq import paths
-from mupq.boards import INSTALL_HINT, Board, bundled_boards, choose_target, find_board, host_board
-from mupq.boards.identity import best_tier, features_in
+from mupq.boards import bundled_boards, choose_target, find_board, host_board, parse_identity
 from mupq.errors import MupqError, UsageError
 
 PI4 = "Features\t: fp asimd evtstrm crc32 cpuid\n"
 PI5 = "Features\t: fp asimd evtstrm aes pmull sha1 sha2 crc32 atomics\n"
 GRAVITON3 = "Features\t: fp asimd aes pmull sha1 sha2 sha3 sm3 sha512 sve\n"
-PC = Board("native", "", "x86_64", "Linux", frozenset(), ())
+PC = parse_identity("pqv8-system: Linux\npqv8-architecture: x86_64\n")
 
 
-def arm(cpuinfo):
-    return Board("native", "", "aarch64", "Linux", *best_tier(features_in(cpuinfo)))
+def arm(cpuinfo, system="Linux"):
+    return parse_identity(f"pqv8-system: {system}\npqv8-architecture: aarch64\n{cpuinfo}")
+
+
+@pytest.fixture
+def choose(monkeypatch):
+    """Chooses a target as that host would, and gives it with the notes."""
+
+    def on(host, platform, **options):
+        monkeypatch.setattr("mupq.boards.target.host_identity", lambda: host)
+        notes = []
+        return choose_target(platform, note=notes.append, **options), notes
+
+    return on
 
 
 @pytest.fixture
@@ -35,7 +44,7 @@ def installed(monkeypatch):
     ],
 )
 def test_a_native_build_uses_what_every_core_has(cpuinfo, tier):
-    native, board = arm(cpuinfo), bundled_boards()[tier]
+    native, board = arm(cpuinfo).board, bundled_boards()[tier]
     assert (native.cflags, native.features) == (board.cflags, board.features)
 
 
@@ -43,7 +52,7 @@ def test_the_host_is_read_from_the_system(monkeypatch):
     monkeypatch.setattr("platform.machine", lambda: "aarch64")
     monkeypatch.setattr("platform.system", lambda: "Linux")
     monkeypatch.setattr(
-        "mupq.boards.host._answer", lambda: PI5 + "CPU implementer: 0x41\nCPU part\t: 0xd0b\n"
+        "mupq.boards.identity._answer", lambda: PI5 + "CPU implementer: 0x41\nCPU part\t: 0xd0b\n"
     )
     assert host_board().cflags == ("-march=armv8-a+crypto",)
     assert "cortex-a76" in host_board().description
@@ -51,42 +60,51 @@ def test_the_host_is_read_from_the_system(monkeypatch):
 
 @pytest.mark.usefixtures("installed")
 @pytest.mark.parametrize(
-    ("host", "platform", "board", "connection"),
+    ("host", "platform", "board", "emulated"),
     [
-        (arm(PI4), None, "native", "local"),
-        (PC, None, "armv8-a+crypto", "qemu"),
-        (PC, "native", "native", "local"),
-        (PC, "armv8-a", "armv8-a", "qemu"),
-        (arm(PI5), "armv8-a", "armv8-a", "local"),
-        (arm(PI4), "armv8-a+crypto", "armv8-a+crypto", "qemu"),
+        (arm(PI4), None, "native", False),
+        (PC, None, "armv8-a+crypto", True),
+        (PC, "native", "native", False),
+        (PC, "armv8-a", "armv8-a", True),
+        (arm(PI5), "armv8-a", "armv8-a", False),
+        (arm(PI4), "armv8-a+crypto", "armv8-a+crypto", True),
     ],
 )
-def test_the_choice_of_board_and_connection(host, platform, board, connection, monkeypatch):
-    monkeypatch.setattr("mupq.boards.host._answer", lambda: "")  # no board that we know
-    target = choose_target(platform, host)
-    assert (target.board.name, target.connection, target.notes) == (board, connection, ())
-
-
-def test_a_generic_board_on_a_mac_is_built_for_macos():
-    mac = replace(arm(GRAVITON3), operating_system="Darwin")
-    assert choose_target("armv8-a", mac).board.operating_system == "Darwin"
-
-
-def test_without_qemu_the_default_falls_back_but_a_named_board_does_not(installed):
-    installed.remove("qemu-aarch64")
-    target = choose_target(None, PC)
-    assert (target.board, target.connection) == (PC, "local")
-    assert INSTALL_HINT in target.notes[0]
-    with pytest.raises(MupqError, match="needs qemu-aarch64"):
-        choose_target("armv8-a", PC)
+def test_the_choice_of_board_and_connection(choose, host, platform, board, emulated):
+    target, notes = choose(host, platform)
+    assert (target.board.name, target.emulated, notes) == (board, emulated, [])
 
 
 @pytest.mark.usefixtures("installed")
-def test_another_machine_never_runs_under_a_particular_boards_name(tmp_path):
+def test_emulation_can_be_forced_on_the_board_itself(choose):
+    target, _ = choose(arm(PI5), None, emulate=True)
+    assert (target.board.name, target.emulated) == ("native", True)
+    assert target.launcher == ["qemu-aarch64", "-cpu", "max,sve=off"]
+    with pytest.raises(MupqError, match="needs a build for AArch64"):
+        choose(PC, "native", emulate=True)
+    with pytest.raises(MupqError, match="needs Linux"):
+        choose(arm("", "Darwin"), None, emulate=True)
+
+
+def test_a_generic_board_on_a_mac_is_built_for_macos(choose):
+    assert choose(arm("", "Darwin"), "armv8-a")[0].board.operating_system == "Darwin"
+
+
+def test_without_qemu_the_default_falls_back_but_a_named_board_does_not(choose, installed):
+    installed.remove("qemu-aarch64")
+    target, [note] = choose(PC, None)
+    assert (target.board, target.emulated) == (PC.board, False)
+    assert "Without qemu-aarch64" in note and "install" in note
+    with pytest.raises(MupqError, match="needs qemu-aarch64"):
+        choose(PC, "armv8-a")
+
+
+@pytest.mark.usefixtures("installed")
+def test_another_machine_never_runs_under_a_particular_boards_name(choose, tmp_path):
     path = tmp_path / "mine.yml"
     path.write_text("cflags: [-mcpu=cortex-a53, -fno-tree-vectorize -g]\n")
-    target = choose_target(str(path), arm(GRAVITON3))
-    assert (target.board.name, target.connection) == ("mine", "qemu")
+    target, _ = choose(arm(GRAVITON3), str(path))
+    assert (target.board.name, target.emulated) == ("mine", True)
     assert target.board.cflags == ("-mcpu=cortex-a53", "-fno-tree-vectorize", "-g")
 
 

@@ -21,16 +21,17 @@ def board_file(tmp_path):
 @pytest.mark.parametrize("name", bundled_boards())
 def test_every_board_configures_with_just_its_features(name, cc):
     configuration = configuration_for(name, cc=cc)  # which refuses any other features
-    assert configuration.target.board.name == name
+    assert configuration.board.name == name
     assert ("-DPQV8_FAST_SHA3" in configuration.cflags) == name.startswith("apple")
 
 
 @pytest.mark.parametrize("cc", ["gcc", "clang"])
 def test_a_compiler_too_old_for_a_core_tunes_for_the_next(board_file, cc):
     start = "cflags: -march=armv8-a\ngeneric: true\n"
-    older = configuration_for(board_file(f"{start}tune: [cortex-z9, cortex-a53]"), cc=cc)
+    notes, file = [], board_file(f"{start}tune: [cortex-z9, cortex-a53]")
+    older = configuration_for(file, cc=cc, note=notes.append)
     assert older.cflags == ("-O3", "-march=armv8-a", "-mtune=cortex-a53")
-    assert "does not know cortex-z9; tuning for cortex-a53" in older.target.notes[-1]
+    assert "does not know cortex-z9; tuning for cortex-a53" in notes[-1]
     untuned = configuration_for(board_file(f"{start}tune: cortex-z9"), cc=cc)
     assert untuned.cflags == ("-O3", "-march=armv8-a")
 

@@ -7,14 +7,14 @@ import pytest
 from mupq.boards import (
     bundled_boards,
     choose_target,
-    host,
     host_board,
-    host_cpu_name,
+    host_identity,
+    identity,
     mismatch,
     parse_identity,
 )
 from mupq.build import configure
-from mupq.doctor import State, host_findings
+from mupq.doctor import State, diagnose_host
 from mupq.errors import MupqError
 
 PLAIN = "fp asimd evtstrm crc32 cpuid"
@@ -65,19 +65,25 @@ MACHINES = [
 
 @pytest.mark.parametrize(("name", "answer"), MACHINES, ids=[str(name) for name, _ in MACHINES])
 def test_a_machine_is_its_own_board_and_no_other(name, answer):
-    identity = parse_identity(answer)
+    machine = parse_identity(answer)
     particular = [board for board in bundled_boards().values() if not board.generic]
-    matching = [board.name for board in particular if not mismatch(board, identity)]
+    matching = [board.name for board in particular if not mismatch(board, machine)]
     assert matching == ([name] if name else [])
+
+
+def notes_of(platform):
+    notes = []
+    choose_target(platform, note=notes.append)
+    return notes
 
 
 @pytest.fixture
 def be(monkeypatch):
     def become(answer):
-        identity = parse_identity(answer)
-        monkeypatch.setattr("platform.machine", lambda: identity.architecture)
-        monkeypatch.setattr("platform.system", lambda: identity.operating_system)
-        monkeypatch.setattr("mupq.boards.host._answer", lambda: answer)
+        machine = parse_identity(answer)
+        monkeypatch.setattr("platform.machine", lambda: machine.architecture.name)
+        monkeypatch.setattr("platform.system", lambda: machine.operating_system)
+        monkeypatch.setattr("mupq.boards.identity._answer", lambda: answer)
         monkeypatch.setattr("shutil.which", lambda name: name)
         return host_board()
 
@@ -87,26 +93,28 @@ def be(monkeypatch):
 @pytest.mark.parametrize(("name", "answer"), MACHINES[:-2], ids=[str(n) for n, _ in MACHINES[:-2]])
 def test_a_recognised_board_gets_its_build_without_being_named(be, name, answer):
     host = be(answer)
-    assert choose_target(None, host) == choose_target(name or "native", host)
-    assert choose_target("native", host).board == host
+    assert choose_target(None) == choose_target(name or "native")
+    assert choose_target("native").board == host
 
 
 def test_no_feature_is_given_up_for_a_boards_name(be):
-    assert choose_target(None, be(PI4.replace(PLAIN, CRYPTO))).board.name == "native"
+    be(PI4.replace(PLAIN, CRYPTO))
+    assert choose_target(None).board.name == "native"
 
 
 def test_rosetta_is_named_and_a_mac_gets_no_advice_for_apt(be):
     intel = mac("Apple M1").replace("arm64", "x86_64")
-    [note] = choose_target(None, be(intel)).notes
+    be(intel)
+    [note] = notes_of(None)
     assert "--ssh" in note and "apt" not in note and "Rosetta" not in note
 
-    host = be(f"{intel}sysctl.proc_translated: 1\n")
-    [note] = choose_target(None, host).notes
+    be(f"{intel}sysctl.proc_translated: 1\n")
+    [note] = notes_of(None)
     assert "arch -arm64" in note and "apt" not in note
-    assert host_cpu_name() == "Apple M1, under Rosetta"  # as a run records it
+    assert host_identity().name == "Apple M1, under Rosetta"  # as a run records it
     with pytest.raises(MupqError, match=r"Rosetta.*cannot build for apple-m1.*arch -arm64"):
-        choose_target("apple-m1", host)
-    machine = next(host_findings())
+        choose_target("apple-m1")
+    machine = next(diagnose_host())
     assert machine.state is State.LACKING and "arch -arm64" in machine.detail
 
 
@@ -116,26 +124,26 @@ def test_a_32_bit_system_under_a_64_bit_kernel_is_named(be, tmp_path, monkeypatc
     (tmp_path / "gcc").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr("sys.maxsize", 2**31 - 1)
-    machine, compiler = islice(host_findings(), 2)
+    machine, compiler = islice(diagnose_host(), 2)
     assert machine.state is State.LACKING and "install a 64-bit system" in machine.detail
     assert (compiler.state, compiler.fix) == (State.LACKING, "")
     with pytest.raises(MupqError, match=r"gnueabihf.*install a 64-bit system"):
-        configure(choose_target(None, host_board()))
+        configure(choose_target(None))
 
 
 def test_a_board_runs_natively_on_itself_alone(be):
-    at_home = choose_target("rpi4", be(PI4))
-    assert (at_home.connection, at_home.notes) == ("local", ())
-    elsewhere = choose_target("rpi4", be(PI5))
-    assert elsewhere.connection == "qemu"
-    assert "its cores are cortex-a76, not cortex-a72" in elsewhere.notes[0]
+    be(PI4)
+    assert (choose_target("rpi4").emulated, notes_of("rpi4")) == (False, [])
+    be(PI5)
+    assert choose_target("rpi4").emulated
+    assert "its cores are cortex-a76, not cortex-a72" in notes_of("rpi4")[0]
 
 
 def test_a_mac_builds_for_macos_and_emulates_nothing(be):
-    host = be(mac("Apple M2"))
-    assert choose_target("apple-m2", host).board.operating_system == "Darwin"
+    be(mac("Apple M2"))
+    assert choose_target("apple-m2").board.operating_system == "Darwin"
     with pytest.raises(MupqError, match="its model is 'Apple M2', not 'Apple M1'"):
-        choose_target("apple-m1", host)
+        choose_target("apple-m1")
 
 
 def test_a_qemu_older_than_the_core_still_runs_it(be, tmp_path, monkeypatch):
@@ -143,12 +151,13 @@ def test_a_qemu_older_than_the_core_still_runs_it(be, tmp_path, monkeypatch):
     qemu.write_text("#!/bin/sh\necho cortex-a53 cortex-a72 max\n")
     qemu.chmod(0o755)
     monkeypatch.setenv("PQV8_QEMU", str(qemu))
-    cpus = [choose_target(name, be(PI4)).board.qemu_cpu for name in ("rpi3", "rpi5")]
+    be(PI4)
+    cpus = [choose_target(name).board.qemu_cpu for name in ("rpi3", "rpi5")]
     assert cpus == ["cortex-a53", "max,sve=off"]
 
 
 def test_an_emulated_system_is_asked_about_the_core_that_runs_our_programs(monkeypatch):
     """Without QEMU_CPU it would claim every extension, and our code would die of SIGILL."""
     monkeypatch.setenv("QEMU_CPU", "cortex-a76")
-    monkeypatch.setattr(host, "IDENTIFY_SCRIPT", 'echo "Model: ${QEMU_CPU:-max}"')
-    assert parse_identity(host._answer.__wrapped__()).name == "cortex-a76"
+    monkeypatch.setattr(identity, "IDENTIFY_SCRIPT", 'echo "Model: ${QEMU_CPU:-max}"')
+    assert parse_identity(identity._answer.__wrapped__()).name == "cortex-a76"

@@ -4,9 +4,8 @@ import re
 
 import pytest
 
-from mupq.build import Flavour, build
-from mupq.build.directories import build_directory
-from mupq.build.toolchain import ask, binutil
+from mupq import tools
+from mupq.build import build
 from mupq.discover import find
 from tests.support.boards import configuration_for
 from tests.support.toys import read_scheme, write_scheme
@@ -28,11 +27,11 @@ def crypto_instructions(board, cc, *others):
     configuration = configuration_for(board, cc=cc)
     snova = find((), ["snova-25-8-16-3-ssk"], (), ["aarch64"]).implementations
     outcomes = build(configuration, [*snova, *others])
-    files = [built.programs[Flavour.PLAIN] for built in outcomes]
-    files.append(build_directory(configuration) / "common/tuned-plain.a")
+    files = [built.program for built in outcomes]
+    files.append(configuration.directory / "common/tuned-plain.a")
     # GNU's, whatever the compiler: LLVM's does not decode an extension unless it is told of it.
-    objdump = binutil(configuration_for(board, cc="gcc").toolchain, "objdump")
-    listing = ask([objdump, "-d", *map(str, files)])
+    objdump = configuration_for(board, cc="gcc").toolchain.binutil("objdump")
+    listing = tools.run([objdump, "-d", *map(str, files)])
     assert re.search(r"\ttbl\s", listing), "the listing lacks SNOVA's NEON code"
     return {kind for kind, pattern in KINDS.items() if re.search(rf"\t{pattern}", listing)}
 

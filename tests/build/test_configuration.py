@@ -1,8 +1,7 @@
 import pytest
 
 from mupq.boards import bundled_boards
-from mupq.build import obstacle
-from mupq.build.directories import build_directory
+from mupq.build import skip_reason
 from mupq.errors import MupqError, UsageError
 from tests.support.boards import TIERS, configuration_for
 from tests.support.toys import read_scheme, write_scheme
@@ -30,13 +29,13 @@ def test_the_recorded_flags_are_the_ones_in_force(options, flags, lto):
 @pytest.mark.parametrize("tier", TIERS)
 def test_other_isa_flags_make_another_board(tier, cc):
     meant = bundled_boards()[tier]
-    board = configuration_for("armv8-a", cc=cc, cflags=meant.cflags[0]).target.board
+    board = configuration_for("armv8-a", cc=cc, cflags=meant.cflags[0]).board
     assert (board.name, board.features) == ("armv8-a-custom", meant.features)
 
 
 def test_each_configuration_has_its_own_directory():
     choices = [{}, {"lto": True}, {"cc": "clang"}, {"cflags": "-g"}, {"optimisation": "size"}, {}]
-    directories = [build_directory(configuration_for("armv8-a", **each)) for each in choices]
+    directories = [configuration_for("armv8-a", **each).directory for each in choices]
     assert directories[0] == directories[-1]
     assert len(set(directories)) == len(choices) - 1
 
@@ -64,4 +63,4 @@ def test_a_wrong_compiler_or_flag_is_named():
 def test_why_an_implementation_does_not_apply(toy_tree, platforms, reason):
     meta = {"implementations": [{"name": "ref", "supported_platforms": platforms}]}
     [toy] = read_scheme(write_scheme(toy_tree, "toy", meta=meta)).implementations
-    assert obstacle(toy, bundled_boards()["armv8-a+crypto"]) == reason
+    assert skip_reason(toy, bundled_boards()["armv8-a+crypto"]) == reason

@@ -5,9 +5,8 @@ import sys
 
 import pytest
 
-from mupq import paths
-from mupq.build import ninja
-from mupq.build.toolchain import ask
+from mupq import paths, tools
+from mupq.build import executor
 from mupq.errors import MupqError
 from tests.support.toys import write_scheme
 
@@ -22,13 +21,13 @@ ENDS = {
 @pytest.mark.parametrize(("script", "cause"), ENDS.items())
 def test_a_tool_that_is_asked(script, cause):
     with pytest.raises(MupqError) as failure:
-        ask(["sh", "-c", script])
+        tools.run(["sh", "-c", script])
     assert str(failure.value).splitlines()[-1] == cause
 
 
 def test_a_step_of_the_build(tmp_path):
-    steps = [ninja.Step(f"out{i}", ("sh", "-c", script)) for i, script in enumerate(ENDS)]
-    errors = ninja.run(tmp_path, steps)
+    steps = [executor.Step(f"out{i}", ("sh", "-c", script)) for i, script in enumerate(ENDS)]
+    errors = executor.LOCAL.run(tmp_path, steps)
     assert [errors[step.output].splitlines()[-1] for step in steps] == list(ENDS.values())
     assert errors["out1"].startswith("half a word")
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from mupq.build.directories import build_directory
-from mupq.build.units import prepare
+from mupq.build.plan import prepare
 from tests.snova.sample import IMPLEMENTATIONS
 from tests.support import needs
 from tests.support.boards import configuration_for, output_of
@@ -15,9 +14,9 @@ from tests.support.probes import built_for
 def test_the_objects_are_those_of_a_users_build(tmp_path):
     configuration = configuration_for("armv8-a+crypto", cc="gcc")
     implementation = IMPLEMENTATIONS["snova-25-8-16-3-ssk/aarch64"]
-    directory = build_directory(configuration)
+    directory = configuration.directory
     objects = built_for(configuration, implementation).objects
-    flags = [*configuration.cflags, *prepare(configuration, directory, implementation).flags]
+    flags = [*configuration.cflags, *prepare(configuration, implementation).flags]
 
     for source, built in zip(implementation.sources, objects, strict=True):
         if source.name in ("sign.c", "verify.c", "solver.c"):

@@ -7,15 +7,15 @@ from dataclasses import replace
 import pytest
 
 from mupq import paths
-from mupq.build import Flavour, build, build_plugin, code_size, ninja
-from mupq.build.directories import build_directory
+from mupq.build import HASHING, PLAIN, build, code_size, executor
+from mupq.connect.qemu import build_plugin
 from mupq.errors import MupqError
 from mupq.store import CodeSize
 from tests.support import needs
 from tests.support.boards import configuration_for
 from tests.support.toys import read_scheme, write_scheme
 
-BOTH = tuple(Flavour)
+BOTH = (PLAIN, HASHING)
 UNUSED_VARIABLE = "int f(void) { int unused; return 0; }\n"
 
 
@@ -24,7 +24,7 @@ def native():
     return configuration_for("native")
 
 
-def build_scheme(configuration, directory, flavours=(Flavour.PLAIN,)):
+def build_scheme(configuration, directory, flavours=(PLAIN,)):
     """The outcomes by name, and how many steps had to run."""
     steps = []
     implementations = read_scheme(directory).implementations
@@ -45,7 +45,7 @@ def test_a_second_build_does_nothing(native, toy_tree):
 def test_an_edit_is_seen_even_with_an_old_timestamp(native, toy_tree):
     files = {"word.h": '#define WORD "first word"', "w.c": '#include "word.h"\nchar w[] = WORD;'}
     toy = write_scheme(toy_tree, "toy", {"ref": files})
-    program = build_scheme(native, toy)[0]["ref"].programs[Flavour.PLAIN]
+    program = build_scheme(native, toy)[0]["ref"].program
     assert b"first word" in program.read_bytes()
     (toy / "ref/word.h").write_text('#define WORD "other word"')
     os.utime(toy / "ref/word.h", (1e9, 1e9))
@@ -70,7 +70,7 @@ def test_an_error_fails_one_implementation_and_leaves_no_program(native, toy_tre
         assert words in after["bad"].error
         assert after["bad"].programs == {}
         assert not any(program.exists() for program in before["bad"].programs.values())
-        assert after["ref"].programs[Flavour.PLAIN].exists()
+        assert after["ref"].program.exists()
 
     (toy / "bad/extra.c").unlink()
     assert build_scheme(native, toy, BOTH)[0] == before
@@ -87,7 +87,7 @@ def test_warnings_are_errors_only_in_our_own_code(toy_tree, tmp_path, monkeypatc
     ours = write_scheme(checkout / "crypto_sign", "toy", files)
     theirs = write_scheme(toy_tree, "toy", files)
     assert "unused" in build_scheme(strict, ours)[0]["ref"].error
-    program = build_scheme(strict, theirs)[0]["ref"].programs[Flavour.PLAIN]
+    program = build_scheme(strict, theirs)[0]["ref"].program
 
     (checkout / "common/extra.c").write_text(UNUSED_VARIABLE)
     with pytest.raises(MupqError, match=r"(?s)common/ does not build.*unused"):
@@ -116,7 +116,7 @@ def test_code_size_counts_the_schemes_own_sections(toy_tree, cc, lto):
 def test_a_second_command_waits_for_the_first(native, toy_tree):
     write_scheme(toy_tree, "toy")
     command = [sys.executable, "-m", "mupq", "build", "-p", "native", "toy"]
-    with ninja.locked(build_directory(native)):
+    with executor.locked(native.directory):
         process = subprocess.Popen(
             [*command, "--schemes-from", toy_tree],
             cwd=paths.data_root(),
@@ -132,9 +132,9 @@ def test_a_second_command_waits_for_the_first(native, toy_tree):
 
 
 def test_a_failure_of_ninja_itself_is_never_taken_for_success(tmp_path):
-    step = ninja.Step("out", ("true",), inputs=("never-made",))
+    step = executor.Step("out", ("true",), inputs=("never-made",))
     with pytest.raises(MupqError, match="never-made"):
-        ninja.run(tmp_path, [step])
+        executor.LOCAL.run(tmp_path, [step])
 
 
 @needs.on_linux

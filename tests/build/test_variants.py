@@ -2,7 +2,7 @@
 
 import pytest
 
-from mupq.build import Flavour, build, code_size
+from mupq.build import build, code_size
 from tests.support.boards import configuration_for, run_program
 from tests.support.toys import read_scheme, write_scheme
 
@@ -49,7 +49,7 @@ def built(toy, name="mine", **options):
 def printed(toy, name="mine", **options):
     configuration, outcome = built(toy, name, **options)
     assert not outcome.error, outcome.error
-    return run_program(configuration, outcome.programs[Flavour.PLAIN]).decode()
+    return run_program(configuration, outcome.program).decode()
 
 
 @pytest.mark.parametrize("cc", ["gcc", pytest.param("clang", marks=pytest.mark.system)])

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from mupq.build import ninja
+from mupq.build import executor
 from mupq.cli import bench, sudo
 from mupq.errors import MupqError
 
@@ -76,5 +76,5 @@ def test_a_build_directory_that_root_has_kept_gets_the_command(tmp_path, monkeyp
     monkeypatch.setenv("PQV8_BUILD_DIR", str(tmp_path))
     with monkeypatch.context() as as_user:
         as_user.setattr(Path, "open", refuse)
-        with pytest.raises(MupqError, match="sudo chown -R"), ninja.locked(tmp_path / "board"):
+        with pytest.raises(MupqError, match="sudo chown -R"), executor.locked(tmp_path / "board"):
             pass

@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mupq import paths
-from mupq.build import ninja
-from mupq.build.commands import contents, fingerprint
-from mupq.build.directories import directory_name
+from mupq.build import executor
+from mupq.build.executor import directory_name, fingerprint
 from tests.support.needs import tool
 
 COMMON = Path(__file__).parents[2] / "common"
@@ -101,15 +100,15 @@ def build(compiler, tier_name):
     identity = (COMMON, output_of([cc[0], "--version"]))
     directory = paths.build_root() / directory_name(f"common-{compiler}-{tier_name}", identity)
 
-    sources, headers = contents(COMMON)
+    sources, headers = sorted(COMMON.glob("*.[cS]")), sorted(COMMON.glob("*.h"))
     steps = []
     for source in (DRIVER, *sources):
         name = f"{source.name}.o"
-        command = (*cc, *FLAGS, "-c", str(source), "-o", ninja.draft(name))
-        steps.append(ninja.Step(name, command, (), fingerprint([source, *headers])))
+        command = (*cc, *FLAGS, "-c", str(source), "-o", executor.draft(name))
+        steps.append(executor.Step(name, command, (), fingerprint([source, *headers])))
     names = tuple(step.output for step in steps)
-    link = (*cc, *(["-static"] if runner else []), *names, "-o", ninja.draft("driver"))
-    with ninja.locked(directory):
-        assert ninja.run(directory, [*steps, ninja.Step("driver", link, names)]) == {}
+    link = (*cc, *(["-static"] if runner else []), *names, "-o", executor.draft("driver"))
+    with executor.locked(directory):
+        assert executor.LOCAL.run(directory, [*steps, executor.Step("driver", link, names)]) == {}
     objects = [directory / name for name in names[1:]]
     return Library(tier_name, objects, [*runner, str(directory / "driver")])

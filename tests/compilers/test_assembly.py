@@ -7,9 +7,9 @@ import subprocess
 import pytest
 
 from mupq import paths
-from mupq.boards import qemu_program
 from tests.support import needs
 from tests.support.boards import configuration_for, output_of
+from tests.support.needs import qemu_program
 
 COMMON = paths.common_dir()
 PLATFORM = "armv8.2-a+sha3"

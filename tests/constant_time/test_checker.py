@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from mupq.boards import host_board
-from mupq.constant_time.instructions import suspect
+from mupq.boards import Architecture, host_board
+from mupq.constant_time.trace import suspect
 from tests.support import needs, toys
 
 PLANTED = Path(__file__).with_name("planted.c")
@@ -176,10 +176,10 @@ def test_valgrind_passes_nothing_where_no_secret_is_marked(check):
 
 
 @pytest.mark.system
-def test_without_valgrind_for_arm_no_other_build_stands_in(check, monkeypatch, tmp_path):
+def test_without_valgrind_for_arm_no_other_build_is_taken(check, monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    x86 = replace(host_board(), architecture="x86_64")
-    monkeypatch.setattr("mupq.constant_time.methods.host_board", lambda: x86)
+    x86 = replace(host_board(), architecture=Architecture("x86_64"))
+    monkeypatch.setattr("mupq.constant_time.host_board", lambda: x86)
     impls = {"ref": neon_toy("sink = 1;", NEON_IF_ARM)}
     outcome = check(impls, "--method", "valgrind")
     assert outcome.status == 1

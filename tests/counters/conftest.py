@@ -10,8 +10,9 @@ import pytest
 from mupq import paths
 from mupq.boards import host_board
 from mupq.build.toolchain import find_toolchain
+from mupq.connect import Output
+from mupq.errors import MupqError
 from mupq.run import Harness
-from mupq.run.process import Output
 from mupq.store import Machine
 from tests.support import needs
 
@@ -34,10 +35,12 @@ class Simulation:
     machine: Machine = field(default_factory=lambda: Machine("board", "ssh", "", emulated=False))
     stderr: str = ""
 
-    def rules_out(self, counter):
-        return "the programs run natively" if counter == "qemu" else ""
+    emulated = False
 
-    def run(self, program, arguments, counter=""):
+    def plugin_error(self, plugin):
+        return MupqError("the programs run natively")
+
+    def run(self, program, arguments, plugin=""):
         environment = {name.upper(): str(value) for name, value in self.settings.items()}
         done = subprocess.run(
             [program, *arguments], env=environment, capture_output=True, timeout=60, check=False
@@ -47,7 +50,7 @@ class Simulation:
 
 
 def compiled(directory, *words):
-    cc = find_toolchain(host_board(), host_board()).cc
+    cc = find_toolchain(host_board()).cc
     flags = ("-std=c11", "-U_FORTIFY_SOURCE", "-Wall", "-Wextra", "-Wpedantic", "-Werror")
     subprocess.run([*cc, *flags, *words], cwd=directory, check=True)
 

@@ -7,15 +7,15 @@ from dataclasses import replace
 import pytest
 
 from mupq import report, store
-from mupq.errors import MupqError
+from mupq.errors import MupqError, ProgramError
 from mupq.report.comma_separated import comma_separated
 from mupq.report.view import view_of
-from mupq.run import ProgramError, Rounds, Settings
-from mupq.run.counters import set_up
+from mupq.run import Iterations, Settings
+from mupq.run.counter_choice import choose_counter
 from mupq.run.measuring import _hashing, _speed
 from mupq.store import Compiler, CoreState, Result, Run
 
-ROUNDS = Rounds(seed=1, message_bytes=59, first=0, count=4)
+ROUNDS = Iterations(seed=1, message_bytes=59, first=0, count=4)
 SYSTEMS = {"perf_event": "linux", "kperf": "macos", "thread_selfcounts": "macos"}
 MIDWAY = 8  # the signature of round 1, after three operations of warm-up
 
@@ -31,7 +31,7 @@ def machine(request, counter):
 
 
 def run_on(harness, name, samples=4):
-    counter, machine = set_up(harness, name)
+    counter, machine = choose_counter(harness, name)
     speed = _speed(harness, counter, Settings(samples=samples))
     result = Result("toy", "ref", "sign", "known answer", {}, speed.samples)
     result = replace(result, instructions=speed.instructions, core_state=speed.core_state)
@@ -82,7 +82,7 @@ def test_a_faulty_counter_fails_the_measurement(machine, counter, fault, words, 
 
 def test_a_counter_that_reads_zero_is_named(machine, counter):
     with pytest.raises(MupqError, match="reads zero"):
-        set_up(machine(fault="frozen", start=0), counter)
+        choose_counter(machine(fault="frozen", start=0), counter)
 
 
 def test_instructions_that_stop_midway_fail_too(machine, counter):
@@ -139,7 +139,7 @@ def test_apples_clock_may_vary_with_the_cores_that_are_awake(macos, cpu, is_warn
 
 def shares_on(plain, with_hooks, name, speed):
     withheld = {}
-    counter, _ = set_up(plain, name)
+    counter, _ = choose_counter(plain, name)
     return _hashing(plain, with_hooks, counter, ROUNDS, speed, withheld.__setitem__), withheld
 
 

@@ -4,9 +4,8 @@ import signal
 import pytest
 
 from mupq import report
-from mupq.errors import MupqError
-from mupq.run import ProgramError
-from mupq.run.counters import set_up
+from mupq.errors import MupqError, ProgramError
+from mupq.run.counter_choice import choose_counter
 from tests.counters.test_every_counter import MIDWAY, ROUNDS, run_on
 
 AS_FOUND = "forced 0 counting 1 thread 1 configured 0"
@@ -20,7 +19,7 @@ def states(harness):
 @pytest.mark.parametrize("chip", ["M1", "M4"])
 def test_root_gets_user_mode_cycles_by_each_chips_own_numbers(macos, chip):
     harness = macos(chip=chip)
-    counter, machine = set_up(harness)
+    counter, machine = choose_counter(harness)
     assert (counter.name, counter.scope, counter.rejected) == ("kperf", "user mode", ())
     assert (machine.core, machine.core_type) == (None, f"Apple {chip} performance core")
     expected = macos().speed("thread_selfcounts", ROUNDS).samples
@@ -31,13 +30,13 @@ def test_root_gets_user_mode_cycles_by_each_chips_own_numbers(macos, chip):
 @pytest.mark.parametrize("first_event", [1, 2])
 def test_the_fixed_counters_stand_in_and_include_the_kernel(macos, first_event):
     harness = macos(first_event=first_event)
-    assert set_up(harness, "kperf")[0].scope == "user and kernel mode"
+    assert choose_counter(harness, "kperf")[0].scope == "user and kernel mode"
     assert harness.speed("kperf", ROUNDS).samples == macos().speed("kperf", ROUNDS).samples
 
 
 def test_without_root_the_thread_counts_for_itself(macos):
     harness = macos(failing="kpc_force_all_ctrs_get", errno=errno.EPERM)
-    counter, _ = set_up(harness)
+    counter, _ = choose_counter(harness)
     assert (counter.name, counter.scope) == ("thread_selfcounts", "user and kernel mode")
     assert [(each.counter, "sudo" in each.reason) for each in counter.rejected] == [("kperf", True)]
 
@@ -62,7 +61,7 @@ def test_without_root_the_thread_counts_for_itself(macos):
 def test_each_refusal_is_named_and_leaves_the_system_as_it_was(macos, call, name, words):
     harness = macos(failing=call, errno=getattr(errno, name))
     with pytest.raises(MupqError, match=words):
-        set_up(harness, "kperf")
+        choose_counter(harness, "kperf")
     assert states(harness)[-1:] in ([], [AS_FOUND])
 
 
@@ -79,7 +78,7 @@ def test_each_refusal_is_named_and_leaves_the_system_as_it_was(macos, call, name
 )
 def test_what_the_system_lacks_is_named(macos, counter, settings, words):
     with pytest.raises(MupqError, match=words):
-        set_up(macos(**settings), counter)
+        choose_counter(macos(**settings), counter)
 
 
 @pytest.mark.parametrize(
@@ -116,7 +115,7 @@ def test_every_other_end_restores_it_too(macos, fault, words):
     ],
 )
 def test_the_fastest_core_has_the_name_that_macos_gives_it(macos, settings, name):
-    assert set_up(macos(**settings))[1].core_type == name
+    assert choose_counter(macos(**settings))[1].core_type == name
 
 
 @pytest.mark.parametrize("version", ["14.4", "14.7.2", "14.10", "15.0", "26.0"])
@@ -138,4 +137,4 @@ def test_a_placement_that_cannot_be_checked_is_warned_of(macos, settings):
 
 def test_a_core_cannot_be_chosen(macos):
     with pytest.raises(MupqError, match=r"^macOS cannot pin"):
-        set_up(macos(), cpu=1)
+        choose_counter(macos(), cpu=1)

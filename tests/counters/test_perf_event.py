@@ -4,9 +4,8 @@ import shutil
 import pytest
 
 from mupq import report
-from mupq.errors import MupqError
-from mupq.run import ProgramError
-from mupq.run.counters import set_up, survey
+from mupq.errors import MupqError, ProgramError
+from mupq.run.counter_choice import choose_counter, survey
 from tests.counters.test_every_counter import MIDWAY, ROUNDS, row_of, run_on, text_of
 
 DEVICES = "sys/bus/event_source/devices"
@@ -14,7 +13,7 @@ CORES = "sys/devices/system/cpu"
 
 
 def test_the_default_is_the_last_fast_core_and_its_pmu(linux):
-    counter, machine = set_up(linux())
+    counter, machine = choose_counter(linux())
     assert (counter.name, counter.pmu, counter.scope) == ("perf_event", "pmu_1", "user mode")
     assert (counter.forced, counter.cpu, counter.rejected) == (False, None, ())
     assert (machine.core, machine.core_type, machine.cpu) == (3, "Cortex-A76", "Cortex-A76")
@@ -22,7 +21,7 @@ def test_the_default_is_the_last_fast_core_and_its_pmu(linux):
 
 @pytest.mark.parametrize("cpu", [0, 1, 4, 5])
 def test_a_chosen_core_gets_the_pmu_that_owns_it(linux, cpu):
-    counter, machine = set_up(linux(), cpu=cpu)
+    counter, machine = choose_counter(linux(), cpu=cpu)
     assert (counter.pmu, machine.core, machine.core_type) == ("pmu_0", cpu, "Cortex-A55")
     slow, fast = (linux().speed("perf_event", ROUNDS, each) for each in (counter.cpu, None))
     assert slow.samples["sign"] == tuple(3 * each for each in fast.samples["sign"])
@@ -30,20 +29,20 @@ def test_a_chosen_core_gets_the_pmu_that_owns_it(linux, cpu):
 
 
 def test_the_choice_respects_the_cpuset_and_the_top_clock(linux, files):
-    assert set_up(linux(allowed=0b110011))[1].core == 5
+    assert choose_counter(linux(allowed=0b110011))[1].core == 5
     files({f"{CORES}/cpu2/cpufreq/cpuinfo_max_freq": 2400000})
     files({f"{CORES}/cpu3/cpufreq/cpuinfo_max_freq": 2256000})
-    assert set_up(linux())[1].core == 2
+    assert choose_counter(linux())[1].core == 2
 
 
 @pytest.mark.parametrize("cpu", [6, 5000])
 def test_a_core_that_is_not_there_is_an_error(linux, cpu):
     with pytest.raises(MupqError, match=f"^cannot run on core {cpu}: it is absent"):
-        set_up(linux(), cpu=cpu)
+        choose_counter(linux(), cpu=cpu)
 
 
 def test_cycles_need_pinning_and_the_clock_does_not(linux):
-    counter, machine = set_up(linux(no_pinning=1))
+    counter, machine = choose_counter(linux(no_pinning=1))
     assert (counter.name, machine.core) == ("clock", None)
     assert "cannot pin" in counter.rejected[0].reason
 
@@ -58,9 +57,9 @@ def test_event_numbers_come_from_sysfs(linux, files, tmp_path):
 
 def test_without_sysfs_a_generic_event_counts_only_on_its_own_cores(linux, tmp_path):
     shutil.rmtree(tmp_path / DEVICES)
-    assert set_up(linux(), "perf_event", cpu=0)[0].pmu == "generic"
+    assert choose_counter(linux(), "perf_event", cpu=0)[0].pmu == "generic"
     with pytest.raises(MupqError, match="does not run all the time"):
-        set_up(linux(), "perf_event", cpu=3)
+        choose_counter(linux(), "perf_event", cpu=3)
 
 
 def test_cycles_do_without_instructions(linux):
@@ -94,13 +93,13 @@ def test_each_refusal_has_its_remedy_and_forcing_never_falls_back(
     files({"proc/sys/kernel/perf_event_paranoid": paranoid})
     harness = linux(errno=getattr(errno, name))
     with pytest.raises(MupqError, match=f"perf_event does not work here: .*{words}") as forced:
-        set_up(harness, "perf_event")
-    counter, _ = set_up(harness)
+        choose_counter(harness, "perf_event")
+    counter, _ = choose_counter(harness)
     assert counter.unit != "cycles" and counter.rejected[0].reason in str(forced.value)
 
 
 def advice(harness):
-    return "\n".join(trial.problem for trial in survey(harness))
+    return "\n".join(trial.reason for trial in survey(harness) if trial.error)
 
 
 @pytest.mark.parametrize("name", ["EACCES", "EPERM", "ENOSYS"])
@@ -140,6 +139,6 @@ def test_a_scaling_governor_is_warned_of(linux, files):
 
 
 def test_other_systems_counters_are_named_only_when_forced(linux):
-    assert not {"kperf", "thread_selfcounts"} & {trial.name for trial in survey(linux())}
+    assert not {"kperf", "thread_selfcounts"} & {trial.counter.name for trial in survey(linux())}
     with pytest.raises(MupqError, match="only on macOS"):
-        set_up(linux(), "kperf")
+        choose_counter(linux(), "kperf")

@@ -4,7 +4,7 @@ import pytest
 
 from mupq import pqclean
 from mupq.boards import bundled_boards
-from mupq.build import obstacle
+from mupq.build import skip_reason
 from mupq.discover import find
 from tests.support.toys import API, SIGN, write_scheme
 
@@ -87,7 +87,7 @@ def test_pqm4_spreads_a_scheme_over_three_trees(toy_tree):
     catalog = find([toy_tree])
     assert labels(catalog) == ["toy/clean", "toy/m4f", "toy/opt"]
     _, m4f, opt = catalog.implementations
-    assert obstacle(m4f, bundled_boards()["armv8-a"]) == "needs a Cortex-M CPU"
+    assert skip_reason(m4f, bundled_boards()["armv8-a"]) == "needs a Cortex-M CPU"
     assert (opt.defines, opt.scheme.lengths["signature"]) == (("MUPQ", "PQM4", "BIG=2"), 32)
 
 
@@ -129,6 +129,6 @@ def test_a_size_that_disagrees_with_the_api_fails_that_scheme_alone(cli, toy_tre
 def test_sphincs_for_neon_needs_sha3_and_clang(toy_tree, monkeypatch):
     write_scheme(toy_tree, "toy", {"aarch64": {"api.h": NAMESPACED_API, "f1600x2.s": ""}})
     [toy] = find([toy_tree]).implementations
-    assert obstacle(toy, bundled_boards()["armv8-a+crypto"]) == "needs a CPU with sha3"
+    assert skip_reason(toy, bundled_boards()["armv8-a+crypto"]) == "needs a CPU with sha3"
     monkeypatch.setenv("PATH", str(toy_tree))
-    assert obstacle(toy, bundled_boards()["armv8.2-a+sha3"]).startswith("needs clang")
+    assert skip_reason(toy, bundled_boards()["armv8.2-a+sha3"]).startswith("needs clang")

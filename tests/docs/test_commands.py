@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 from mupq import paths, store
-from mupq.cli import planning, site
+from mupq.cli import options
+from mupq.connect import ssh, uart
 from mupq.errors import MupqError
 from tests.docs.pages import PAGES, ROOT, block, commands_of
 from tests.support import needs
@@ -78,7 +79,7 @@ def desk(tmp_path, monkeypatch, stored_run):
 
 @pytest.fixture
 def one_scheme(monkeypatch):
-    find = planning.find
+    find = options.find
 
     def find_one(*arguments):
         catalog = find(*arguments)
@@ -87,7 +88,7 @@ def one_scheme(monkeypatch):
         kept = tuple(each for each in catalog.implementations if each.scheme.name == name)
         return replace(catalog, implementations=kept)
 
-    monkeypatch.setattr(planning, "find", find_one)
+    monkeypatch.setattr(options, "find", find_one)
 
 
 @pytest.fixture
@@ -95,8 +96,8 @@ def no_other_machine(monkeypatch):
     def stop(address, *_):
         raise MupqError(f"{REACHED} {address}")
 
-    monkeypatch.setattr(site, "SshLine", stop)
-    monkeypatch.setattr(site, "SerialLine", stop)
+    monkeypatch.setattr(ssh, "SshTransport", stop)
+    monkeypatch.setattr(uart, "SerialTransport", stop)
 
 
 def as_a_shell_would(words, home):

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from mupq.build.toolchain import first_installed
+from mupq import tools
 from tests.support.boards import output_of, run_program
 
 
@@ -36,6 +36,6 @@ def transcript(configuration, folder):
 
 
 def defined_symbols(configuration, objects):
-    nm = first_installed(f"{configuration.toolchain.machine}-nm", "nm")
+    nm = tools.find(f"{configuration.toolchain.machine}-nm", "nm")
     listing = output_of([nm, "-g", "--defined-only", *objects]).decode()
     return set(re.findall(r"^[0-9a-f]+ \w _?(\S+)$", listing, re.MULTILINE))

@@ -9,7 +9,6 @@ import yaml
 
 from mupq import export as exporting
 from mupq import paths, pqclean
-from mupq.build.toolchain import archiver
 from mupq.discover import find
 from mupq.export.kat import Facts, kat_files
 from mupq.export.pqclean_layout import COMPAT_HEADERS
@@ -94,7 +93,7 @@ def test_pqclean_builds_it_and_passes_the_kat(export, tree, scheme, implementati
     folder = tree / "crypto_sign" / scheme / implementation
     tools = {
         "CC": shlex.join(configuration.toolchain.cc),
-        "AR": archiver(configuration.toolchain, lto=False),
+        "AR": configuration.toolchain.archiver(lto=False),
         "EXTRAFLAGS": shlex.join([*configuration.cflags, "-Werror"]),
     }
     output_of(["make", "-C", folder, *map("=".join, tools.items())])

@@ -4,9 +4,11 @@ import shutil
 
 import pytest
 
-from mupq import paths, store
-from mupq.discover import discover
-from scripts.counting import emulated_platform
+from mupq import paths
+from mupq.discover import discover, find
+from mupq.engine import Job
+from mupq.run import Settings
+from scripts.counting import count_instructions
 from tests.export.compiling import (
     compile_folder,
     defined_symbols,
@@ -67,20 +69,17 @@ def test_exports_are_namespaced_and_link_into_one_program(export):
 
 @pytest.mark.system
 @pytest.mark.parametrize("scheme", SCHEMES)
-def test_an_export_takes_as_many_instructions_as_its_source(cli, export, toy_tree, scheme):
+def test_an_export_takes_as_many_instructions_as_its_source(export, toy_tree, scheme):
     """The folder, with its own copy of common/, is measured as a scheme beside the original."""
     needs.qemu()
-    board = emulated_platform(toy_tree)
-    configuration_for(board)
     copy = toy_tree / "exported"
     shutil.copytree(export(scheme, "aarch64"), copy / "aarch64")
     shutil.copy(paths.data_root() / "crypto_sign" / scheme / "META.yml", copy)
     (copy / "aarch64/randombytes.c").unlink()
 
-    choice = (scheme, "exported", "--impl", "aarch64", "--schemes-from", copy, "-p", board)
-    outcome = cli("bench", *choice, "-i", 1, "--nostack", "--nohashing", "--results", toy_tree)
-    assert outcome.status == 0, outcome.stderr
-    run = store.load(next(toy_tree.glob("*.json")))
+    catalog = find([copy], [scheme, "exported"], (), ["aarch64"])
+    settings = Settings(samples=1, stack=False, hashing=False)
+    run = count_instructions(Job(catalog, settings=settings))
     assert run.counter.unit == "instructions"
     exported, original = run.results
     for operation in ("keypair", "sign", "verify"):

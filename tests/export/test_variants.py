@@ -2,7 +2,6 @@
 
 import pytest
 
-from mupq.build.toolchain import archiver
 from tests.export.compiling import (
     compile_folder,
     defined_symbols,
@@ -61,7 +60,7 @@ def test_a_replacement_reaches_its_own_file_even_from_an_archive(
 
     objects = compile_folder(configuration, folder)
     objects.sort(key=lambda file: file.stem == "mine")  # so that the base's is met first
-    ar = archiver(configuration.toolchain, configuration.lto)
+    ar = configuration.toolchain.archiver(configuration.lto)
     output_of([ar, "rcs", folder / "toy.a", *objects])
     (folder / "main.c").write_text(MAIN)
     link_and_run(configuration, folder, [folder / "main.c", folder / "toy.a"])

@@ -1,9 +1,10 @@
 import pytest
 
-from mupq.boards import Target, choose_target, find_board, host_board
-from mupq.build import Flavour, build, configure
+from mupq.boards import Target, choose_target, find_board
+from mupq.build import PLAIN, build, configure
+from mupq.connect import connect
 from mupq.discover import find
-from mupq.run import Harness, connect
+from mupq.run import Harness
 from tests.support import needs
 from tests.support.toys import write_scheme
 
@@ -11,21 +12,21 @@ from tests.support.toys import write_scheme
 @pytest.fixture
 def emulated():
     needs.qemu()
-    return Target(find_board("armv8-a+crypto"), "qemu")
+    return Target(find_board("armv8-a+crypto"), emulated=True)
 
 
 @pytest.fixture(params=["native", "qemu"])
 def target(request):
     if request.param == "qemu":
         return request.getfixturevalue("emulated")
-    return choose_target("native", host_board())
+    return choose_target("native")
 
 
 @pytest.fixture
 def harnesses(toy_tree):
     """Builds variants of the toy, and returns the harness of each in the order given."""
 
-    def make(target, *variants, flavour=Flavour.PLAIN):
+    def make(target, *variants, flavour=PLAIN):
         write_scheme(toy_tree, "toy", {f"v{i:02}": files for i, files in enumerate(variants)})
         chosen = find([toy_tree], ["toy"]).implementations
         outcomes = build(configure(target), chosen, [flavour])

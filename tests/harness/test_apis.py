@@ -28,4 +28,4 @@ def test_other_forms_of_the_api_give_the_same_answers(harnesses, target):
     variants.append({"sign.c": void_generator.replace('#include "randombytes.h"', declaration)})
 
     plain, *others = harnesses(target, {}, *variants)
-    assert [each.known_answers(2) for each in others] == [plain.known_answers(2)] * len(variants)
+    assert [each.kat(2) for each in others] == [plain.kat(2)] * len(variants)

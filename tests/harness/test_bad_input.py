@@ -4,13 +4,14 @@ import re
 
 import pytest
 
-from mupq import run
-from mupq.boards import choose_target, host_board
-from mupq.build import Flavour, build, configure
+from mupq.boards import choose_target
+from mupq.build import build, configure
+from mupq.connect import connect
 from mupq.discover import find
+from mupq.errors import HangError, ProgramError
 from mupq.kinds import KINDS
-from mupq.run import HangError, Harness, ProgramError, connect
-from mupq.run.checks import GUARD_PAGES
+from mupq.run import Harness
+from mupq.run.checks import GUARD_PAGES, run_tests
 from tests.harness import toy_kem
 from tests.harness.faults import COMPARISON, changed, in_keypair, in_sign, write_claiming
 from tests.harness.test_checks import DETACHED
@@ -69,11 +70,11 @@ KEM_FAULTS = {
 
 
 def harnesses_in(tree, patience=120):
-    target = choose_target(None, host_board())
+    target = choose_target(None)
     outcomes = build(configure(target), find([tree], ["toy"]).implementations)
     assert not any(built.error for built in outcomes), outcomes
     return {
-        built.implementation.name: Harness(connect(target, patience), built.programs[Flavour.PLAIN])
+        built.implementation.name: Harness(connect(target, patience), built.program)
         for built in outcomes
     }
 
@@ -82,7 +83,7 @@ def expect_each_caught(harnesses, faults, kind):
     sound = harnesses["ref"].checks([GUARD_PAGES, *KINDS[kind].bad_input_checks])
     assert all(checked.tried == checked.cases for checked in sound.values())
     for name, (_, check, words) in faults.items():
-        harnesses[name].first_record(with_forgeries=True)  # the usual tests miss it
+        harnesses[name].first_kat(with_negative_tests=True)  # the usual tests miss it
         with pytest.raises(ProgramError, match=words):
             harnesses[name].check(check)
     return sound
@@ -128,10 +129,10 @@ def test_a_sample_is_never_a_pass(toy_tree):
             return super().checks(names, 1e-6)
 
     [toy] = find([toy_tree], ["toy"]).implementations
-    hurried = Hurried(harness.connection, harness.program, harness.kind)
-    verdicts = run.run_tests(hurried, toy, records=1, budget=1000, sanitized=True).verdicts
-    [every_bit] = [verdict for verdict in verdicts if verdict.check == "every-bit"]
-    assert every_bit.outcome == "not checked" and "of 272 cases" in every_bit.detail
+    hurried = Hurried(harness.connection, harness.program, sanitized=True)
+    results = run_tests(hurried, toy, records=1, budget=1000).results
+    [every_bit] = [result for result in results if result.check == "every-bit"]
+    assert every_bit.outcome == "not checked" and "of 272 cases" in every_bit.summary
 
 
 def test_checks_in_one_process_do_not_disturb_each_other(toy_tree):

@@ -5,14 +5,15 @@ from dataclasses import replace
 import pytest
 
 from mupq.boards import find_board
-from mupq.build import Flavour
-from mupq.errors import MupqError, UsageError
-from mupq.run import ProgramError, Rounds
-from mupq.run.counters import set_up
-from mupq.run.emulator import Emulator
+from mupq.build import HASHING
+from mupq.connect import connect
+from mupq.connect.qemu import Emulator
+from mupq.errors import MupqError, ProgramError, UsageError
+from mupq.run import Iterations
+from mupq.run.counter_choice import choose_counter
 from tests.harness.faults import changed, in_keypair, in_sign
 
-ROUNDS = Rounds(seed=1, message_bytes=59, first=0, count=3)
+ROUNDS = Iterations(seed=1, message_bytes=59, first=0, count=3)
 
 
 def spin(turns):
@@ -54,7 +55,7 @@ def test_the_hashing_share_excludes_the_hooks(harnesses, emulated):
         spin(20_000) + "uint8_t h[1]; for (int i = 0; i < 50; i++) shake256(h, 1, h, 0);"
     )
     [plain] = harnesses(emulated, variant)
-    [hooked] = harnesses(emulated, variant, flavour=Flavour.HASHING)
+    [hooked] = harnesses(emulated, variant, flavour=HASHING)
     shares = hooked.hashing("qemu", ROUNDS)
     assert shares["keypair"].symmetric == 0
     sign = shares["sign"]
@@ -91,15 +92,15 @@ def test_what_a_scheme_prints_stays_out_of_the_protocol(harnesses, target):
 
 def test_an_emulator_is_timed_only_on_request(harnesses, emulated, monkeypatch):
     [harness] = harnesses(emulated, {})
-    assert set_up(harness)[0].unit == "instructions"
+    assert choose_counter(harness)[0].unit == "instructions"
     with pytest.raises(UsageError, match="--cpu means nothing under QEMU"):
-        set_up(harness, cpu=0)
-    monkeypatch.setattr(Emulator, "obstacle", lambda _: "no plugin")
+        choose_counter(harness, cpu=0)
+    monkeypatch.setattr(Emulator, "plugin_error", lambda *_: MupqError("no plugin"))
     with pytest.raises(MupqError, match=r"qemu: no plugin\n.*--counter clock"):
-        set_up(harness)
-    assert set_up(harness, "clock")[0].unit == "nanoseconds"
+        choose_counter(harness)
+    assert choose_counter(harness, "clock")[0].unit == "nanoseconds"
     with pytest.raises(MupqError, match="qemu does not work here: no plugin"):
-        set_up(harness, "qemu")
+        choose_counter(harness, "qemu")
 
 
 def test_qemu_is_recognised_by_its_behaviour(harnesses, emulated):
@@ -118,6 +119,6 @@ def test_the_probe_of_pmccntr_survives_its_trap(harnesses, emulated):
 def test_a_missing_extension_is_named(harnesses, emulated):
     [harness] = harnesses(replace(emulated, board=find_board("armv8.2-a+sha3")), {})
     assert harness.sizes() == {"public-key": 16, "secret-key": 16, "signature": 32}
-    older = replace(harness.connection, cpu="cortex-a72")
+    older = connect(replace(emulated, board=replace(emulated.board, qemu_cpu="cortex-a72")))
     with pytest.raises(ProgramError, match="lacks the sha3 extension"):
         replace(harness, connection=older).sizes()

@@ -3,7 +3,7 @@
 import pytest
 
 from mupq import store
-from mupq.run import ProgramError
+from mupq.errors import ProgramError
 from tests.harness.faults import SIGN
 from tests.support.toys import write_scheme
 
@@ -35,13 +35,13 @@ def test_each_saved_register_is_named(harnesses, emulated):
         with pytest.raises(
             ProgramError, match=f"keypair did not preserve .* registers {register}$"
         ):
-            harness.known_answers(1)
+            harness.kat(1)
 
 
 def test_what_the_convention_allows_passes(harnesses, emulated):
     allowed = "mov x17, xzr\n movi v7.16b, #1\n movi v16.16b, #1\n mov v8.d[1], xzr"
     sound, busy = harnesses(emulated, {}, ending_in(allowed))
-    assert busy.known_answers(1) == sound.known_answers(1)
+    assert busy.kat(1) == sound.kat(1)
 
 
 def test_neither_verb_lets_one_through(cli, toy_tree, tmp_path, emulated):

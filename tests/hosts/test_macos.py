@@ -6,8 +6,7 @@ from dataclasses import replace
 import pytest
 
 from mupq.boards import Target, find_board
-from mupq.build import Flavour, build, code_size, configure, obstacle
-from mupq.build.symbols import read_symbols
+from mupq.build import HASHING, PLAIN, build, code_size, configure, skip_reason
 from mupq.discover import find
 from tests.hosts import tools
 from tests.support.toys import read_scheme, write_scheme
@@ -47,13 +46,13 @@ def for_mac():
     compiler.chmod(0o755)
 
     def configuration(board):
-        target = Target(replace(find_board(board), operating_system="Darwin"), "ssh")
+        target = Target(replace(find_board(board), operating_system="Darwin"), remote=True)
         return configure(target, cc=shlex.quote(str(compiler)))
 
     return configuration
 
 
-def linked(configuration, implementations, flavours=(Flavour.PLAIN,)):
+def linked(configuration, implementations, flavours=(PLAIN,)):
     outcomes = build(configuration, implementations, flavours)
     assert [each.error for each in outcomes] == [""] * len(implementations)
     programs = [program for each in outcomes for program in each.programs.values()]
@@ -65,9 +64,9 @@ def test_the_harness_and_snova_link(for_mac):
     configuration = for_mac("apple-m1")
     assert "-mtune=apple-m1" in configuration.cflags
     implementations = find((), SNOVA, (), ["aarch64"]).implementations
-    outcomes = linked(configuration, implementations, tuple(Flavour))
-    program = outcomes[0].programs[Flavour.PLAIN]
-    symbols = read_symbols(configuration.toolchain, [program])[program]
+    outcomes = linked(configuration, implementations, (PLAIN, HASHING))
+    program = outcomes[0].program
+    symbols = configuration.toolchain.symbols([program])[program]
     assert "_dlopen" in {each.name for each in symbols if each.undefined}  # for kperf
     for built in outcomes:
         size = code_size(configuration, built)
@@ -79,7 +78,7 @@ def test_every_snova_and_a_scheme_of_each_standard_link(for_mac):
     names = ["snova", "ml-dsa-44", "falcon-512", "sphincs-shake-128f-simple", "ml-kem-768"]
     configuration = for_mac("apple-m1")
     chosen = find((), names).implementations
-    linked(configuration, [i for i in chosen if not obstacle(i, configuration.target.board)])
+    linked(configuration, [i for i in chosen if not skip_reason(i, configuration.board)])
 
 
 def test_the_assembly_without_extensions_links_too(for_mac, toy_tree):
@@ -110,7 +109,7 @@ def test_a_variant_replaces_c_and_assembly(for_mac, toy_tree):
     growth = code_size(configuration, mine).text - code_size(configuration, ref).text
     assert growth == 4 * ((12 - 2) + (5 - 50))
 
-    program = mine.programs[Flavour.PLAIN]
-    symbols = read_symbols(configuration.toolchain, [program])[program]
+    program = mine.program
+    symbols = configuration.toolchain.symbols([program])[program]
     at = {each.name: each.address for each in symbols}
     assert at["_in_assembly"] - at["_in_c"] == 4 * 12  # both are the variant's

@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 
 from mupq import paths, store
-from mupq.boards import qemu_program
-from mupq.doctor import host_findings
-from mupq.run import known_length
-from mupq.run.emulator import PLUGIN_REMEDY, TESTED_QEMU, find_emulator
+from mupq.connect import known_length
+from mupq.connect.qemu import PLUGIN_REMEDY, TESTED_QEMU, find_emulator
+from mupq.doctor import diagnose_host
 from tests.hosts import tools
 from tests.support import needs
 from tests.support.boards import emulated_configuration
+from tests.support.needs import qemu_program
 from tests.support.toys import SIGN, write_scheme
 
 pytestmark = [pytest.mark.system, needs.on_linux]
@@ -164,7 +164,7 @@ def test_what_needs_plugins_names_the_cause_and_the_remedy(cli, toys, wrap):
     wrap(REFUSES)
     profile, traced = cli("profile", *toys), cli("test", "--ct", "--method", "trace", *toys)
     assert (profile.status, traced.status) == (1, 1)
-    [finding] = (each for each in host_findings() if each.topic == "QEMU")
+    [finding] = (each for each in diagnose_host() if each.topic == "QEMU")
     for said in (profile.stderr, traced.stdout, f"{finding.detail} {finding.fix}"):
         assert REFUSAL in said
         assert PLUGIN_REMEDY in said
@@ -184,9 +184,9 @@ def test_a_trial_without_a_count_fails(tmp_path, monkeypatch, script, cause):
 def test_no_other_qemu_is_advised_for_a_missing_compiler(wrap, tmp_path, monkeypatch):
     wrap("")
     monkeypatch.setenv("PATH", str(tmp_path))
-    obstacle = find_emulator().obstacle()
-    assert "the compiler gcc was not found" in obstacle
-    assert PLUGIN_REMEDY not in obstacle
+    reason = str(find_emulator().plugin_error())
+    assert "the compiler gcc was not found" in reason
+    assert PLUGIN_REMEDY not in reason
 
 
 def test_a_wrong_choice_of_qemu_is_named(cli, toys, monkeypatch):

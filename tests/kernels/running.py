@@ -2,9 +2,7 @@
 
 import subprocess
 
-from mupq.build import Flavour, shared
-from mupq.build.directories import build_directory
-from mupq.build.units import prepare
+from mupq.build.plan import archive_name, prepare
 from tests.kernels.families import HERE, PLATFORM, properties_of
 from tests.support.boards import command_for, configuration_for, output_of
 from tests.support.probes import built_for
@@ -13,7 +11,7 @@ from tests.support.probes import built_for
 def built_with(configuration, implementation):
     """Build the objects that bench measures, and give the command that compiles a file for them."""
     built = built_for(configuration, implementation)
-    flags = prepare(configuration, build_directory(configuration), implementation).flags
+    flags = prepare(configuration, implementation).flags
     return built.objects, [*configuration.toolchain.cc, *configuration.cflags, *flags]
 
 
@@ -21,10 +19,10 @@ def run_properties(implementation, directory, arguments=(), **options):
     """Link and run the family's properties, or the source and flags in `arguments`."""
     configuration = configuration_for(PLATFORM, **options)
     objects, compiler = built_with(configuration, implementation)
-    library = shared.library_steps(configuration, "ar", False, Flavour.PLAIN)[-1].output
+    library = archive_name(False)
     arguments = arguments or [properties_of(implementation.scheme.name)]
     inputs = [HERE / "property.c", *arguments, *objects]
-    inputs.append(build_directory(configuration) / library)
+    inputs.append(configuration.directory / library)
     program = directory / "properties"
     output_of([*compiler, "-O1", *configuration.ldflags, "-o", program, *inputs])
 

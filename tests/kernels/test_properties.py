@@ -3,7 +3,6 @@
 import pytest
 
 from mupq import paths
-from mupq.build.symbols import read_symbols
 from tests.kernels.families import (
     PLATFORM,
     VARIANT,
@@ -58,7 +57,7 @@ def test_a_fault_at_one_end_of_the_range_is_caught(toy_tree, tmp_path):
 def test_every_kernel_has_a_property_and_a_probe(scheme, tmp_path):
     configuration, variant = configuration_for(PLATFORM, cc="gcc"), implementation_of(scheme)
     objects, compiler = built_with(configuration, variant)
-    tables = read_symbols(configuration.toolchain, objects).values()
+    tables = configuration.toolchain.symbols(objects).values()
     ours, known_to_base = set(), set()
     for source, table in zip(variant.sources, tables, strict=True):
         if source in variant.own_files:
@@ -72,7 +71,7 @@ def test_every_kernel_has_a_property_and_a_probe(scheme, tmp_path):
         output = tmp_path / "caller.o"
         probes = paths.harness_dir() / "constant_time"
         output_of([*compiler, "-O0", f"-I{probes}", "-c", source, "-o", output])
-        symbols = read_symbols(configuration.toolchain, [output])[output]
+        symbols = configuration.toolchain.symbols([output])[output]
         return kernels - {symbol.name for symbol in symbols}
 
     assert not_called_by(properties_of(scheme)) == set()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mupq.profile import encoding
+from mupq import binary
 from mupq.profile.mca import MCA_VARIABLE
 from tests.support import needs
 
@@ -83,4 +83,4 @@ def test_a_missing_llvm_is_named(cli, toy, monkeypatch, tmp_path):
     ],
 )
 def test_words_are_decoded(word, vector, successors):
-    assert (encoding.is_vector(word), encoding.successors(100, word)) == (vector, successors)
+    assert (binary.is_vector(word), binary.successors(100, word)) == (vector, successors)

@@ -7,8 +7,10 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from mupq.run import BoardLostError, ProgramError, exchange, session
-from mupq.run.lines import SerialLine, SshLine
+from mupq.connect import rpc, shell
+from mupq.connect.ssh import SshTransport
+from mupq.connect.uart import SerialTransport
+from mupq.errors import BoardLostError, ProgramError
 from tests.remote.console import Console
 
 
@@ -35,7 +37,7 @@ def tool(tmp_path, monkeypatch):
 @pytest.fixture
 def start(stack):
     def started(line):
-        board = stack.enter_context(closing(session.Session(line, threading.Event(), print)))
+        board = stack.enter_context(closing(shell.Shell(line, threading.Event(), print)))
         board.start()
         return board
 
@@ -46,7 +48,7 @@ def start(stack):
 def over_ssh(tool, start):
     def connect(login="exec sh"):
         tool("ssh", login)
-        return start(SshLine("board.invalid"))
+        return start(SshTransport("board.invalid"))
 
     return connect
 
@@ -55,7 +57,7 @@ def over_ssh(tool, start):
 def over_serial(stack, start, tmp_path):
     def connect(*command):
         console = stack.enter_context(closing(Console(tmp_path, command or ("sh", "-i"))))
-        return start(SerialLine(console.port))
+        return start(SerialTransport(console.port))
 
     return connect
 
@@ -85,7 +87,7 @@ def test_the_last_words_of_ssh_are_shown(over_ssh):
 
 
 def test_a_console_that_prints_without_end(over_serial, monkeypatch):
-    monkeypatch.setattr(exchange, "MOST_STRAY_BYTES", 50_000)
+    monkeypatch.setattr(rpc, "MAX_STRAY_BYTES", 50_000)
     with pytest.raises(BoardLostError, match="MiB and no answer"):
         over_serial("sh", "-c", "trap '' INT; exec yes")
 
@@ -100,13 +102,13 @@ def test_a_program_that_prints_without_end_fails_alone(request, connection):
 
 
 def test_a_slow_flood_is_stopped_at_the_limit(over_ssh, monkeypatch):
-    monkeypatch.setattr(session, "MOST_STDOUT_BYTES", 10)
+    monkeypatch.setattr(shell, "MAX_STDOUT_BYTES", 10)
     with pytest.raises(ProgramError, match="printed more than"):
         over_ssh().run(["sh", "-c", "while sleep 0.1; do echo flood; done"], 60)
 
 
 def test_a_file_without_end_is_given_up(over_ssh, tool, monkeypatch):
-    monkeypatch.setattr(session, "MOST_DOWNLOAD_BYTES", 100_000)
+    monkeypatch.setattr(shell, "MAX_DOWNLOAD_BYTES", 100_000)
     tool("tail", "exec yes")
     with pytest.raises(BoardLostError, match="MiB of answer"):
         over_ssh().ask(":")

@@ -11,12 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mupq import paths, store
-from mupq.run import Harness, ProgramError, Rounds
-from mupq.run.process import Output
+from mupq.connect import Output
+from mupq.errors import ProgramError
+from mupq.run import Harness, Iterations
 from tests.readers.damage import changed_bytes, examples
 
 RUN = store.load(paths.data_root() / "tests/store/version-1.json")
-ROUNDS = Rounds(1, 59, 0, 2)
+ROUNDS = Iterations(1, 59, 0, 2)
 OPERATIONS = "operations keypair sign verify\n"
 OPENED = "unit cycles\ncore 3\nabout governor performance\n"
 DIGEST = f"digest {'ab' * 32}\n"
@@ -38,9 +39,9 @@ COMMANDS = {
     "sizes": ("size public-key 16\nsize signature 32\n", lambda h: {"sizes": h.sizes()}),
     "first": (
         f"{DIGEST}fact cpu-microseconds 5\nfact random-bytes 48\nfact signature-bytes 32\n",
-        lambda h: {"signature_seen": h.first_record(False).signature_bytes},
+        lambda h: {"signature_seen": h.first_kat(False).signature_bytes},
     ),
-    "kat": (DIGEST * 2, lambda h: {"first_answer": h.known_answers(2)[0]}),
+    "kat": (DIGEST * 2, lambda h: {"first_answer": h.kat(2)[0]}),
     "counter": (OPENED, lambda h: {"core_state": store.CoreState(h.try_counter("x").core)}),
     "speed": (SPEED, lambda h: speed_fields(h.speed("x", ROUNDS))),
     "stack": (OPERATIONS + two_rounds(sample=70), lambda h: {"stack": h.stack(ROUNDS)}),

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mupq import yamlfile
-from mupq.boards.files import read_board
-from mupq.boards.model import FEATURES
-from mupq.cli.fleet_file import MOST_CPU, read_fleet
+from mupq.boards.board import read_board
+from mupq.engine import Job, read_boards_file
+from mupq.engine.job import MAX_CPU
 from mupq.yamlfile import FormatError
 from tests.readers.damage import changed_bytes, changed_values, every_place, examples
 from tests.support.toys import read_scheme
@@ -102,7 +102,7 @@ def file(tmp_path):
 def test_the_undamaged_files_are_sound(scheme, file):
     assert [each.name for each in scheme().implementations] == ["ref", "mine"]
     assert read_board(file(dumped(BOARD))).cflags == ("-march=armv8-a+crypto", "-D", "X")
-    assert [board["name"] for board in read_fleet(file(dumped(FLEET)))] == ["pi@pi", "b"]
+    assert [board.name for board in read_boards_file(file(dumped(FLEET)), Job())] == ["pi@pi", "b"]
 
 
 @examples(50)
@@ -135,7 +135,7 @@ def test_any_board_file(file, content):
     except FormatError as error:
         assert "file.yml" in str(error)
     else:
-        assert board.features <= set(FEATURES)
+        assert board.features <= set(board.architecture.features)
         assert can_be_arguments((*board.cflags, *board.tune, board.qemu_cpu))
 
 
@@ -144,14 +144,16 @@ def test_any_board_file(file, content):
 @given(damaged(FLEET))
 def test_any_fleet_file(file, content):
     try:
-        boards = read_fleet(file(content))
+        boards = read_boards_file(file(content), Job())
     except FormatError as error:
         assert "file.yml" in str(error)
     else:
-        assert len({board["name"] for board in boards}) == len(boards) > 0
+        assert len({board.name for board in boards}) == len(boards) > 0
         for board in boards:
-            assert 0 <= board.get("cpu", 0) <= MOST_CPU and board.get("baud", 1) > 0
-            assert can_be_arguments(map(str, board.values()))
+            assert 0 <= (board.cpu or 0) <= MAX_CPU and board.link.get("baud", 1) > 0
+            assert can_be_arguments(
+                map(str, (board.name, board.platform, board.cc, board.cflags, board.address))
+            )
 
 
 def tower(first, form, floors):
@@ -194,13 +196,15 @@ def test_an_endless_file_is_refused(cli):
 
 def test_boards_may_share_settings_through_aliases(file):
     text = "boards:\n- &pi {platform: rpi4, ssh: a, cpu: 3}\n- {<<: *pi, ssh: b}\n"
-    assert read_fleet(file(text))[1] == {"platform": "rpi4", "ssh": "b", "cpu": 3, "name": "b"}
+    assert read_boards_file(file(text), Job())[1] == Job(
+        name="b", platform="rpi4", link={"ssh": "b"}, cpu=3
+    )
 
 
 @pytest.mark.parametrize("platform", ["~nobody-at-all/b.yml", "x" * 300], ids=["user", "long"])
 def test_a_platform_that_cannot_be_a_path_is_named(file, platform):
     with pytest.raises(FormatError, match=r"file\.yml:2: 'platform' names no platform"):
-        read_fleet(file(f"boards:\n- platform: {platform}"))
+        read_boards_file(file(f"boards:\n- platform: {platform}"), Job())
 
 
 def test_a_zero_byte_reaches_no_command(scheme, file):

@@ -3,9 +3,9 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from mupq.run import provenance
-from mupq.run.lines import SerialLine
-from mupq.run.session import Session
+from mupq.connect.shell import Shell
+from mupq.connect.uart import SerialTransport
+from mupq.engine import resume
 from tests.remote.console import Console
 
 
@@ -13,7 +13,7 @@ from tests.remote.console import Console
 def lock(tmp_path, monkeypatch):
     """No test waits for a real run, and a commit during a test does not make it another run."""
     monkeypatch.setenv("PQV8_LOCK", str(tmp_path / "lock"))
-    monkeypatch.setattr(provenance, "revision", lambda: "1.0+abc")
+    monkeypatch.setattr(resume, "revision", lambda: "1.0+abc")
     return tmp_path / "lock"
 
 
@@ -38,7 +38,7 @@ def console(stack, board_tmp):
 @pytest.fixture
 def session(stack):
     def start(console, note=print):
-        opened = Session(SerialLine(console.port), threading.Event(), note)
+        opened = Shell(SerialTransport(console.port), threading.Event(), note)
         stack.enter_context(closing(opened)).start()
         return opened
 

@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from mupq import store
-from mupq.cli.fleet_file import read_fleet
+from mupq.engine import Job, read_boards_file
 from mupq.errors import MupqError
 from tests.support import needs
 from tests.support.toys import write_scheme
@@ -23,15 +25,22 @@ def test_a_list_is_read(listing, tmp_path):
         "boards:\n- {ssh: me@localhost, cpu: 4, platform: own.yml}\n"
         "- {name: old, uart: /no/port, baud: 9600, cflags: [-O2, -g]}\n- platform: native\n"
     )
-    assert read_fleet(path) == [
-        {
-            "name": "me@localhost",
-            "ssh": "me@localhost",
-            "cpu": 4,
-            "platform": f"{tmp_path}/own.yml",
-        },
-        {"name": "old", "uart": "/no/port", "baud": 9600, "cflags": "-O2 -g"},
-        {"name": "native", "platform": "native"},
+    base = Job(cflags="-O1", lto=True, link={"ssh-config": "config"})
+    assert read_boards_file(path, base) == [
+        replace(
+            base,
+            name="me@localhost",
+            link={"ssh": "me@localhost", "ssh-config": "config"},
+            cpu=4,
+            platform=f"{tmp_path}/own.yml",
+        ),
+        replace(
+            base,
+            name="old",
+            link={"uart": "/no/port", "baud": 9600, "ssh-config": "config"},
+            cflags="-O2 -g",
+        ),
+        replace(base, name="native", platform="native"),
     ]
 
 
@@ -47,13 +56,16 @@ def test_a_list_is_read(listing, tmp_path):
         ("- ssh: localhost:22", "must be written ssh://localhost:22"),
         ("- platform: rpi9", ":2: 'platform' names no platform"),
         ("- uart: /no/port\n  baud: fast", ":3: 'baud' must be a whole number"),
+        ("- platform: rpi4\n  baud: 9600", ":3: 'baud' needs 'uart'"),
+        ("- platform: rpi4\n  build-there: true", ":3: 'build-there' needs 'ssh' or 'uart'"),
+        ("- ssh: '{0} {'", ":2: 'ssh' must be [USER@]HOST"),
         ("- name: lonely", ":2: 'boards' has an entry with none of"),
         ("- localhost", ":2: 'boards' must hold 'key: value' lines"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(listing, entries, complaint):
     with pytest.raises(MupqError) as error:
-        read_fleet(listing(f"boards:\n{entries}\n"))
+        read_boards_file(listing(f"boards:\n{entries}\n"), Job())
     assert complaint in str(error.value)
 
 

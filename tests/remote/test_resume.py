@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from mupq import store
-from mupq.run import provenance
+from mupq.engine import resume
 from tests.harness import faults
 from tests.support.toys import SIGN, write_scheme
 
@@ -55,7 +55,7 @@ def test_unlike_samples_are_never_mixed(bench, toy_tree, begun, monkeypatch):
     store.save(run, begun)
     (toy_tree / "toy/ref/sign.c").write_text(SIGN + "/* edited */\n")
     refused("the sources of toy/ref have changed")
-    monkeypatch.setattr(provenance, "revision", lambda: "1.0+def")
+    monkeypatch.setattr(resume, "revision", lambda: "1.0+def")
     refused("source revision: 1.0+abc then, 1.0+def now")
 
 

@@ -1,4 +1,4 @@
-"""The exchange with a shell, over a terminal that behaves as badly as a serial line can."""
+"""RPC to a shell, over a terminal that behaves as badly as a serial line can."""
 
 import os
 import random
@@ -11,7 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from mupq import store
-from mupq.run import BoardLostError, HangError, exchange, lines, lock
+from mupq.connect import rpc
+from mupq.connect.connection import Endpoint, lock_this_machine
+from mupq.errors import BoardLostError, HangError
 from tests.remote.console import Noise, wait_until
 from tests.support import needs
 from tests.support.toys import write_scheme
@@ -21,9 +23,8 @@ AWKWARD = ["two words", "it's", '"$(touch x)"', "`id`", "a;b|c&", "*", "-n", "%s
 
 
 @pytest.fixture
-def impatient(monkeypatch):
-    monkeypatch.setattr(lines, "SILENCE", 2)
-    monkeypatch.setattr(exchange, "SILENCE", 2)
+def short_timeout(monkeypatch):
+    monkeypatch.setattr(rpc, "TIMEOUT", 2)
 
 
 @pytest.mark.parametrize("command", [("sh", "-i"), ("bash", "--norc", "-i")], ids=["sh", "bash"])
@@ -49,7 +50,7 @@ def test_a_program_s_end_is_told(console, session):
 
 
 def test_noise_changes_nothing_and_runs_nothing_twice(console, session, monkeypatch):
-    monkeypatch.setattr(exchange, "GRACE", 0.1)
+    monkeypatch.setattr(rpc, "GRACE", 0.1)
     line = console()
     line.up, line.down = Noise(1, 4000), Noise(2, 2000, kernel=True)
     board = session(line)
@@ -61,7 +62,7 @@ def test_noise_changes_nothing_and_runs_nothing_twice(console, session, monkeypa
 
 
 def test_a_reply_that_still_looks_right_is_not_believed(console, session, monkeypatch):
-    monkeypatch.setattr(exchange, "GRACE", 0.1)
+    monkeypatch.setattr(rpc, "GRACE", 0.1)
     line, changes = console(), []
     board = session(line)
 
@@ -103,16 +104,16 @@ def test_a_console_that_a_dead_run_left_busy_is_taken_over(console, session, boa
         wait_until(lambda: list(board_tmp.glob("*/started")))
         dead.cancelled.set()
         assert isinstance(stuck.exception(), KeyboardInterrupt)
-    dead.line.close()  # without a word to the board
+    dead.transport.close()  # without a word to the board
     assert session(line).run(["echo", "again"], 10).stdout == b"again\n"
     assert not list(board_tmp.glob("*/started"))
 
 
-def test_a_board_that_falls_silent_is_lost(console, session, impatient):
+def test_a_board_that_falls_silent_is_lost(console, session, short_timeout):
     line = console()
     board = session(line)
     line.unplug()
-    with pytest.raises(BoardLostError, match="no sound answer"):
+    with pytest.raises(BoardLostError, match="no valid answer"):
         board.run(["true"], 600)
 
 
@@ -125,7 +126,9 @@ def test_a_board_that_falls_silent_is_lost(console, session, impatient):
     ],
     ids=["silence", "wrong-baud", "login"],
 )
-def test_a_console_without_a_shell_ends_the_run(bench, toy_tree, console, impatient, script, words):
+def test_a_console_without_a_shell_ends_the_run(
+    bench, toy_tree, console, short_timeout, script, words
+):
     write_scheme(toy_tree, "toy")
     line = console(command=("sh", "-c", script))
     outcome = bench("-u", line.port, "--baud", 57600)
@@ -159,7 +162,7 @@ def test_a_local_run_waits_for_a_remote_one_until_that_is_killed(console, sessio
     threading.Timer(0.5, os.kill, (shell, signal.SIGKILL)).start()
     deadline = threading.Timer(30, cancelled.set)
     deadline.start()
-    with lock.this_machine(cancelled, notes.append):
+    with lock_this_machine(Endpoint("local", cancelled=cancelled, note=notes.append)):
         deadline.cancel()
         assert notes == ["Waiting for another run to finish on this machine"]
 

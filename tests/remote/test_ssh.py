@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from mupq import store
-from mupq.cli import bench as bench_command
+from mupq.engine import benchmark
 from tests.harness import faults
 from tests.remote import machines
 from tests.remote.console import wait_until
@@ -40,7 +40,7 @@ def test_a_run_is_cut_midway_and_resumed(bench, toy_tree, runs, server, board_tm
         f'while (access("{gate}", 0) != 0) {{}}'
     )
     write_scheme(toy_tree, "toy", {"ref": {}, "slow": waits, "twin": {}})
-    started, start, measure = [], subprocess.Popen.__init__, bench_command.measure
+    started, start, measure = [], subprocess.Popen.__init__, benchmark.measure
 
     def remember(process, command, *rest, **options):
         start(process, command, *rest, **options)
@@ -52,7 +52,7 @@ def test_a_run_is_cut_midway_and_resumed(bench, toy_tree, runs, server, board_tm
         return measure(connection, built, *rest)
 
     monkeypatch.setattr(subprocess.Popen, "__init__", remember)
-    monkeypatch.setattr(bench_command, "measure", cut_while_it_runs)
+    monkeypatch.setattr(benchmark, "measure", cut_while_it_runs)
     outcome = bench(*over_ssh, "-i", 5)
     assert outcome.status == 1 and "the board was lost" in outcome.stderr, outcome.stderr
     [path] = runs.iterdir()
@@ -70,7 +70,7 @@ def test_a_run_is_cut_midway_and_resumed(bench, toy_tree, runs, server, board_tm
     assert all(len(result.speed["sign"]) == 5 and result.hashing for result in whole.results)
 
 
-def test_verdicts_come_through(cli, toy_tree, server):
+def test_check_results_come_through(cli, toy_tree, server):
     over_ssh = server()
     write_scheme(toy_tree, "toy", {"ref": {}, "crash": faults.CRASH})
     outcome = cli("test", "--schemes-from", toy_tree, *over_ssh)
@@ -109,4 +109,4 @@ def test_a_machine_that_says_it_is_a_mac_builds_for_itself(bench, toy_tree, runs
     assert all(result.code_size.text and result.hashing for result in run.results)
     [failure] = run.failures
     assert failure.stage == "build" and "no_such_name" in failure.message
-    assert run.toolchain.compiler == "cc" and "/work\n" in log.read_text()
+    assert run.toolchain.compiler == "cc" and "/work/" in log.read_text()

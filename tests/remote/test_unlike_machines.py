@@ -1,6 +1,5 @@
 """A host and a board that differ from this machine. The board is a shell on a pseudo-terminal."""
 
-import argparse
 import os
 import shutil
 from dataclasses import replace
@@ -9,13 +8,11 @@ import pytest
 
 from mupq import store
 from mupq.boards import find_board, host_identity, parse_identity
-from mupq.build import size
-from mupq.build.model import Toolchain
-from mupq.build.toolchain import binutil
-from mupq.cli import bench as bench_command
-from mupq.cli import site
+from mupq.build import Toolchain
+from mupq.connect import shell
 from mupq.discover import find
-from mupq.doctor import State, host_findings
+from mupq.doctor import State, diagnose_host
+from mupq.engine import Job, open_session, session
 from mupq.errors import MupqError
 from tests.boards.test_identity import PI4
 from tests.report.runs import REAL
@@ -41,21 +38,17 @@ def tools(tmp_path):
 @pytest.fixture
 def pi(monkeypatch):
     """Every board says that it is a Raspberry Pi 4."""
-    monkeypatch.setattr(site, "parse_identity", lambda _: parse_identity(PI4))
+    monkeypatch.setattr(shell, "parse_identity", lambda _: parse_identity(PI4))
 
 
 @pytest.fixture
 def board_for(toy_tree, runs):
     """The board that bench would build for."""
     write_scheme(toy_tree, "toy")
-    parser = argparse.ArgumentParser()
-    bench_command.add_arguments(parser)
 
-    def board(*words):
-        arguments = parser.parse_args(["--results", str(runs), *words])
-        arguments.name = vars(arguments).get("name")
-        with site.open_site(arguments, find([toy_tree], ["toy"])) as here:
-            return here.plan.configuration.target.board
+    def board(**fields):
+        with open_session(Job(find([toy_tree], ["toy"]), results=runs, **fields)) as opened:
+            return opened.configuration.board
 
     return board
 
@@ -73,17 +66,21 @@ def test_a_recognised_board_has_its_name_unless_a_native_run_is_resumed(
 ):
     needs.qemu()  # for its compiler
     port = console().port if is_remote else ""
-    way = ("--uart", port) if is_remote else ("--cc", needs.tool("aarch64-linux-gnu-gcc", "gcc"))
+    way = (
+        {"link": {"uart": port}}
+        if is_remote
+        else {"cc": needs.tool("aarch64-linux-gnu-gcc", "gcc")}
+    )
     if not is_remote:
         monkeypatch.setattr("platform.machine", lambda: "aarch64")
-        monkeypatch.setattr("mupq.boards.host._answer", lambda: PI4)
-    assert board_for(*way, "--resume") == find_board("rpi4")
-    assert board_for(*way, "-p", "native").name == "native"
+        monkeypatch.setattr("mupq.boards.identity._answer", lambda: PI4)
+    assert board_for(**way, resume=True) == find_board("rpi4")
+    assert board_for(**way, platform="native").name == "native"
 
     store_run(runs, "native", port or "native", "2030-01-01T00:00:00Z")
-    assert (board_for(*way, "--resume").name, board_for(*way).name) == ("native", "rpi4")
+    assert (board_for(**way, resume=True).name, board_for(**way).name) == ("native", "rpi4")
     store_run(runs, "rpi4", port or "rpi4", "2030-01-02T00:00:00Z")
-    assert board_for(*way, "--resume").name == "rpi4"
+    assert board_for(**way, resume=True).name == "rpi4"
 
 
 @pytest.mark.usefixtures("pi")
@@ -97,13 +94,12 @@ def test_a_boards_32_bit_compiler_is_refused(cli, console, tools):
 def test_a_mac_lets_a_linux_board_build_and_size_its_programs(
     bench, toy_tree, runs, console, monkeypatch
 ):
-    def no_tool(*_):
-        raise MupqError("a Mac has none for ELF")
-
     mac, which = replace(host_identity(), operating_system="Darwin"), shutil.which
-    monkeypatch.setattr(site, "host_identity", lambda: mac)
-    monkeypatch.setattr("shutil.which", lambda name: None if "-gnu-" in name else which(name))
-    monkeypatch.setattr(size, "binutil", no_tool)
+    monkeypatch.setattr(session, "host_identity", lambda: mac)
+    lacking = ("-gnu-", "size")  # a Mac has no tool for ELF
+    monkeypatch.setattr(
+        "shutil.which", lambda n: None if any(x in n for x in lacking) else which(n)
+    )
     write_scheme(toy_tree, "toy", {"ref": {"data.c": "char data[200] = {1};\n"}})
     outcome = bench("--uart", console().port, "-i", 1, "--nohashing", "-o", "debug")
     assert outcome.status == 0 and "Building on /dev/" in outcome.stderr, outcome.stderr
@@ -112,10 +108,10 @@ def test_a_mac_lets_a_linux_board_build_and_size_its_programs(
 
 
 def test_apples_size_is_not_given_elf(monkeypatch):
-    monkeypatch.setattr("sys.platform", "darwin")
+    monkeypatch.setattr("platform.system", lambda: "Darwin")
     monkeypatch.setattr("shutil.which", lambda name: name if name == "size" else None)
     with pytest.raises(MupqError, match="llvm-size was not found"):
-        binutil(Toolchain(("cc",), "clang", "", "aarch64-unknown-linux-gnu"), "size")
+        Toolchain(("cc",), "clang", "", "aarch64-unknown-linux-gnu").binutil("size")
 
 
 @pytest.fixture
@@ -123,6 +119,8 @@ def no_static_library(tools, monkeypatch):
     refuse = 'case " $* " in *" -static "*) echo "ld: cannot find -lc" >&2; exit 1 ;; esac'
     real = needs.tool("aarch64-linux-gnu-gcc", "gcc")
     tools("dnf", "")
+    which = shutil.which
+    monkeypatch.setattr("shutil.which", lambda name: None if name == "apt-get" else which(name))
     for name in ("gcc", "aarch64-linux-gnu-gcc"):
         path = tools(name, f'{refuse}\nexec {real} "$@"')
     monkeypatch.setenv("PATH", path)
@@ -140,8 +138,6 @@ def test_a_missing_static_library_is_named_before_the_build(bench, toy_tree, con
 @pytest.mark.usefixtures("no_static_library")
 def test_the_doctor_tries_it_on_an_arm_host(monkeypatch):
     needs.qemu()  # for its compiler
-    which = shutil.which
     monkeypatch.setattr("platform.machine", lambda: "aarch64")
-    monkeypatch.setattr("shutil.which", lambda name: None if name == "apt-get" else which(name))
-    found = next(each for each in host_findings() if each.topic == "Static C library")
+    found = next(each for each in diagnose_host() if each.topic == "Static C library")
     assert (found.state, found.fix) == (State.LACKING, "sudo dnf install glibc-static")

@@ -4,7 +4,7 @@ import pytest
 
 from mupq import store
 from mupq.boards import Target, find_board
-from mupq.cli import planning
+from mupq.engine import session
 from tests.remote import machines
 
 pytestmark = pytest.mark.system
@@ -22,8 +22,8 @@ def test_the_kernel_counts_what_the_plugin_counts(cli, tmp_path, monkeypatch):
 
     with machines.virtual_board(tmp_path) as port:
         with monkeypatch.context() as patch:  # an Arm host would run the build natively
-            emulated = Target(find_board("armv8-a+crypto"), "qemu")
-            patch.setattr(planning, "choose_target", lambda *_: emulated)
+            emulated = Target(find_board("armv8-a+crypto"), emulated=True)
+            patch.setattr(session, "choose_target", lambda *_, **__: emulated)
             plugin, _, _ = measured("plugin", "--counter", "qemu")
         board, tables, path = measured("board", "--uart", port, "--counter", "perf_event")
 

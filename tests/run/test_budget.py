@@ -23,4 +23,4 @@ def test_exact_samples_do_not_depend_on_the_host(count, samples, seconds):
 )
 def test_a_slow_line_is_not_charged_to_the_budget(unit, pace, seconds):
     speed = Speed({"sign": (2_000_000,) * 5}, {}, CoreState(pace=pace))
-    assert seconds_sampling(Counter("any", unit), speed, elapsed=3) == pytest.approx(seconds)
+    assert seconds_sampling(Counter("clock", unit), speed, elapsed=3) == pytest.approx(seconds)

@@ -1,9 +1,9 @@
 import pytest
 
 from mupq import store
-from mupq.build import Flavour
-from mupq.cli import bench
-from mupq.run import ProgramError, measuring
+from mupq.engine import benchmark
+from mupq.errors import ProgramError
+from mupq.run import measuring
 from mupq.run.harness import Speed
 from mupq.store import CoreState
 from tests.support.toys import SIGN, write_scheme
@@ -31,12 +31,12 @@ def test_implementations_that_give_different_bytes_are_warned_of(measured, toy_t
 
 def test_a_program_that_is_replaced_meanwhile_gets_no_row(measured, toy_tree, monkeypatch):
     def measure_while_rebuilt(connection, built, *rest):
-        with built.programs[Flavour.PLAIN].open("ab") as program:
+        with built.program.open("ab") as program:
             program.write(b"\0")
         return measuring.measure(connection, built, *rest)
 
     write_scheme(toy_tree, "toy")
-    monkeypatch.setattr(bench, "measure", measure_while_rebuilt)
+    monkeypatch.setattr(benchmark, "measure", measure_while_rebuilt)
     outcome, run = measured()
     assert outcome.status == 1 and not run.results
     assert "rebuilt" in run.failures[0].message

@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
-from mupq.run import HangError, ProgramError
-from mupq.run.process import KEPT_STDERR_BYTES, execute
+from mupq.connect.connection import KEPT_STDERR_BYTES, execute
+from mupq.errors import HangError, ProgramError
 
 
 def shell(script, patience=60, cancelled=None):

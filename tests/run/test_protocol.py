@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mupq.run import Harness, ProgramError, Rounds
-from mupq.run.errors import Fault, MeasurementError
-from mupq.run.process import Output
+from mupq.connect import Output
+from mupq.errors import Fault, MeasurementError, ProgramError
+from mupq.run import Harness, Iterations
 
 GREETING = "pqv8-harness 2\n"
 OPERATIONS = "operations keypair sign verify\n"
@@ -20,7 +20,7 @@ ROUND = "sample keypair 1\nsample sign 2\nsample verify 3\n"
 def speed(stdout, status=0):
     data = stdout if isinstance(stdout, bytes) else stdout.encode()
     connection = SimpleNamespace(run=lambda *_: Output(status, data, ""))
-    return Harness(connection, Path("program")).speed("perf_event", Rounds(1, 59, 0, 2)).samples
+    return Harness(connection, Path("program")).speed("perf_event", Iterations(1, 59, 0, 2)).samples
 
 
 def test_samples_are_grouped_by_operation():
@@ -36,9 +36,9 @@ def test_samples_are_grouped_by_operation():
         (f"{HEAD}{ROUND}{ROUND}ok\nmore", "before its work was done"),
         ("ok\n", "began with"),
         (f"pqv8-harness 1\n{ROUND}{ROUND}ok\n", "began with"),
-        (f"{HEAD}{ROUND}ok\n", "2 whole rounds"),
-        (f"{HEAD}{ROUND * 3}ok\n", "2 whole rounds"),
-        (f"{HEAD}{ROUND}{ROUND.replace('sign', 'verify')}ok\n", "2 whole rounds"),
+        (f"{HEAD}{ROUND}ok\n", "2 whole iterations"),
+        (f"{HEAD}{ROUND * 3}ok\n", "2 whole iterations"),
+        (f"{HEAD}{ROUND}{ROUND.replace('sign', 'verify')}ok\n", "2 whole iterations"),
         (f"{HEAD}{ROUND}{ROUND.replace('2', '-2')}ok\n", "unexpected line"),
         (f"{HEAD}{ROUND}{ROUND.replace('2', '2 3')}ok\n", "unexpected line"),
         (f"{HEAD}{ROUND}{ROUND.replace('2', '9' * 30)}ok\n", "unexpected line"),
@@ -55,7 +55,7 @@ def test_samples_are_grouped_by_operation():
         (f"{HEAD}{OPERATIONS}{ROUND}{ROUND}ok\n", "operations first, and once"),
         (f"{GREETING}operations\nok\n", "unexpected line"),
         (f"{GREETING}operations sign sign\nok\n", "an operation twice"),
-        (f"{GREETING}operations keypair sign\n{ROUND}{ROUND}ok\n", "2 whole rounds"),
+        (f"{GREETING}operations keypair sign\n{ROUND}{ROUND}ok\n", "2 whole iterations"),
     ],
 )
 def test_anything_else_is_an_error(text, words):

@@ -3,9 +3,9 @@
 import pytest
 
 from mupq import store
-from mupq.build import size
-from mupq.run import HangError, Harness
-from mupq.run.errors import MeasurementError
+from mupq.build import Toolchain
+from mupq.errors import HangError, MeasurementError
+from mupq.run import Harness
 from tests.harness import faults
 from tests.support.toys import write_scheme
 
@@ -33,7 +33,7 @@ def test_the_speed_stays_and_the_report_says_what_is_missing(
     tool = tmp_path / "size"
     tool.write_text("#!/bin/sh\necho 'is not an object file' >&2; exit 1\n")
     tool.chmod(0o755)
-    monkeypatch.setattr(size, "binutil", lambda *_: str(tool))
+    monkeypatch.setattr(Toolchain, "binutil", lambda *_: str(tool))
     monkeypatch.setattr(Harness, "stack", raising(MeasurementError("no memory")))
     monkeypatch.setattr(Harness, "hashing", raising(HangError("no answer")))
     write_scheme(toy_tree, "toy", {"ref": {}, "twin": {}})

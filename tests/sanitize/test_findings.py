@@ -4,12 +4,13 @@ import re
 
 import pytest
 
-from mupq.boards import choose_target, host_board
-from mupq.build import Flavour, build, configure, sanitizers
-from mupq.build.directories import build_directory
+from mupq.boards import AARCH64, choose_target
+from mupq.build import build, configure, sanitizers
+from mupq.connect import connect
 from mupq.discover import find
-from mupq.run import Harness, ProgramError, Rounds, connect
-from mupq.run.findings import FindingError, Sanitized, finding
+from mupq.errors import ProgramError, SanitizerError
+from mupq.run import Harness, Iterations
+from mupq.run.protocol import sanitizer_report
 from tests.harness.faults import in_sign
 from tests.harness.test_checks import sections
 from tests.support import needs
@@ -37,8 +38,8 @@ def planted(statements):
 
 @pytest.fixture(scope="module")
 def configuration():
-    target = choose_target(None, host_board())
-    if target.board.architecture != "aarch64":
+    target = choose_target(None)
+    if target.board.architecture != AARCH64:
         needs.qemu()
     return sanitized_for(None)
 
@@ -46,7 +47,7 @@ def configuration():
 def harness_of(configuration, tree):
     [built] = build(configuration, find([tree], ["toy"]).implementations)
     assert not built.error, built.error
-    return Harness(Sanitized(connect(configuration.target)), built.programs[Flavour.PLAIN])
+    return Harness(connect(configuration.target), built.program, sanitized=True)
 
 
 @pytest.mark.system
@@ -55,13 +56,13 @@ def test_a_stray_access_is_found(name, configuration, toy_tree):
     statements, words = FAULTS[name]
     files, line = planted(statements)
     write_scheme(toy_tree, "toy", {"ref": files})
-    with pytest.raises(FindingError, match=rf"^AddressSanitizer: {words}.*sign\.c:{line}\b"):
-        harness_of(configuration, toy_tree).known_answers(1)
+    with pytest.raises(SanitizerError, match=rf"^AddressSanitizer: {words}.*sign\.c:{line}\b"):
+        harness_of(configuration, toy_tree).kat(1)
 
 
 @pytest.mark.system
 @pytest.mark.usefixtures("configuration")
-def test_the_command_fails_on_a_finding_alone(cli, toy_tree):
+def test_the_command_fails_on_a_sanitizer_report_alone(cli, toy_tree):
     statements, words = FAULTS["shift"]
     files, line = planted(statements)
     write_scheme(toy_tree, "toy", {"ref": {}, "shift": files})
@@ -76,10 +77,10 @@ def test_the_command_fails_on_a_finding_alone(cli, toy_tree):
 
 @pytest.mark.system
 def test_a_sanitized_program_is_never_measured(configuration, toy_tree):
-    assert build_directory(configuration) != build_directory(configure(configuration.target))
+    assert configuration.directory != configure(configuration.target).directory
     write_scheme(toy_tree, "toy")
     with pytest.raises(ProgramError, match="measures nothing"):
-        harness_of(configuration, toy_tree).speed("clock", Rounds(1, 59, 0, 1))
+        harness_of(configuration, toy_tree).speed("clock", Iterations(1, 59, 0, 1))
 
 
 @pytest.mark.system
@@ -107,7 +108,7 @@ def test_a_runtime_that_hangs_is_not_blamed_on_the_scheme(cli, toy_tree, tmp_pat
 
 @pytest.mark.system
 def test_nor_is_one_without_address_space(cli, configuration, toy_tree, monkeypatch):
-    if configuration.target.connection != "qemu":
+    if not configuration.target.emulated:
         needs.lack("emulation", "QEMU narrows the address space")
     monkeypatch.setenv("QEMU_RESERVED_VA", hex(1 << 33))
     write_scheme(toy_tree, "toy")
@@ -124,8 +125,8 @@ def test_a_board_is_refused_before_it_is_reached(cli, tmp_path):
 
 def test_a_report_without_symbols_is_passed_on_whole():
     report = "ERROR: AddressSanitizer: SEGV on unknown address\n    #0 0x4ce320  (plain+0x4ce320)"
-    assert finding(f"==7=={report}") == f"AddressSanitizer: SEGV\n{report}"
-    assert finding("a scheme's own chatter") == ""
+    assert sanitizer_report(f"==7=={report}") == f"AddressSanitizer: SEGV\n{report}"
+    assert sanitizer_report("a scheme's own chatter") == ""
 
 
 def test_the_blame_goes_to_the_first_frame_outside_the_runtime():
@@ -137,7 +138,7 @@ def test_the_blame_goes_to_the_first_frame_outside_the_runtime():
         "    #2 0x4c in crypto_sign /my schemes/sign.c:40:9\n"
         "    #3 0x4d in fuzzer::Fuzzer::RunOne(unsigned long) (plain+0x4d)\n"
     )
-    assert finding(report).splitlines() == [
+    assert sanitizer_report(report).splitlines() == [
         "AddressSanitizer: use-after-poison (WRITE of size 9) at /my schemes/pack.c:12:5 in pack",
         "  called from /my schemes/sign.c:40:9 in crypto_sign",
     ]

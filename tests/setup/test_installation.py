@@ -10,7 +10,7 @@ from zipfile import ZipFile
 import pytest
 
 from mupq import __version__
-from mupq._bootstrap import OLDEST_PYTHON
+from mupq._bootstrap import MIN_PYTHON
 from tests.hosts.tools import from_conda_forge
 
 pytestmark = pytest.mark.system
@@ -35,7 +35,7 @@ def files_below(directory):
 
 
 def oldest_python():
-    version = ".".join(map(str, OLDEST_PYTHON))
+    version = ".".join(map(str, MIN_PYTHON))
     found = shutil.which(f"python{version}")
     # pyenv puts every version on the PATH, whether it will start it or not.
     if found and not subprocess.run([found, "-c", "import ensurepip"], check=False).returncode:

@@ -6,7 +6,6 @@ import shutil
 import pytest
 
 from mupq import store
-from mupq.boards import qemu_program
 from mupq.build import build
 from mupq.discover import find
 from scripts.counting import PLATFORM
@@ -14,6 +13,7 @@ from scripts.snova_speed import BASELINES, bounds, count, medians, sections
 from tests.snova.sample import each_implementation
 from tests.support import needs
 from tests.support.boards import configuration_for, is_compiler_of, output_of, require_compiler_of
+from tests.support.needs import qemu_program
 
 KIB = 1024
 IMPLEMENTATIONS = [each for each in find([], ["snova"]).implementations if each.name == "aarch64"]
@@ -71,7 +71,7 @@ def too_large(run):
 
 def memory_of(cli, runs, *arguments):
     """Measure stack and code size, with whichever version of the compiler is installed."""
-    if configuration_for(None).target.board.architecture != "aarch64":
+    if configuration_for(None).board.architecture.name != "aarch64":
         needs.qemu()
     only_memory = ("--impl", "aarch64", "--nospeed", "--nohashing")
     outcome = cli("bench", *arguments, *only_memory, "--results", runs)
@@ -100,7 +100,7 @@ def test_clang_stays_within_the_limits(cli, tmp_path, implementation):
 def test_clang_stays_near_gcc(baseline, implementation):
     needs.qemu()
     require_compiler_of(store.load(BASELINES["clang"]), "clang")
-    counts = medians(count("clang", [implementation.scheme.name], "--nostack", "--nosize"))
+    counts = medians(count("clang", [implementation.scheme.name], memory=False))
     assert len(counts) == 3 and far_from(medians(baseline), counts) == set()
 
 

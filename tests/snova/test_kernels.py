@@ -3,7 +3,7 @@
 import pytest
 
 from mupq import paths
-from mupq.run.checks import check_known_answers
+from mupq.run.checks import check_kat
 from tests.snova.sample import (
     FAST_SHA3,
     IMPLEMENTATIONS,
@@ -43,7 +43,7 @@ def test_the_solver_fails_on_singular_systems_only(implementation, tmp_path):
 @each_implementation("aarch64", sample=SAMPLE[1:2])
 def test_the_loop_with_eor3_passes_the_kat(implementation):
     harness = harness_for(configuration_for(**FAST_SHA3), implementation)
-    assert check_known_answers(harness, implementation.scheme, 10)
+    assert check_kat(harness, implementation.scheme, 10)
 
 
 @pytest.mark.claim("arithmetic", of="{scheme}/aarch64", detail="EOR3")

@@ -8,7 +8,7 @@ import pytest
 from crypto_sign.snova.generate.table import PARAMETER_TABLE, SNOVA_DIRECTORY
 from mupq import paths
 from mupq.discover import find
-from mupq.run.checks import KNOWN_ANSWER_KEYS, TEST_VECTORS_KEY, check_known_answers
+from mupq.run.checks import KAT_KEYS, TEST_VECTORS_KEY, check_kat
 from tests.snova.sample import IMPLEMENTATIONS, SAMPLE, each_implementation
 from tests.support.boards import TIERS, configuration_for
 from tests.support.probes import harness_for
@@ -18,8 +18,8 @@ ROUND_1 = [each for each in IMPLEMENTATIONS.values() if "snova-r1" in each.schem
 
 
 def expect_kat_count_0(configuration, implementation):
-    [found] = harness_for(configuration, implementation).known_answers(1)
-    assert found == implementation.scheme.digests[KNOWN_ANSWER_KEYS[1]]
+    [found] = harness_for(configuration, implementation).kat(1)
+    assert found == implementation.scheme.digests[KAT_KEYS[1]]
 
 
 def test_every_scheme_has_ref_and_aarch64():
@@ -52,14 +52,14 @@ def test_kat_count_0_of_ref_on_this_machine(implementation):
 def test_a_hundred_kat_counts_of_aarch64(implementation, tier):
     """These reach the signing retries. A wrong digest raises."""
     harness = harness_for(configuration_for(tier), implementation)
-    assert check_known_answers(harness, implementation.scheme, 100)
+    assert check_kat(harness, implementation.scheme, 100)
 
 
 @pytest.mark.claim("hundred-answers")
 @each_implementation("ref", "aarch64-blockwise", sample=())
 def test_a_hundred_kat_counts_of_the_others(implementation):
     harness = harness_for(configuration_for(None), implementation)
-    assert check_known_answers(harness, implementation.scheme, 100)
+    assert check_kat(harness, implementation.scheme, 100)
 
 
 @pytest.mark.exhaustive

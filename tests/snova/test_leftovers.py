@@ -31,7 +31,7 @@ def check(implementation, directory, configuration):
 
     assert {key: found[key] for key in CLEAN} == CLEAN
     assert all(found["planted", what] > 0 for what in ("stack", "seed", "paint"))
-    if configuration.target.board.architecture == "aarch64":
+    if configuration.board.architecture.name == "aarch64":
         assert found["planted-register", "registers"] > 0
 
 

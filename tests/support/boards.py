@@ -2,7 +2,7 @@
 
 import subprocess
 
-from mupq.boards import choose_target, find_board, host_board, qemu_program
+from mupq.boards import choose_target, find_board
 from mupq.build import configure
 from mupq.build.sanitizers import SanitizerStartError, sanitized
 from mupq.errors import MupqError
@@ -17,7 +17,7 @@ def configuration_for(platform, **options):
     if platform not in (None, "native"):
         find_board(platform)
     try:
-        target = choose_target(platform, host_board())
+        target = choose_target(platform)
     except MupqError:
         needs.qemu()
         raise
@@ -30,7 +30,7 @@ def emulated_configuration(platform):
     """Skips the test where this machine runs the platform itself, and so counts no instructions."""
     needs.qemu()
     configuration = configuration_for(platform)
-    if configuration.target.connection != "qemu":
+    if not configuration.target.emulated:
         needs.lack("emulation", f"this machine runs {platform or 'the default board'} itself")
     return configuration
 
@@ -63,9 +63,7 @@ def output_of(command, cwd=None):
 
 
 def command_for(configuration, program):
-    target = configuration.target
-    emulated = target.connection == "qemu"
-    return [qemu_program(), "-cpu", target.board.qemu_cpu, program] if emulated else [program]
+    return [*configuration.target.launcher, program]
 
 
 def run_program(configuration, program):

@@ -10,10 +10,13 @@ from pathlib import Path
 import pytest
 
 from mupq import paths
-from mupq.boards import CROSS_PREFIX, qemu_program
+from mupq.boards import AARCH64
+from mupq.connect.qemu import find_emulator
 from mupq.constant_time.valgrind import arm64_valgrind
 from mupq.debian import mirror
-from mupq.run.emulator import find_emulator
+
+CROSS_PREFIX = f"{AARCH64.triple}-"
+qemu_program = AARCH64.emulator_program
 
 _LINUX = sys.platform == "linux"
 _ARM = platform.machine() in ("aarch64", "arm64")

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import pytest
 
-from mupq.boards import CROSS_PREFIX, qemu_program
-from mupq.build import programs
+from mupq.build import builder
 from tests.support.claims import RECORD, Keys, claim_of
+from tests.support.needs import CROSS_PREFIX, qemu_program
 
 UNCLAIMED = "build/tested.tsv"
 _HEADER = (
@@ -106,7 +106,7 @@ class Tools:
         """The compilers and the other tools, as an entry has them."""
         toolchains = {each.toolchain for each in self._configurations}
         found = {"compiler": {_compiler(each.version, each.machine) for each in toolchains}}
-        if any(each.target.connection == "qemu" for each in self._configurations):
+        if any(each.target.emulated for each in self._configurations):
             found["QEMU"] = {f"QEMU {version_number(_output(qemu_program(), '--version'))}"}
         found |= self._named
         compilers = " + ".join(sorted(found.pop("compiler")))
@@ -117,14 +117,14 @@ class Tools:
 def tools_used(request):
     """The Tools of this test."""
     used = request.node.stash[_TOOLS] = Tools()
-    directory_of = programs.build_directory
+    make_unit = builder._unit
 
-    def watched(configuration):
+    def watched(configuration, implementation):
         used.saw(configuration)
-        return directory_of(configuration)
+        return make_unit(configuration, implementation)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(programs, "build_directory", watched)
+        patch.setattr(builder, "_unit", watched)
         yield used
 
 

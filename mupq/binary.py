@@ -1,0 +1,147 @@
+"""Reads a statically linked AArch64 program: its functions, and its instructions' encodings."""
+
+import re
+import struct
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mupq.build.toolchain import Symbol, Toolchain
+from mupq.errors import MupqError
+
+NAMELESS = "(no symbol)"
+INSTRUCTION_BYTES = 4
+
+# Mask, value, and the lowest bit and the width of the offset.
+_B = (0xFC000000, 0x14000000, 0, 26)
+_BL = (0xFC000000, 0x94000000, 0, 26)
+_B_COND = (0xFF000000, 0x54000000, 5, 19)
+_CBZ_CBNZ = (0x7E000000, 0x34000000, 5, 19)
+_TBZ_TBNZ = (0x7E000000, 0x36000000, 5, 14)
+
+_FIXED_ADDRESSES = 2  # ELF's ET_EXEC
+_LOADED = 1  # PT_LOAD
+_PQCLEAN_PREFIX = re.compile(r"^_?PQCLEAN_[A-Z0-9]+_[A-Z0-9]+_+(?=.)")
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    start: int
+
+
+def short_name(symbol: str, prefix: str) -> str:
+    """Strip our namespace, or PQClean's, from a symbol."""
+    return _PQCLEAN_PREFIX.sub("", symbol.removeprefix(prefix))
+
+
+def read_encodings(program: Path, addresses: Collection[int]) -> dict[int, int]:
+    """Read the instruction at each address. 0 stands for one outside the file, as in the vDSO."""
+    image = program.read_bytes()
+    kind, table, entry_bytes, entries = struct.unpack_from("<16xH14xQ14xHH", image)
+    if kind != _FIXED_ADDRESSES:
+        raise MupqError("the program is not at fixed addresses", "leave out -static-pie")
+    encodings = dict.fromkeys(addresses, 0)
+    for entry in range(table, table + entries * entry_bytes, entry_bytes):
+        use, offset, start, size = struct.unpack_from("<I4xQQ8xQ", image, entry)
+        for address in addresses:
+            if use == _LOADED and start <= address < start + size:
+                [encodings[address]] = struct.unpack_from("<I", image, offset + address - start)
+    return encodings
+
+
+def find_functions(
+    toolchain: Toolchain, program: Path, encodings: Mapping[int, int], prefix: str
+) -> dict[int, Function]:
+    """Find the function that holds each address, named without the implementation's prefix."""
+    called = {
+        target for address, encoding in encodings.items() for target in callees(address, encoding)
+    }
+    entries = _entries(toolchain.symbols([program])[program], called)
+    if not entries:
+        raise MupqError("the program has no symbols to name its functions by", "leave out -s")
+    starts = [entry.address for entry in entries]
+    holders = {}
+    for address, encoding in encodings.items():
+        index = bisect_right(starts, address) - 1
+        entry = entries[index]
+        if encoding and index >= 0 and (not entry.size or address < entry.address + entry.size):
+            holders[address] = entry
+
+    names = {entry: short_name(entry.name, prefix) for entry in holders.values()}
+    uses = Counter(names.values())  # static functions of different files may share a name
+    functions = {
+        entry: Function(name if uses[name] == 1 else f"{name} at {entry.address:#x}", entry.address)
+        for entry, name in names.items()
+    }
+    nameless = Function(NAMELESS, 0)
+    return {each: functions[holders[each]] if each in holders else nameless for each in encodings}
+
+
+def _entries(symbols: Sequence[Symbol], called: Collection[int]) -> list[Symbol]:
+    """Choose one symbol for each function, by address.
+
+    Assembly often has no sizes, and labels for its loops. Such a label starts a function only if
+    it is global, is called, or can belong to no other.
+    """
+
+    def plainest_first(symbol: Symbol) -> tuple[int, bool, bool, bool, str]:
+        name = symbol.name
+        return symbol.address, not symbol.size, not symbol.exported, name.startswith("_"), name
+
+    code = [each for each in symbols if each.letter in "TtWi" and not each.name.startswith("$")]
+    entries: list[Symbol] = []
+    for symbol in sorted(code, key=plainest_first):
+        last = entries[-1] if entries else None
+        if last and symbol.address < last.address + max(last.size, 1):
+            continue
+        is_entry = symbol.size or symbol.exported or symbol.address in called
+        if is_entry or not last or last.size:
+            entries.append(symbol)
+    return entries
+
+
+def is_vector(encoding: int) -> bool:
+    """Tell whether it works on the SIMD and floating-point registers, or loads them."""
+    group = encoding >> 25 & 0b1111
+    return group & 0b0110 == 0b0110 or group == 0b0010  # the second is SVE
+
+
+def is_branch(encoding: int) -> bool:
+    return (
+        _is_indirect(encoding) or _target(0, encoding, _B, _BL, _B_COND, _CBZ_CBNZ, _TBZ_TBNZ) != []
+    )
+
+
+def successors(address: int, encoding: int) -> list[int]:
+    """Return where its function may go on: after a call, and nowhere after an indirect jump."""
+    if _is_indirect(encoding) and not encoding >> 21 & 1:
+        return []
+    conditional = _target(address, encoding, _B_COND, _CBZ_CBNZ, _TBZ_TBNZ)
+    return _target(address, encoding, _B) or [address + INSTRUCTION_BYTES, *conditional]
+
+
+def callees(address: int, encoding: int) -> list[int]:
+    return _target(address, encoding, _BL)
+
+
+def as_jump(encoding: int) -> int:
+    """Turn BL into B, and BLR and RET into BR. Any other instruction stays."""
+    if callees(0, encoding):
+        return encoding & ~(1 << 31)
+    return encoding & ~(0b11 << 21) if encoding & 0xFF9FFC1F == 0xD61F0000 else encoding
+
+
+def _is_indirect(encoding: int) -> bool:
+    return encoding & 0xFE000000 == 0xD6000000
+
+
+def _target(address: int, encoding: int, *forms: tuple[int, int, int, int]) -> list[int]:
+    for mask, value, lowest, width in forms:
+        if encoding & mask == value:
+            sign = 1 << width - 1
+            offset = (encoding >> lowest & (1 << width) - 1 ^ sign) - sign
+            return [address + offset * INSTRUCTION_BYTES]
+    return []

@@ -1,0 +1,125 @@
+"""A board, and the file that describes it."""
+
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from mupq import paths, yamlfile
+from mupq.boards.architectures import AARCH64, ARCHITECTURES, CORES, Architecture, core_with
+from mupq.errors import UsageError, suggest
+
+_KEYS = ("description", "architecture", "features", "cflags", "tune", "qemu-cpu")
+_KEYS_TO_RECOGNISE = ("cores", "models", "generic")
+# Compilers switch these on in pairs.
+_PAIRED_FEATURES = {"aes": "pmull", "sha3": "sha512"}
+
+
+@dataclass(frozen=True)
+class Board:
+    name: str
+    description: str
+    architecture: Architecture
+    operating_system: str  # "Linux" or "Darwin"
+    features: frozenset[str]  # those of the architecture's that programs may use
+    cflags: tuple[str, ...]
+    qemu_cpu: str = ""  # the argument of QEMU's -cpu
+    generic: bool = False  # stands for every machine with these features, not for one model
+    tune: tuple[str, ...] = ()  # arguments of -mtune, best first
+    cores: frozenset[str] = frozenset()  # a machine that is this board has just these
+    models: tuple[str, ...] = ()  # and a name that matches one of these globs
+    features_at: str = ""  # the file and line that give the features, for messages
+
+
+def bundled_boards() -> dict[str, Board]:
+    return {name: read_board(file) for name, file in _bundled_files().items()}
+
+
+def bundled_names() -> list[str]:
+    return list(_bundled_files())
+
+
+def find_board(name_or_path: str) -> Board:
+    """Read the bundled board of this name, or else the file."""
+    bundled = _bundled_files()
+    if name_or_path in bundled:
+        return read_board(bundled[name_or_path])
+    if Path(name_or_path).is_file():
+        return read_board(Path(name_or_path))
+    near = suggest(name_or_path, ["native", *bundled])
+    raise UsageError(
+        f"no platform or board file is named '{name_or_path}'.{near} See pqv8 list --platforms."
+    )
+
+
+def read_board(path: Path) -> Board:
+    board = yamlfile.read(path)
+    board.refuse_keys_but((*_KEYS, *_KEYS_TO_RECOGNISE))
+    architecture = ARCHITECTURES[board["architecture"].choice(ARCHITECTURES, AARCH64.name)]
+    features = {feature.choice(architecture.features) for feature in board["features"].words()}
+    features |= {_PAIRED_FEATURES[feature] for feature in features & _PAIRED_FEATURES.keys()}
+    if board["generic"].boolean() and (board["cores"] or board["models"]):
+        raise board["generic"].error("means any machine, so 'cores' and 'models' must go")
+    return Board(
+        name=_name(path),
+        description=" ".join(board["description"].text("").split()),
+        architecture=architecture,
+        operating_system="Linux",
+        features=architecture.baseline | features,
+        cflags=_flags(board["cflags"]),
+        qemu_cpu=_cpu(board["qemu-cpu"]) if board["qemu-cpu"] else architecture.any_cpu,
+        generic=board["generic"].boolean(),
+        tune=tuple(map(_cpu, board["tune"].words())),
+        cores=frozenset(map(_core, board["cores"].words())),
+        models=board["models"].texts(),
+        features_at=f"{path}:{board['features'].line}",
+    )
+
+
+def _bundled_files() -> dict[str, Path]:
+    files = sorted(paths.platforms_dir().glob("[!.]*.yml"), key=lambda file: file.stem)
+    return {file.stem: file for file in files}
+
+
+def _name(path: Path) -> str:
+    """Name a board after its file. An edited copy of a bundled one must not pass for that."""
+    bundled = _bundled_files().get(path.stem)
+    edited = bundled and bundled.read_bytes() != path.read_bytes()
+    return f"{path.stem}-custom" if edited or path.stem == "native" else path.stem
+
+
+def _flags(value: yamlfile.Value) -> tuple[str, ...]:
+    if not value:
+        raise value.error("is missing")
+    flags: list[str] = []
+    for entry in value.entries():
+        try:
+            split = shlex.split(entry.text())
+        except ValueError as error:
+            raise entry.error(f"cannot be split into flags: {error}") from error
+        for flag in split:
+            # Only a flag such as -D or -mllvm is followed by an argument of its own.
+            is_argument = flags and re.fullmatch(r"-[^=]+", flags[-1]) and flag[:1].isascii()
+            if not flag.startswith("-") and not is_argument:
+                raise entry.error(f"holds '{flag}', which does not start with '-'")
+            flags.append(flag)
+    return tuple(flags)
+
+
+def _cpu(value: yamlfile.Value) -> str:
+    name = value.text().lower()
+    if not re.fullmatch(r"[a-z0-9][a-z0-9._-]*(,[a-z0-9_-]+=\w+)*", name):
+        raise value.error(f"must name a core, such as cortex-a72, not '{value.text()}'")
+    return name
+
+
+def _core(value: yamlfile.Value) -> str:
+    name, known = value.text().lower(), [core.name for core in CORES.values()]
+    if numbers := re.fullmatch(r"(0x[0-9a-f]+):(0x[0-9a-f]+)", name):
+        return core_with(int(numbers[1], 16), int(numbers[2], 16)).name
+    if name not in known:
+        raise value.error(
+            f"holds the unknown core '{value.text()}'.{suggest(name, known)} Any core "
+            "can be given as its implementer and part in /proc/cpuinfo, such as 0x41:0xd08."
+        )
+    return name

@@ -1,0 +1,216 @@
+"""Builds implementations into programs, wherever the toolchain's executor runs the steps."""
+
+import difflib
+import shutil
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mupq.boards import Board
+from mupq.build import plan as planning
+from mupq.build.configuration import Configuration
+from mupq.build.executor import OnStep, Step, locked, warnings
+from mupq.build.plan import HASHING, PLAIN, Plan, Program, Unit
+from mupq.build.toolchain import Symbol
+from mupq.discover import Implementation, Requirement
+from mupq.errors import MupqError
+from mupq.store import Failure
+
+_Tables = Mapping[Path, Sequence[Symbol]]  # by source
+
+
+@dataclass(frozen=True)
+class Built:
+    """One implementation's programs, or the compiler's error.
+
+    PQClean's common code has no hooks, so with it there is no HASHING program.
+    """
+
+    implementation: Implementation
+    symmetric: str  # what it links: "tuned", "portable" or "pqclean"
+    error: str = ""
+    programs: Mapping[Program, Path] = field(default_factory=dict)
+    warnings: str = ""
+    objects: tuple[Path, ...] = ()  # the scheme's own, without common/ and the harness
+    replaced: Mapping[Path, tuple[str, ...]] = field(default_factory=dict)  # symbols, by base file
+
+    @property
+    def program(self) -> Path:
+        """The first that was asked for."""
+        return next(iter(self.programs.values()))
+
+    @property
+    def failure(self) -> Failure:
+        """The error, as a run stores it."""
+        scheme, name = self.implementation.scheme.name, self.implementation.name
+        return Failure(scheme, name, "build", self.error)
+
+
+@dataclass(frozen=True)
+class _Survey:
+    """What a variant's objects show."""
+
+    replaced: Mapping[Path, tuple[str, ...]] = field(default_factory=dict)
+    error: str = ""
+
+
+def skip_reason(implementation: Implementation, board: Board) -> str:
+    """Return why the implementation does not apply to the board; nothing if it does."""
+    unmet = [_unmet(requirement, board) for requirement in implementation.requirements]
+    if unmet and all(unmet):
+        return f"needs {', or '.join(unmet)}"
+    if implementation.apple_assembly and not shutil.which("clang"):
+        return "needs clang, since its assembly is in Apple's syntax"
+    return ""
+
+
+def build(
+    configuration: Configuration,
+    implementations: Sequence[Implementation],
+    programs: Sequence[Program] = (PLAIN,),
+    on_step: OnStep | None = None,
+) -> list[Built]:
+    """Build in parallel. An error in an implementation fails it alone; one in common/ raises."""
+    c, directory = configuration, configuration.directory
+    with locked(directory):
+        units = [_unit(c, each) for each in implementations]
+        surveys = _survey(c, units, on_step)
+        mains = {program: planning.main_steps(c, program) for program in programs}
+        shared = [step for main in mains.values() for step in main]
+        shared += planning.library_steps(c, units, programs)
+        plans = [
+            planning.plan(c, u, s.replaced, mains) for u, s in zip(units, surveys, strict=True)
+        ]
+        viable = (plan for plan, survey in zip(plans, surveys, strict=True) if not survey.error)
+        steps = [*shared, *(step for plan in viable for step in plan.steps)]
+        errors = c.toolchain.executor.run(directory, steps, on_step)
+
+        shared_error = _errors_of(shared, errors)
+        outcomes = [
+            _outcome(unit, survey, plan, shared_error or _errors_of(plan.steps, errors))
+            for unit, survey, plan in zip(units, surveys, plans, strict=True)
+        ]
+    if shared_error:
+        raise MupqError(f"common/ does not build:\n{shared_error}")
+    return outcomes
+
+
+def replaced_symbols(
+    configuration: Configuration, implementation: Implementation
+) -> Mapping[Path, tuple[str, ...]]:
+    """Return the functions that a variant replaces, by the file of a base that defines them."""
+    with locked(configuration.directory):
+        [survey] = _survey(configuration, [_unit(configuration, implementation)], None)
+    if survey.error:
+        raise MupqError(survey.error)
+    return survey.replaced
+
+
+def _unmet(requirement: Requirement, board: Board) -> str:
+    if requirement.architecture != board.architecture.name:
+        article = "a" if requirement.architecture[0] in "Cpc" else "an"
+        return f"{article} {requirement.architecture} CPU"
+    systems = requirement.operating_systems
+    if systems and board.operating_system.lower() not in map(str.lower, systems):
+        return " or ".join(systems)
+    missing = sorted(requirement.features - board.features)
+    return f"a CPU with {' and '.join(missing)}" if missing else ""
+
+
+def _unit(configuration: Configuration, implementation: Implementation) -> Unit:
+    unit = planning.prepare(configuration, implementation)
+    return planning.with_precompiled_neon(configuration, unit)
+
+
+def _errors_of(steps: Iterable[Step], errors: Mapping[str, str]) -> str:
+    return "\n".join(dict.fromkeys(errors[step.output] for step in steps if step.output in errors))
+
+
+def _outcome(unit: Unit, survey: _Survey, plan: Plan, error: str) -> Built:
+    directory, implementation = unit.directory, unit.implementation
+    if error := survey.error or error:
+        mains = {program.main for program in plan.links}
+        for program in (PLAIN, HASHING, *plan.links):  # asked for or not, it is out of date
+            if program.main in mains:
+                (directory / unit.place / program.name).unlink(missing_ok=True)
+        if left_out := ", ".join(file.name for file in implementation.left_out):
+            error += f"\nLeft out, for a main or a randombytes of their own: {left_out}"
+        return Built(implementation, unit.symmetric, error)
+    printed = (warnings(directory, step) for step in plan.steps)
+    return Built(
+        implementation,
+        unit.symmetric,
+        programs={program: directory / link.output for program, link in plan.links.items()},
+        warnings="\n".join(dict.fromkeys(filter(None, printed))),
+        objects=tuple(directory / step.output for step in plan.objects),
+        replaced=survey.replaced,
+    )
+
+
+def _survey(
+    configuration: Configuration, units: Sequence[Unit], on_step: OnStep | None
+) -> list[_Survey]:
+    """Find out from its objects which functions each variant replaces.
+
+    Without LTO, the build goes on to use the same objects.
+    """
+    toolchain, directory = configuration.toolchain, configuration.directory
+    plans = [
+        planning.survey_steps(configuration, u) if u.implementation.base else [] for u in units
+    ]
+    steps = [step for plan in plans for step in plan]
+    errors = toolchain.executor.run(directory, steps, on_step) if steps else {}
+    surveys = []
+    for unit, plan in zip(units, plans, strict=True):
+        if (error := _errors_of(plan, errors)) or not plan:
+            surveys.append(_Survey(error=error))
+            continue
+        *own, adapter = toolchain.symbols([directory / step.output for step in plan]).values()
+        tables = dict(zip(unit.implementation.sources, own, strict=True))
+        called = {each.name for table in (*own, adapter) for each in table if each.undefined}
+        dead = _dead_functions(unit.implementation, tables, called)
+        surveys.append(_Survey(_replaced(unit.implementation, tables), "\n".join(dead)))
+    return surveys
+
+
+def _functions(table: Sequence[Symbol]) -> set[str]:
+    return {symbol.name for symbol in table if symbol.function}
+
+
+def _replaced(variant: Implementation, tables: _Tables) -> dict[Path, tuple[str, ...]]:
+    layers = {source: variant.layer(source) for source in tables}
+    replaced = {}
+    for source, table in tables.items():
+        above = (_functions(tables[other]) for other in tables if layers[other] > layers[source])
+        if names := _functions(table) & set[str]().union(*above):
+            replaced[source] = tuple(sorted(names))
+    return replaced
+
+
+def _dead_functions(variant: Implementation, tables: _Tables, called: Collection[str]) -> list[str]:
+    """Complain of each function that would never run. In a replaced file, the link fails."""
+    base = variant.lineage[-2]
+    inherited = {name for file in base.files for name in _functions(tables.get(file, ()))}
+    base_names = {file.name for file in base.files}
+    complaints = []
+    for source, table in tables.items():
+        if source.name in base_names:
+            continue
+        functions = [symbol for symbol in table if symbol.function]
+        # Assembly often gives one function two names, with and without an underscore.
+        live = {each.address for each in functions if each.name in inherited or each.name in called}
+        complaints += [
+            f"{source}: {each.name} replaces no function of {base.name}, and no other file calls "
+            f"it.{_nearest(each.name, inherited)} If it is a helper, make it static. A static "
+            "function of the base is replaced by replacing its file."
+            for each in functions
+            if each.address not in live
+        ]
+    return complaints
+
+
+def _nearest(name: str, known: Collection[str]) -> str:
+    """Suggest a function. One that lacks only the namespace comes from a missing #include."""
+    near = [each for each in sorted(known) if each.endswith(f"_{name}")]
+    near += difflib.get_close_matches(name, known, n=1, cutoff=0.3)
+    return f" Did you mean {near[0]}?" if near else ""

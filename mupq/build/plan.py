@@ -1,0 +1,361 @@
+"""The steps of a build: what all programs share, and what each implementation adds.
+
+A program is a main (the harness, or the constant-time driver), an adapter that is compiled against
+the implementation's api.h, the implementation's objects, and common/ as an archive.
+"""
+
+import codecs
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from mupq import paths
+from mupq.build.configuration import Configuration
+from mupq.build.executor import Step, directory_name, draft, fingerprint
+from mupq.discover import Implementation
+from mupq.discover.model import SOURCE_SUFFIXES
+
+STRICT_FLAGS = ("-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror")
+
+_PORTABLE_FLAG = "-DPQV8_PORTABLE"
+_COMPATIBILITY_HEADERS = ("mupq", "nist")  # those that these frameworks give their schemes
+_LINE = b'#line 1 "%s"\n'
+
+Replaced = Mapping[Path, Sequence[str]]  # the symbols that a variant replaces, by the base's file
+
+
+@dataclass(frozen=True)
+class Program:
+    """One way to link an implementation."""
+
+    name: str  # of the file
+    main: tuple[str, ...] = ("core/*", "kinds/*", "counters/*", "platform/*")  # in common/harness
+    library_flags: tuple[str, ...] = ()  # for common/
+    ldflags: tuple[str, ...] = ()
+    probes: Path | None = None  # a user's C file, which takes the adapter's place
+
+
+PLAIN = Program("plain")
+HASHING = Program("hashing", library_flags=("-DPQV8_PROFILE_HASHING",))  # never gives a speed
+
+
+@dataclass(frozen=True)
+class Unit:
+    """Where the compiler finds one implementation's files, and with which flags."""
+
+    implementation: Implementation
+    directory: Path  # of the build
+    place: str  # its own directory, inside that
+    pqclean_common: Path | None  # if it links that
+    first_header: Path | None = None  # precompiled, for our own C files
+
+    @property
+    def symmetric(self) -> str:
+        ours = "portable" if self.implementation.portable_symmetric else "tuned"
+        return "pqclean" if self.pqclean_common else ours
+
+    @property
+    def copies(self) -> Path:
+        return self.directory / self.place / "sources"
+
+    @property
+    def copied(self) -> bool:
+        """Whether it is compiled from a flat copy: #include looks beside the includer first."""
+        return bool(self.implementation.base) or self.implementation.hides_headers
+
+    def path(self, file: Path) -> Path:
+        return self.copies / file.name if self.copied else file
+
+    @property
+    def headers(self) -> list[Path]:
+        own = (file for file in self.implementation.files if file.suffix not in SOURCE_SUFFIXES)
+        shared = (file for common in self._commons for file in sorted(common.glob("*.h")))
+        return [*map(self.path, own), *shared]
+
+    @property
+    def flags(self) -> list[str]:
+        implementation = self.implementation
+        directories = [*implementation.include_dirs, *self._commons]
+        if self.copied:
+            directories = [self.copies, *self._commons, *implementation.include_dirs]
+        flags = [f"-I{directory}" for directory in directories]
+        flags += [f"-D{define}" for define in implementation.defines]
+        return [*flags, _PORTABLE_FLAG] if implementation.portable_symmetric else flags
+
+    @property
+    def _commons(self) -> list[Path]:
+        theirs = [self.pqclean_common] if self.pqclean_common else []
+        others = (paths.harness_dir() / name for name in _COMPATIBILITY_HEADERS)
+        return [*theirs, paths.common_dir(), *others]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The steps of one implementation."""
+
+    objects: list[Step]
+    others: list[Step]  # the adapter, and what the objects are made from
+    links: dict[Program, Step]
+
+    @property
+    def steps(self) -> list[Step]:
+        return [*self.objects, *self.others, *self.links.values()]
+
+
+def prepare(configuration: Configuration, implementation: Implementation) -> Unit:
+    """Give the implementation its place in the build, and a flat copy there if it needs one."""
+    common = configuration.pqclean_common_for(implementation)
+    label = f"{implementation.scheme.name}_{implementation.name}"
+    identity = (implementation.directory, common) if common else implementation.directory
+    place = f"schemes/{directory_name(label, identity)}"
+    unit = Unit(implementation, configuration.directory, place, common)
+    if unit.copied:
+        _copy_sources(unit)
+    return unit
+
+
+def with_precompiled_neon(configuration: Configuration, unit: Unit) -> Unit:
+    """Precompile arm_neon.h, on which gcc spends half its time. The objects stay the same.
+
+    It must then come first in each file, which a user's code may not expect, so only the tests'
+    strict builds do this. The caller holds the lock of the build directory.
+    """
+    c, implementation = configuration, unit.implementation
+    is_neon = any("asimd" in each.features for each in implementation.requirements)
+    is_ours = _is_ours(implementation.directory)
+    if not (c.strict and c.toolchain.family == "gcc" and not c.lto and is_neon and is_ours):
+        return unit
+    header = unit.directory / "neon.h"
+    compiled, new = Path(f"{header}.gch"), Path(draft(str(header)))
+    if not compiled.exists():
+        header.write_text("#include <arm_neon.h>\n", encoding="utf-8")
+        c.toolchain.compile(*c.cflags, *STRICT_FLAGS, "-c", str(header), "-o", str(new))
+        new.replace(compiled)
+    return replace(unit, first_header=header)
+
+
+def main_steps(configuration: Configuration, program: Program) -> list[Step]:
+    """Compile the program's main. Never with LTO, which could move work out of an interval."""
+    root, flags = paths.harness_dir(), ["-fno-lto"] if configuration.lto else []
+    headers = fingerprint(_harness_headers())
+    return [
+        _compile(configuration, f"harness/{source.parent.name}", source, headers, flags)
+        for pattern in program.main
+        for source in sorted(root.glob(pattern))
+        if _is_source(source)
+    ]
+
+
+def library_steps(
+    configuration: Configuration, units: Sequence[Unit], programs: Sequence[Program]
+) -> list[Step]:
+    """Make each archive of symmetric code that the programs link.
+
+    None has a randombytes, since the main brings its own RNG.
+    """
+    c, ar, steps = configuration, configuration.toolchain.archiver(configuration.lto), []
+
+    def archive(name: str, folders: Sequence[Path], flags: Sequence[str], ours: bool) -> None:
+        files = [file for folder in folders for file in sorted(folder.glob("*"))]
+        headers = fingerprint(file for file in files if file.suffix in (".h", ".inc"))
+        sources = (file for file in files if _is_source(file) and file.name != "randombytes.c")
+        place = name.removesuffix(".a")
+        objects = [_compile(c, place, source, headers, flags, ours) for source in sources]
+        members = tuple(step.output for step in objects)
+        steps.extend([*objects, Step(name, (ar, "rcs", draft(name), *members), members)])
+
+    for portable in {unit.implementation.portable_symmetric for unit in units}:
+        for program in programs:
+            flags = [*([_PORTABLE_FLAG] if portable else []), *program.library_flags]
+            archive(archive_name(portable, program), [paths.common_dir()], flags, ours=True)
+    for common in {unit.pqclean_common for unit in units if unit.pqclean_common}:
+        two_way = [common / "keccak2x"] if "asimd" in c.board.architecture.features else []
+        archive(_pqclean_archive_name(common), [common, *two_way], [f"-I{common}"], ours=False)
+    return steps
+
+
+def archive_name(portable: bool, program: Program = PLAIN) -> str:
+    """Name our common/ as the program links it, relative to the build directory."""
+    flavour = program.name if program.library_flags else PLAIN.name
+    return f"common/{'portable' if portable else 'tuned'}-{flavour}.a"
+
+
+def survey_steps(configuration: Configuration, unit: Unit) -> list[Step]:
+    """Make objects that nm can read: one for each source, then the adapter."""
+    place = f"{unit.place}/survey" if configuration.lto else unit.place
+    plain = configuration.without_lto()
+    return [*_objects(plain, unit, place, {}), _adapter(plain, unit, place)]
+
+
+def plan(
+    configuration: Configuration,
+    unit: Unit,
+    replaced: Replaced,
+    mains: Mapping[Program, Sequence[Step]],
+) -> Plan:
+    """Compile the implementation once, and link it as each program."""
+    c, portable = configuration, unit.implementation.portable_symmetric
+    objects = _objects(c, unit, unit.place, {})
+    final = _objects(c, unit, unit.place, replaced) if replaced else objects
+    others = [step for step in objects if any(step.output in each.inputs for each in final)]
+    libraries = [_pqclean_archive_name(unit.pqclean_common)] if unit.pqclean_common else []
+    links = {}
+    for program, main in mains.items():
+        if unit.pqclean_common and program.library_flags:  # PQClean's code has no hooks
+            continue
+        adapter = _probes(c, unit, program) if program.probes else _adapter(c, unit, unit.place)
+        inputs = [step.output for step in (*main, adapter, *final)]
+        inputs += [*libraries, archive_name(portable, program)]
+        output = f"{unit.place}/{program.name}"
+        command = (*c.toolchain.cc, *c.cflags, *c.ldflags, *program.ldflags, "-o", draft(output))
+        links[program] = Step(output, (*command, *inputs, "-lm"), tuple(inputs), links=True)
+        others.append(adapter)
+    return Plan(final, others, links)
+
+
+def _compile(
+    configuration: Configuration,
+    place: str,
+    source: Path,
+    headers: str,
+    flags: Sequence[str],
+    ours: bool = True,
+) -> Step:
+    """Compile one file. `headers` is the fingerprint of all that it may include."""
+    output = f"{place}/{directory_name(source.name, source.name)}.o"
+    depfile = "" if source.suffix == ".s" else f"{output}.d"
+    command = [*configuration.toolchain.cc, *configuration.cflags, *flags]
+    command += STRICT_FLAGS if configuration.strict and ours and source.suffix == ".c" else ()
+    command += ["-MMD", "-MF", depfile, "-MT", output] if depfile else []
+    command += ["-c", str(source), "-o", draft(output)]
+    reads = (source, *(Path(flag[2:]) for flag in flags if flag.startswith("-I")))
+    return Step(output, tuple(command), (), fingerprint([source], headers), depfile, reads)
+
+
+def _objects(
+    configuration: Configuration, unit: Unit, place: str, replaced: Replaced
+) -> list[Step]:
+    headers = fingerprint(unit.headers)
+    return [
+        _object(configuration, unit, place, source, headers, replaced.get(source, ()))
+        for source in unit.implementation.sources
+    ]
+
+
+def _object(
+    configuration: Configuration,
+    unit: Unit,
+    place: str,
+    source: Path,
+    headers: str,
+    replaced: Sequence[str],
+) -> Step:
+    """Compile one of an implementation's sources, with the symbols in `replaced` made weak."""
+    darwin = configuration.board.operating_system == "Darwin"
+    path, flags = unit.path(source), unit.flags
+    ours = _is_ours(source, unit.implementation.directory)
+    if unit.first_header and ours and source.suffix == ".c":
+        flags += ["-include", str(unit.first_header)]
+    if unit.implementation.apple_assembly:
+        if source.suffix == ".s":
+            configuration, flags = _clang_as_assembler(configuration), []
+        elif not darwin:
+            flags.append("-D_f1600x2=__f1600x2")  # the assembly has Darwin's underscore
+    if replaced and (source.suffix == ".c" or darwin):  # macOS has no objcopy
+        # The sections let code_size leave out what only the replaced functions used.
+        flags += ["-ffunction-sections", "-fdata-sections"] if source.suffix == ".c" else []
+        wrapper, included = (
+            _weak_wrapper(unit, source, replaced, darwin),
+            fingerprint([path], headers),
+        )
+        return _compile(configuration, f"{place}/weak", wrapper, included, flags, ours)
+    step = _compile(configuration, place, path, headers, flags, ours)
+    if not replaced:
+        return step
+    output = f"{step.output.removesuffix('.o')}-weak.o"
+    options = (f"--weaken-symbol={symbol}" for symbol in replaced)
+    objcopy = configuration.toolchain.binutil("objcopy")
+    return Step(output, (objcopy, *options, step.output, draft(output)), (step.output,))
+
+
+def _weak_wrapper(unit: Unit, source: Path, symbols: Sequence[str], darwin: bool) -> Path:
+    """Write a file that compiles the source with these symbols open to replacement.
+
+    A weak function is not inlined, except by gcc's LTO when assembly replaces it: hence noipa.
+    """
+    wrapper = unit.copies.with_name("weak") / source.name
+    if source.suffix == ".c":
+        functions = [name.removeprefix("_") for name in symbols] if darwin else symbols
+        lines = [f"#pragma weak {name}" for name in functions]
+        lines += [f'#include "../{unit.copies.name}/{source.name}"', "#ifndef __clang__"]
+        lines += [f"extern __typeof__({f}) {f} __attribute__((noipa));" for f in functions]
+        _write(wrapper, os.fsencode("\n".join([*lines, "#endif", ""])))
+    else:
+        directives = "".join(f".weak_definition {symbol}\n" for symbol in symbols)
+        _write(wrapper, os.fsencode(directives) + unit.path(source).read_bytes())
+    return wrapper
+
+
+def _adapter(configuration: Configuration, unit: Unit, place: str) -> Step:
+    implementation, flags = unit.implementation, unit.flags
+    flags += ["-DPQV8_DETACHED_API"] if "detached-api" in implementation.claims else []
+    flags += [f"-DPQV8_NAMESPACE={implementation.api_prefix}"] if implementation.api_prefix else []
+    source, own = implementation.scheme.kind.adapter, unit.headers
+    # The adapter includes the implementation's api.h, so it is only as clean as that is.
+    ours = _is_ours(*(each.directory for each in implementation.lineage))
+    headers = fingerprint([*own, *_harness_headers()])
+    step = _compile(configuration, f"{place}/adapter", source, headers, flags, ours)
+    return replace(step, reads=(*step.reads, *own))
+
+
+def _probes(configuration: Configuration, unit: Unit, program: Program) -> Step:
+    assert program.probes
+    beside = sorted(f for f in program.probes.parent.glob("[!.]*") if f.suffix in (".h", ".inc"))
+    headers = fingerprint([*unit.headers, *_harness_headers(), *beside])
+    flags = [*unit.flags, f"-I{paths.harness_dir() / 'constant_time'}"]
+    place = f"{unit.place}/{program.name}-probes"
+    return _compile(configuration, place, program.probes, headers, flags, ours=False)
+
+
+def _clang_as_assembler(configuration: Configuration) -> Configuration:
+    """Assemble Apple's syntax with clang. The code is the same, and the C keeps its compiler."""
+    toolchain = configuration.toolchain
+    if toolchain.family == "clang":
+        return configuration
+    clang = replace(toolchain, cc=("clang", f"--target={toolchain.machine}"))
+    return replace(configuration, toolchain=clang, cflags=("-march=armv8.2-a+sha3",))
+
+
+def _copy_sources(unit: Unit) -> None:
+    wanted = {unit.path(file): file for file in unit.implementation.files if file.is_file()}
+    for stale in set(unit.copies.glob("*")) - set(wanted):
+        stale.unlink()
+    for copy, file in wanted.items():
+        text = unit.implementation.read(file).removeprefix(codecs.BOM_UTF8)
+        # Messages and debuggers then name the file that the user edits.
+        quoted = re.sub(rb'["\\]', rb"\\\g<0>", os.fsencode(file))
+        _write(copy, text if file.suffix in (".s", ".inc", ".i") else _LINE % quoted + text)
+
+
+def _write(file: Path, text: bytes) -> None:
+    if not file.exists() or file.read_bytes() != text:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(text)
+
+
+def _pqclean_archive_name(common: Path) -> str:
+    return f"common/{directory_name('pqclean', common)}.a"
+
+
+def _harness_headers() -> list[Path]:
+    return sorted(paths.harness_dir().glob("*/*.h"))
+
+
+def _is_source(file: Path) -> bool:
+    return file.suffix in SOURCE_SUFFIXES and not file.name.startswith(".") and file.is_file()
+
+
+def _is_ours(*files: Path) -> bool:
+    return all(file.is_relative_to(paths.data_root()) for file in files)

@@ -1,0 +1,120 @@
+"""Runs a build's steps on a board, with its own compiler, and brings the programs back.
+
+The sources travel in an archive that mirrors this machine's paths, so that relative includes hold.
+"""
+
+import io
+import shlex
+import tarfile
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mupq import paths, tools
+from mupq.boards import Board
+from mupq.build.executor import Executor, OnStep, Step, draft, step_error, unaffected
+
+if TYPE_CHECKING:
+    from mupq.connect.shell import Shell
+
+_MIRROR = "sources"
+_INCLUDED = (".c", ".h", ".i", ".inc", ".s", ".S")
+_PARALLEL_STEPS = 8
+_FIND = 'for name; do command -v "$name" >/dev/null && echo "$name" && break; done; true'
+_STEP = """step() {
+    out=$1; shift; mkdir -p "${out%/*}"; rm -f "$out" "$out.new" "$out.error"; echo "$out"
+    if "$@" >"$out.log" 2>&1; then mv "$out.new" "$out"
+    else echo "[status $?]" >>"$out.log"; mv "$out.log" "$out.error"; fi
+}"""
+
+
+class RemoteExecutor(Executor):
+    """Keeps, for as long as the connection lasts, what it has sent and built."""
+
+    def __init__(self, shell: "Shell", address: str, host: Board) -> None:
+        self._shell, self.address, self._host = shell, address, host
+        self._found: dict[tuple[str, ...], str] = {}
+        self._sent: dict[str, bytes] = {}
+        self._built: set[tuple[Path, Step]] = set()
+
+    @property
+    def host(self) -> Board:
+        return self._host
+
+    def find(self, *names: str) -> str:
+        if names not in self._found:
+            self._found[names] = self.ask(["sh", "-c", _FIND, "sh", *names])
+        if not self._found[names]:
+            raise tools.MissingToolError(f"the board has no {names[-1]}", "install it there")
+        return self._found[names]
+
+    def ask(self, command: Sequence[str]) -> str:
+        return self._shell.output_of(command)
+
+    def locate(self, output: Path) -> str:
+        return f"work/{output.relative_to(paths.build_root())}"
+
+    def scratch(self) -> AbstractContextManager[str]:
+        return nullcontext(".")
+
+    def run(
+        self, directory: Path, steps: Iterable[Step], on_step: OnStep | None = None
+    ) -> dict[str, str]:
+        todo = list({s.output: s for s in steps if (directory, s) not in self._built}.values())
+        if on_step:
+            on_step(0, len(todo))
+        mirrored = {paths.common_dir(), *(path for step in todo for path in step.reads)}
+        included = {f for path in mirrored for f in path.rglob("*") if f.suffix in _INCLUDED}
+        files = {f"{_MIRROR}{f}": f.read_bytes() for f in mirrored | included if f.is_file()}
+        new = {name: data for name, data in files.items() if self._sent.get(name) != data}
+        script = _script(self.locate(directory), todo, mirrored).encode(errors="surrogateescape")
+        self._shell.upload(_archive(new | {"build.sh": script}), "sources.tar")
+        self.ask(["sh", "-c", "tar xf sources.tar && exec sh build.sh"])
+        self._sent |= new
+        with tarfile.open(fileobj=io.BytesIO(self._shell.download("made.tgz"))) as archive:
+            made = {each.name: f.read() for each in archive if (f := archive.extractfile(each))}
+
+        logs = {step.output: made.get(f"{step.output}.error") for step in todo}
+        failed = {output for output, log in logs.items() if log is not None}
+        for step in unaffected(todo, failed):
+            self._built.add((directory, step))
+            if step.links:
+                program = directory / draft(step.output)
+                program.parent.mkdir(parents=True, exist_ok=True)
+                program.write_bytes(made[step.output])
+                program.replace(directory / step.output)
+        # What follows from a missing input says nothing new.
+        return {
+            step.output: step_error(step, log.decode(errors="replace"), local=False)
+            for step in todo
+            if (log := logs[step.output]) is not None and failed.isdisjoint(step.inputs)
+        }
+
+
+def _script(directory: str, steps: Sequence[Step], mirrored: Iterable[Path]) -> str:
+    """Write the script that runs the steps, and packs the programs and the errors."""
+    renamed = {
+        f"{flag}{path}": f"{flag}{_MIRROR}{path}" for path in mirrored for flag in ("", "-I")
+    }
+    lines = [_STEP, f"mkdir -p {directory} && cd {directory} || exit"]
+    lines.append(f"[ -e {_MIRROR} ] || ln -s ../../{_MIRROR} .; : >done")
+    # Compilers need nothing but sources. Archivers and linkers follow, in order.
+    for index, step in enumerate(sorted(steps, key=lambda step: (step.links, bool(step.inputs)))):
+        if step.inputs or index % _PARALLEL_STEPS == 0:
+            lines.append("wait")
+        lines.append(f"step {step.output} {shlex.join(renamed.get(a, a) for a in step.command)} &")
+    wanted = [step.output for step in steps if step.links]
+    names = " ".join(["./done", *wanted, *(f"{step.output}.error" for step in steps)])
+    listing = f"for name in {names}; do [ -e $name ] && echo $name; done"
+    return "\n".join([*lines, "wait", f"{listing} | tar czf ../../made.tgz -T -", ""])
+
+
+def _archive(contents: Mapping[str, bytes]) -> bytes:
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as archive:
+        for name, data in contents.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return packed.getvalue()

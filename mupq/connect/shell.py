@@ -1,0 +1,258 @@
+"""A connection through a board's shell: files go in and out of a private directory there, and
+programs run in it."""
+
+import base64
+import gzip
+import hashlib
+import lzma
+import math
+import re
+import shlex
+import signal
+import tempfile
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from mupq import tools
+from mupq.boards import Board, Identity, parse_identity
+from mupq.boards.identity import IDENTIFY_SCRIPT
+from mupq.build import Toolchain
+from mupq.build.executor import LOCAL, Executor
+from mupq.connect.connection import (
+    MAX_STDOUT_BYTES,
+    WAITING,
+    Connection,
+    Endpoint,
+    Output,
+    flooded,
+    hung,
+)
+from mupq.connect.remote_build import RemoteExecutor
+from mupq.connect.rpc import MAX_DATA_LINES, Rpc, Transport, escaped
+from mupq.errors import BoardLostError, MupqError, Note
+
+MAX_DOWNLOAD_BYTES = 64 << 20  # board.sh lets no program write a larger file
+
+_ENDING = re.compile(rb"(?:SIG)?([0-9]{1,3}|hung|[A-Z][A-Z0-9+-]*) ([0-9]{1,19})\n")
+_MIN_BLOCK = 128
+_MAX_FAILED_TRIES = 20
+_SECONDS_FOR_A_TOOL = 600
+_KEPT_PROGRAMS = 4  # a small board's /tmp is in its memory
+# Best first. Each is tried on the board, since a command of that name may not be able to unpack.
+_PACKERS: dict[str, Callable[[bytes], bytes]] = {
+    "xz -dc": lambda data: lzma.compress(data, check=lzma.CHECK_CRC32),
+    "gzip -dc": lambda data: gzip.compress(data, 6),
+    "cat": bytes,
+}
+
+
+class ShellConnection(Connection):
+    """Uploads each program, stripped, and runs it on the board."""
+
+    slots = 1
+
+    def __init__(self, endpoint: Endpoint, transport: Transport) -> None:
+        super().__init__(endpoint)
+        self.shell = Shell(transport, endpoint.cancelled, endpoint.note)
+        self._strip = ""
+        self._uploaded: list[str] = []
+        try:
+            endpoint.note(f"Connecting: {transport.name}")
+            self.shell.start()
+            self._identity = parse_identity(
+                self.shell.ask(IDENTIFY_SCRIPT).decode(errors="replace")
+            )
+            if (system := self._identity.operating_system) not in ("Linux", "Darwin"):
+                system = system or "a system without uname"
+                raise MupqError(f"{transport.name} runs {system}, not Linux or macOS")
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def identity(self) -> Identity:
+        return self._identity
+
+    @property
+    def warnings(self) -> Sequence[str]:
+        return self.shell.warnings
+
+    def executor(self, on_board: bool) -> Executor:
+        if not on_board:
+            return LOCAL
+        return RemoteExecutor(self.shell, self.endpoint.address, self.identity.board)
+
+    def attach(self, board: Board, toolchain: Toolchain | None = None) -> None:
+        super().attach(board)
+        if toolchain and not toolchain.mach_o:  # stripping those would void their signature
+            with suppress(tools.MissingToolError):
+                self._strip = replace(toolchain, executor=LOCAL).binutil("strip")
+
+    def run(self, program: Path, arguments: Sequence[str], plugin: str = "") -> Output:
+        # Named by its path, not its content: another command may rebuild it in the meantime.
+        name = hashlib.sha256(bytes(program)).hexdigest()[:12]
+        if name not in self._uploaded:
+            if len(self._uploaded) == _KEPT_PROGRAMS:
+                self.shell.ask(f"rm -f {self._uploaded.pop(0)}")
+            self.shell.upload(self._stripped(program), name)
+            self._uploaded.append(name)
+        return self.shell.run([f"./{name}", *arguments], self.endpoint.timeout)
+
+    def exclusive(self) -> AbstractContextManager[None]:
+        """Do nothing, since the shell holds the board from its first program on."""
+        return nullcontext()
+
+    def close(self) -> None:
+        self.shell.close()
+
+    def _stripped(self, program: Path) -> bytes:
+        if self._strip:
+            with tempfile.TemporaryDirectory() as scratch, suppress(tools.ToolError):
+                tools.run([self._strip, "-o", f"{scratch}/program", str(program)])
+                return Path(scratch, "program").read_bytes()
+        return program.read_bytes()
+
+
+class Shell:
+    """The private directory, to which file names are relative. For one thread at a time."""
+
+    def __init__(self, transport: Transport, cancelled: threading.Event, note: Note) -> None:
+        self.transport, self.cancelled, self.note = transport, cancelled, note
+        self.warnings: list[str] = []
+        self._rpc = Rpc(transport, cancelled)
+        self._unpacker = ""
+        # On a serial line, a block takes about a second and a half.
+        self._max_block = (
+            min(int(1 / transport.seconds_per_byte), 11_520) if transport.noisy else 1 << 18
+        )
+        self._blocks = {"up": self._max_block, "down": self._max_block // 8}
+
+    def start(self) -> None:
+        self._rpc.start()
+        text = Path(__file__).with_name("board.sh").read_text()
+        functions = re.sub(r"^\s*(#.*\n\s*)*", "", text, flags=re.MULTILINE)
+        if not self._rpc.ask('printf %s "$home"', f"{functions}enter"):
+            raise MupqError(
+                f"{self.transport.name}: no program can be stored and run in the board's "
+                "$TMPDIR, /tmp, /var/tmp or home directory"
+            )
+
+    def close(self) -> None:
+        self._rpc.close()
+
+    def ask(self, script: str) -> bytes:
+        """Run a quick script, and return all that it prints."""
+        self._rpc.ask(":", f"({script}\n) </dev/null >answer 2>&1")
+        return self.download("answer")
+
+    def hold(self) -> None:
+        """Wait until no other run is using the board."""
+        waited = False
+        while (state := self._rpc.ask("printf $locked", "hold")) == b"busy":
+            if not waited:
+                self.note(WAITING.format(self.transport.name))
+            waited = True
+            self.cancelled.wait(1)
+        if state != b"yes" and not self.warnings:
+            self.warnings.append(
+                "The board could not be locked (that takes flock or perl, and a readable "
+                "/tmp/pqv8.lock), so another run may have used it at the same time."
+            )
+            self.note(self.warnings[0])
+
+    def run(self, command: Sequence[str], timeout: float) -> Output:
+        """Run a command, which may take any time if it is never silent for `timeout` s."""
+        self.hold()
+        job = shlex.join(["job", str(math.ceil(timeout)), str(MAX_STDOUT_BYTES), *command])
+        first_line = self._rpc.ask("head -n 1 result", job)
+        if not (ending := _ENDING.fullmatch(first_line)):
+            raise BoardLostError(
+                f"{self.transport.name}: the board kept no output; is its disk full?"
+            )
+        status, size = ending[1].decode(), int(ending[2])
+        if size > MAX_STDOUT_BYTES:
+            raise flooded()
+        if status == "hung":
+            raise hung(timeout)
+        rest = self.download("result").partition(b"\n")[2]
+        number = int(status) if status.isdigit() else -getattr(signal, f"SIG{status}", signal.NSIG)
+        return Output(number, rest[:size], rest[size:].decode(errors="replace").strip())
+
+    def output_of(self, command: Sequence[str]) -> str:
+        """Run a tool, such as a compiler, and return what it prints; or raise ToolError."""
+        done = self.run(command, _SECONDS_FOR_A_TOOL)
+        if done.status != 0:
+            output = tools.describe_exit(command[0], done.status, done.stderr, local=False)
+            raise tools.ToolError(f"{self.transport.name}: {shlex.join(command)}", output)
+        return done.stdout.decode(errors="replace").strip()
+
+    def upload(self, data: bytes, name: str) -> None:
+        self._unpacker = self._unpacker or self._find_unpacker()
+        if problem := self._upload(data, name, self._unpacker):
+            raise BoardLostError(f"{self.transport.name}: an upload arrived damaged. {problem}")
+
+    def download(self, name: str) -> bytes:
+        file, data = shlex.quote(name), bytearray()
+        while True:
+            wanted = self._blocks["down"]
+            query = f"tail -c +{len(data) + 1} {file} 2>/dev/null|head -c {wanted}"
+            block = self._rpc.try_once(query, "", b"", wanted)
+            if block is None or len(block) == wanted:
+                self._adapt("down", block is not None)
+            data += block or b""
+            if len(data) > MAX_DOWNLOAD_BYTES:
+                limit = f"{MAX_DOWNLOAD_BYTES >> 20} MiB"
+                raise BoardLostError(f"{self.transport.name}: it sent more than {limit} of {name}")
+            if block is not None and len(block) < wanted:
+                return bytes(data)
+
+    def _find_unpacker(self) -> str:
+        # xz saves a fifth of the bytes, and takes longer than a network needs for those.
+        *candidates, plain = list(_PACKERS)[0 if self.transport.noisy else 1 :]
+        return next((each for each in candidates if not self._upload(b"x", "x", each)), plain)
+
+    def _upload(self, data: bytes, name: str, unpacker: str) -> str:
+        """Upload and unpack a file. Return what went wrong, if anything did."""
+        self._send(_PACKERS[unpacker](data))
+        file = shlex.quote(name)
+        script = f"{unpacker} <part >{file}&&chmod +x {file}&&$1 <{file}"
+        done = self.run(["sh", "-c", script, "sh", self._rpc.checksum], _SECONDS_FOR_A_TOOL)
+        if done.stdout.startswith(self._rpc.digest(data).encode()):
+            return ""
+        return done.stderr or "Its checksum is wrong."
+
+    def _send(self, data: bytes) -> None:
+        self.hold()
+        self._rpc.ask(":", "true >part")
+        stored = failed = 0
+        while stored < len(data):
+            block = data[stored : stored + self._blocks["up"]]
+            lines = self._encoded(block)
+            take = f"take {len(lines)} {self._rpc.digest(block)} {stored}"
+            # The spare line ends make up for a few lost ones.
+            payload = b"\n".join(lines) + b"\n" * (4 if self.transport.noisy else 1)
+            size = self._rpc.try_once("wc -c <part", take, payload, 0) or b""
+            arrived = size.strip().isdigit() and int(size) > stored
+            self._adapt("up", arrived)
+            stored, failed = (int(size), 0) if arrived else (stored, failed + 1)
+            if failed == _MAX_FAILED_TRIES:
+                raise BoardLostError(
+                    f"{self.transport.name}: an upload failed {failed} times at byte {stored}. "
+                    "The board's disk is full, or the line is too noisy."
+                )
+
+    def _encoded(self, block: bytes) -> list[bytes]:
+        width = 750 if self._rpc.has_base64 else 240
+        parts = [block[start : start + width] for start in range(0, len(block), width)]
+        assert len(parts) < MAX_DATA_LINES or not self.transport.noisy
+        if self._rpc.has_base64:
+            return [base64.b64encode(part) for part in parts]
+        return [escaped(part).encode() for part in parts]
+
+    def _adapt(self, direction: str, arrived: bool) -> None:
+        """Grow or shrink the block size: short blocks get through where long ones are hit."""
+        size = self._blocks[direction] * 3 // 2 if arrived else self._blocks[direction] // 3
+        self._blocks[direction] = max(_MIN_BLOCK, min(size, self._max_block))

@@ -1,0 +1,212 @@
+"""Benchmarks a job: builds, chooses the counter, measures each implementation, stores the run."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from datetime import datetime, timezone
+from pathlib import Path
+
+from mupq import store, tools
+from mupq.build import HASHING, PLAIN, Built, code_size
+from mupq.counters import COUNTERS
+from mupq.engine import resume
+from mupq.engine.job import Job
+from mupq.engine.scheduling import Progress, counted, work_through
+from mupq.engine.session import Session, open_session
+from mupq.errors import BoardLostError, MupqError, ProgramError
+from mupq.run import Harness, measure
+from mupq.run.counter_choice import choose_counter
+from mupq.run.measuring import MEASUREMENTS, Withhold
+from mupq.store import CodeSize, Counter, Failure, Machine, Result, Run
+
+_REBUILT = "another command rebuilt or removed its program before the measurement was over"
+
+# An implementation's outcome, and a remark for each of its figures that was withheld.
+_Measured = tuple[Result | Failure, list[str]]
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    run: Run
+    path: Path | None  # where it is stored, if the job has a directory for that
+    # What ended it early: Ctrl-C, a lost board, or a run file that could not be written.
+    stopped: KeyboardInterrupt | MupqError | None = None
+
+
+def bench(job: Job, progress: Progress | None = None) -> Benchmark:
+    """Measure the job's implementations. Raises only if there is nothing to show."""
+    with open_session(job, progress) as session:
+        outcomes = session.build([PLAIN, *([HASHING] if job.settings.hashing else [])])
+        programs = [built for built in outcomes if not built.error]
+        if not programs:
+            raise MupqError("nothing was built, so there is nothing to measure")
+        digests = {built.implementation.label: _digests(built) for built in programs}
+
+        connection, note = session.connection, session.progress.note
+        counter, machine = choose_counter(_any_harness(session, programs), job.counter, job.cpu)
+        rejected = (f"\n  not {each.counter}: {each.reason}" for each in counter.rejected)
+        note(f"Counter: {counter.name}, in {counter.unit}{''.join(rejected)}")
+        run, settings = _empty_run(session, outcomes, counter, machine), job.settings
+        if plugin := COUNTERS[counter.name].plugin:
+            settings = replace(settings, budget=settings.budget / connection.slowdown(plugin))
+        if settings.size:
+            try:
+                session.configuration.toolchain.binutil("size")
+            except tools.MissingToolError as error:
+                settings = replace(settings, size=False)
+                run = replace(run, warnings=(*run.warnings, f"No code size: {error}."))
+
+        def work(built: Built) -> _Measured:
+            withheld = []
+
+            def withhold(figure: str, reason: str) -> None:
+                withheld.append(f"No {figure}: {' '.join(reason.split()).rstrip('.')}")
+
+            outcome = measure(connection, built, counter, settings, withhold)
+            if isinstance(outcome, Result) and settings.size:
+                outcome = replace(outcome, code_size=_code_size(session, built, withhold))
+            if _digests(built) != digests[built.implementation.label]:
+                outcome = Failure(outcome.scheme, outcome.implementation, "build", _REBUILT)
+            return outcome, withheld
+
+        deterministic = COUNTERS[counter.name].deterministic
+        with nullcontext() if deterministic else connection.exclusive():
+            begun = _begin(session, run)
+            threads = connection.slots if deterministic else 1
+            return _measure_missing(session, begun, programs, work, threads)
+
+
+def _empty_run(
+    session: Session, outcomes: Sequence[Built], counter: Counter, machine: Machine
+) -> Run:
+    """Make the run as it is before its first sample."""
+    job, settings, c = session.job, session.job.settings, session.configuration
+    return Run(
+        started=datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        revision=resume.revision(),
+        seed=settings.seed,
+        message_bytes=settings.message_bytes,
+        machine=machine,
+        toolchain=store.Compiler(" ".join(c.toolchain.cc), c.toolchain.version, c.cflags, c.lto),
+        counter=counter,
+        failures=(*job.catalog.failures, *(built.failure for built in outcomes if built.error)),
+        skipped=session.skipped,
+        warnings=(*job.catalog.missing, *session.connection.warnings),
+        conditions={
+            resume.BOARD: job.name or job.address or machine.board,
+            "samples": str(settings.samples or "by the budget"),
+            "measured": ", ".join(name for name in MEASUREMENTS if getattr(settings, name)),
+            "symmetric code": c.symmetric,
+            **resume.source_digests(session.implementations),
+        },
+    )
+
+
+def _begin(session: Session, run: Run) -> Benchmark:
+    """Store the run, or the one that it resumes, so that an unwritable place shows at once."""
+    directory, note = session.job.results, session.progress.note
+    if directory is None:
+        return Benchmark(run, None)
+    path, board = store.new_path(directory, run), run.conditions[resume.BOARD]
+    if session.job.resume:
+        if found := resume.latest(directory, board):
+            path, run = found[0], resume.continued(*found, run)
+            note(f"Resuming {path}: {len(run.results)} measured already")
+        else:
+            note(f"{directory} has no run of {board} to resume; starting one")
+    store.save(run, path)
+    return Benchmark(run, path)
+
+
+def _measure_missing(
+    session: Session,
+    begun: Benchmark,
+    programs: Sequence[Built],
+    work: Callable[[Built], _Measured],
+    threads: int,
+) -> Benchmark:
+    """Measure what the run lacks, and store it after each implementation."""
+    run, path = begun.run, begun.path
+    order = {each.label: index for index, each in enumerate(session.implementations)}
+    measured = {result.label for result in run.results}
+    missing = [built for built in programs if built.implementation.label not in measured]
+    warnings = dict.fromkeys(run.warnings)
+    lacking: dict[str, list[str]] = {}  # the implementations by remark, so that each is made once
+
+    def save(new: Run) -> None:
+        nonlocal run
+        run = new
+        if path:
+            store.save(run, path)
+
+    def keep(done: _Measured) -> str:
+        outcome, withheld = done
+        if isinstance(outcome, Failure):
+            save(replace(run, failures=(*run.failures, outcome)))
+            return f"FAILED ({outcome.stage}): {outcome.message}"
+        results = sorted((*run.results, outcome), key=lambda result: order.get(result.label, -1))
+        warnings.update(dict.fromkeys(_disagreement(outcome.scheme, results)))
+        for remark in withheld:
+            lacking.setdefault(remark, []).append(outcome.label)
+        gaps = (f"{remark} ({', '.join(names)})." for remark, names in lacking.items())
+        save(replace(run, results=tuple(results), warnings=(*warnings, *gaps)))
+        samples = max(map(len, outcome.speed.values()), default=0)
+        return counted(samples, "sample") if samples else "done"
+
+    try:
+        work_through("Measuring", session.progress, missing, work, keep, threads)
+        save(replace(run, complete=resume.is_whole(run)))
+    except store.RunFileError as error:
+        return Benchmark(run, path, error)
+    except (KeyboardInterrupt, BoardLostError) as stop:
+        if run.results or run.failures:
+            save(run)
+            return Benchmark(run, path, stop)
+        if path:
+            path.unlink()
+        raise
+    return Benchmark(run, path)
+
+
+def _any_harness(session: Session, programs: Sequence[Built]) -> Harness:
+    """Find a program that starts, so that a broken one is not taken for a broken counter."""
+    errors = []
+    for built in programs:
+        harness = Harness(session.connection, built.program)
+        try:
+            harness.sizes()
+            return harness
+        except ProgramError as error:
+            errors.append(f"{built.implementation.label}: {error}")
+    raise MupqError(f"no program starts. {errors[0]}")
+
+
+def _code_size(session: Session, built: Built, withhold: Withhold) -> CodeSize | None:
+    try:
+        return code_size(session.configuration, built)
+    except BoardLostError:
+        raise
+    except tools.ToolError as error:
+        withhold("code size", tools.headline(error.output))
+    except (MupqError, OSError) as error:
+        withhold("code size", tools.headline(str(error)))
+    return None
+
+
+def _digests(built: Built) -> list[bytes]:
+    """Digest the programs, which an edit and another command's build would replace."""
+    return [
+        hashlib.sha256(program.read_bytes()).digest() if program.exists() else b""
+        for program in built.programs.values()
+    ]
+
+
+def _disagreement(scheme: str, results: Sequence[Result]) -> list[str]:
+    """Warn if the KATs differ: a round trip passes code that leaves work out on both sides."""
+    if len({each.first_answer for each in results if each.scheme == scheme} - {""}) < 2:
+        return []
+    return [
+        f"The implementations of {scheme} give different bytes, so a speed-up between them "
+        f"may compare different work. See which with: pqv8 test {scheme}"
+    ]

@@ -1,0 +1,88 @@
+"""Works through the implementations of a job, or through several jobs, and tells of progress."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from typing import TypeVar
+
+from mupq.build import Built
+from mupq.build.executor import OnStep
+from mupq.engine.job import Job
+
+T = TypeVar("T")
+
+
+class Progress:
+    """Hears how one job is getting on, and can cancel it. This class shows nothing."""
+
+    def __init__(self) -> None:
+        self.cancelled = threading.Event()  # once set, running programs raise KeyboardInterrupt
+
+    def note(self, text: str) -> None:
+        """Tell the user something. Any thread may call it."""
+
+    @contextmanager
+    def bar(self, title: str) -> Iterator[OnStep]:
+        """Give a function to call with the steps done and the steps in all."""
+        yield lambda done, total: None
+
+
+def work_through(
+    title: str,
+    progress: Progress,
+    programs: Sequence[Built],
+    work: Callable[[Built], T],
+    keep: Callable[[T], str],
+    threads: int,
+) -> None:
+    """Run `work` on threads, and hand each outcome to `keep`, which returns a progress message.
+
+    Ctrl-C stops the programs that are running, and is passed on.
+    """
+    progress.note(f"{title} {counted(len(programs), 'implementation')}")
+    with progress.bar(title) as advance, ThreadPoolExecutor(threads) as pool:
+        advance(0, len(programs))
+        try:
+            labels = {pool.submit(work, built): built.implementation.label for built in programs}
+            for done, future in enumerate(as_completed(labels), 1):
+                progress.note(f"[{done}/{len(programs)}] {labels[future]}: {keep(future.result())}")
+                advance(done, len(programs))
+        except BaseException:
+            progress.cancelled.set()
+            pool.shutdown(cancel_futures=True)
+            raise
+
+
+P = TypeVar("P", bound=Progress)
+
+
+def run_jobs(
+    jobs: Sequence[Job], work: Callable[[Job, P], T], progress_of: Callable[[Job], P]
+) -> list[T]:
+    """Run the jobs, in turn on each machine, and return what `work` gives for each.
+
+    Other machines work side by side. This one comes last, since building disturbs its timing.
+    """
+    progress = [progress_of(job) for job in jobs]
+    outcomes: dict[int, T] = {}
+
+    def run_in_turn(address: str) -> None:
+        for index, job in enumerate(jobs):
+            if job.address == address and not progress[index].cancelled.is_set():
+                outcomes[index] = work(job, progress[index])
+
+    remote = {job.address for job in jobs} - {""}
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        try:
+            for addresses in (remote, [""]):
+                list(pool.map(run_in_turn, addresses))
+        except BaseException:
+            for each in progress:
+                each.cancelled.set()
+            raise
+    return [outcomes[index] for index in range(len(jobs))]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,168 @@
+"""Takes a job as far as its programs: connects, chooses the board, configures and builds."""
+
+import re
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+
+from mupq import paths
+from mupq.boards import (
+    Identity,
+    Target,
+    choose_target,
+    host_identity,
+    recognised_board,
+    remote_target,
+)
+from mupq.build import PLAIN, Built, Configuration, Program, build, configure, skip_reason
+from mupq.build.configuration import require_static_library, with_pqclean_common
+from mupq.build.executor import LOCAL, Executor
+from mupq.build.sanitizers import sanitized
+from mupq.connect import Connection, ConnectionType, Endpoint, local_type
+from mupq.discover import Implementation
+from mupq.engine import resume
+from mupq.engine.job import Job
+from mupq.engine.scheduling import Progress
+from mupq.errors import MupqError, Note
+from mupq.store import Skipped
+
+
+@dataclass(frozen=True)
+class Session:
+    """A job's open connection, and what is to be built for it."""
+
+    job: Job
+    progress: Progress
+    connection: Connection
+    configuration: Configuration
+    implementations: tuple[Implementation, ...]  # those of the job's that apply to the board
+    skipped: tuple[Skipped, ...]
+
+    def build(self, programs: Sequence[Program] = (PLAIN,)) -> list[Built]:
+        """Build every implementation, and tell of each failure and of what variants replace."""
+        c, note, started = self.configuration, self.progress.note, False
+        address = c.toolchain.executor.address
+        place = f"on {address}" if address else f"for {c.board.name}"
+        with self.progress.bar("Building") as advance:
+
+            def on_step(done: int, total: int) -> None:
+                nonlocal started
+                if not started:
+                    note(f"Building {place} ({total} steps)")
+                    started = True
+                advance(done, total)
+
+            outcomes = build(c, self.implementations, programs, on_step)
+        for built in outcomes:
+            if built.error:
+                note(f"{built.implementation.label} does not build:\n{built.error}")
+        for built in outcomes:
+            if not built.error:
+                _note_variant(built, note)
+        if c.symmetric == "pqclean":
+            for name in _briefly([b.implementation for b in outcomes if b.symmetric != "pqclean"]):
+                note(f"{name}: keeps pqv8's symmetric code, for streams that PQClean lacks")
+        return outcomes
+
+
+@contextmanager
+def open_session(job: Job, progress: Progress | None = None) -> Iterator[Session]:
+    """Connect, and settle what to build and how. Another machine is first asked what it is."""
+    job.check()
+    progress = progress or Progress()
+    note = progress.note
+    with ExitStack() as stack:
+
+        def connect(row: ConnectionType) -> Connection:
+            endpoint = Endpoint(
+                row.name, job.address, job.link, job.timeout, progress.cancelled, note
+            )
+            return stack.enter_context(closing(row.open(endpoint)))
+
+        if job.connection:
+            connection = connect(job.connection)
+            identity = connection.identity
+            target = remote_target(_platform(job, identity), identity, job.address)
+            executor = connection.executor(_builds_on_board(job, identity))
+        else:
+            platform = _platform(job, host_identity())
+            target, executor = choose_target(platform, note=note, emulate=job.emulate), LOCAL
+            connection = connect(local_type(target))
+        configuration = _configure(job, target, executor, note)
+        board = configuration.board
+        connection.attach(board, configuration.toolchain)
+
+        reasons = [(each, skip_reason(each, board)) for each in job.catalog.implementations]
+        for reason in dict.fromkeys(reason for _, reason in reasons if reason):
+            names = _briefly([each for each, why in reasons if why == reason])
+            note(f"Not applicable: {', '.join(names)}: {reason}")
+        applicable = tuple(each for each, reason in reasons if not reason)
+        if not applicable:
+            raise MupqError(f"none of the chosen implementations can run on {board.name}")
+        skipped = tuple(Skipped(each.scheme.name, each.name, why) for each, why in reasons if why)
+        yield Session(job, progress, connection, configuration, applicable, skipped)
+
+
+def _platform(job: Job, identity: Identity) -> str | None:
+    """Return the job's platform; for --resume, "native" if this board's latest run was that."""
+    if not (job.resume and job.results) or job.platform is not None:
+        return job.platform
+    if not (board := recognised_board(identity)):
+        return None
+    native, own = ([name, f"{name}-custom"] for name in ("native", board.name))
+    keys = [key] if (key := job.name or job.address) else [*own, *native]
+    runs = [found[1] for key in keys if (found := resume.latest(job.results, key))]
+    is_native = runs and max(runs, key=lambda run: run.started).machine.board in native
+    return "native" if is_native else None
+
+
+def _builds_on_board(job: Job, identity: Identity) -> bool:
+    """Tell whether to use the board's compiler: on a Mac, and from one without a cross compiler."""
+    if job.build_there or identity.operating_system == "Darwin":
+        return True
+    on_a_mac = host_identity().operating_system == "Darwin"
+    return on_a_mac and not job.cc and not shutil.which(f"{identity.architecture.triple}-gcc")
+
+
+def _configure(job: Job, target: Target, executor: Executor, note: Note) -> Configuration:
+    try:
+        result = configure(target, job.optimisation, job.lto, job.cc, job.cflags, executor, note)
+    except MupqError as error:
+        if target.remote and executor is LOCAL:
+            advice = "with --build-there, the board's own compiler is used"
+            error.remedy = f"{error.remedy}\nOr, {advice}" if error.remedy else advice
+        raise
+    if job.sanitize:
+        own_level = job.optimisation != "speed" or re.search(r"(^|\s)-O", job.cflags)
+        result = sanitized(result, keep_optimisation=bool(own_level))
+    require_static_library(result)
+    if job.symmetric == "pqclean":
+        result = with_pqclean_common(result, job.catalog.implementations, note)
+    return result
+
+
+def _note_variant(built: Built, note: Note) -> None:
+    """Say what a user's variant replaces, so that it is not taken for what it is not."""
+    variant, base = built.implementation, built.implementation.base
+    if not base:
+        return
+    inherited = {file.name for file in base.files}
+    parts = [file.name for file in variant.own_files if file.name in inherited]
+    parts += [name for names in built.replaced.values() for name in names]
+    if not parts:
+        note(f"{variant.label} replaces no file or function of {base.name}")
+    elif not variant.directory.is_relative_to(paths.data_root()):
+        names = (part.removeprefix(variant.namespace) for part in dict.fromkeys(parts))
+        note(f"{variant.label} replaces {', '.join(names)}")
+
+
+def _briefly(implementations: Sequence[Implementation]) -> list[str]:
+    """Name the implementations, those of one name together."""
+    alike: dict[str, list[Implementation]] = {}
+    for implementation in implementations:
+        alike.setdefault(implementation.name, []).append(implementation)
+    return [
+        group[0].label if len(group) == 1 else f"{name} of {len(group)} schemes"
+        for name, group in alike.items()
+    ]
