@@ -8,16 +8,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/core/call.h"
 #include "harness/core/protocol.h"
-#include "harness/core/random.h"
-#include "harness/core/scheme.h"
-#include "harness/core/stack.h"
+#include "harness/core/rng.h"
 #include "harness/core/transcript.h"
+#include "harness/kinds/kem.h"
+#include "harness/kinds/sign.h"
 
 enum { OPERATIONS = 3, EXIT_NO_KNOWN_ANSWER = 2 };
 
+/* Takes the place of the harness's own, with only what a KAT needs. */
 struct kind {
-    void (*record)(const uint8_t seed[NIST_SEED_BYTES]);
+    void (*write_kat)(const uint8_t seed[NIST_SEED_BYTES]);
     struct {
         const char *name;
         int (*run)(void);
@@ -27,8 +29,8 @@ struct kind {
 extern const size_t kat_records;
 extern const char kat_digest[], kat_source[]; /* the digest is empty if none is known */
 
-static const struct sign_api *const signer = &harness_scheme.sign;
-static const struct kem_api *const kem = &harness_scheme.kem;
+#define SIGN ((const struct sign_api *)harness_scheme.api)
+#define KEM ((const struct kem_api *)harness_scheme.api)
 
 /* `sent` is the message or the shared secret, and `wire` the signed message or the ciphertext. */
 static uint8_t *pk, *sk, *sent, *wire, *received;
@@ -37,7 +39,7 @@ static size_t count; /* of the records so far */
 static size_t max_stack[OPERATIONS];
 static char report[80];
 
-/* The transcript reports its digest through this. */
+/* Keeps the line in which the transcript reports its digest. */
 void harness_say(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -45,25 +47,15 @@ void harness_say(const char *format, ...) {
     va_end(arguments);
 }
 
-static _Noreturn void stop(const char *verdict, const char *format, va_list arguments) {
-    printf("%s: ", verdict);
-    vprintf(format, arguments);
-    printf("\n");
-    exit(EXIT_FAILURE);
-}
-
-void harness_fail(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    stop("FAILED", format, arguments);
-}
-
 void harness_fail_as(enum fault fault, const char *remedy, const char *format, ...) {
     (void)remedy;
+    printf("FAILED%s: ", fault == FAULT_SCHEME ? "" : ", for a fault of this machine");
     va_list arguments;
     va_start(arguments, format);
-    stop(fault == FAULT_SCHEME ? "FAILED" : "FAILED, for a fault of this machine", format,
-         arguments);
+    vprintf(format, arguments);
+    va_end(arguments);
+    printf("\n");
+    exit(EXIT_FAILURE);
 }
 
 static void renew(uint8_t **buffer, size_t size) {
@@ -74,7 +66,7 @@ static void renew(uint8_t **buffer, size_t size) {
     }
 }
 
-/* Runs an operation and gives its status. In the first record it also notes the stack. */
+/* Runs an operation and gives its status. For count 0 it also notes the stack. */
 static int run(size_t operation) {
     int (*function)(void) = harness_scheme.kind->operations[operation].run;
     if (count != 0) {
@@ -102,31 +94,31 @@ static void round_trip(const uint8_t seed[NIST_SEED_BYTES]) {
 }
 
 static int sign_keypair(void) {
-    return signer->keypair(pk, sk);
+    return SIGN->keypair(pk, sk);
 }
 
 static int sign(void) {
-    return signer->sign(wire, &wire_bytes, sent, sent_bytes, sk);
+    return SIGN->sign(wire, &wire_bytes, sent, sent_bytes, sk);
 }
 
 static int verify(void) {
-    return signer->open(received, &received_bytes, wire, wire_bytes, pk);
+    return SIGN->open(received, &received_bytes, wire, wire_bytes, pk);
 }
 
-static void sign_record(const uint8_t seed[NIST_SEED_BYTES]) {
+static void sign_kat(const uint8_t seed[NIST_SEED_BYTES]) {
     sent_bytes = 33 * (count + 1);
-    renew(&pk, signer->public_key_bytes);
-    renew(&sk, signer->secret_key_bytes);
+    renew(&pk, SIGN->public_key_bytes);
+    renew(&sk, SIGN->secret_key_bytes);
     renew(&sent, sent_bytes);
-    renew(&wire, sent_bytes + signer->signature_bytes);
-    renew(&received, sent_bytes + signer->signature_bytes);
+    renew(&wire, sent_bytes + SIGN->signature_bytes);
+    renew(&received, sent_bytes + SIGN->signature_bytes);
     (void)randombytes(sent, sent_bytes);
     round_trip(seed);
 
     harness_transcript_number("mlen = ", sent_bytes);
     harness_transcript_hex("msg = ", sent, sent_bytes, UPPER_HEX);
-    harness_transcript_hex("pk = ", pk, signer->public_key_bytes, UPPER_HEX);
-    harness_transcript_hex("sk = ", sk, signer->secret_key_bytes, UPPER_HEX);
+    harness_transcript_hex("pk = ", pk, SIGN->public_key_bytes, UPPER_HEX);
+    harness_transcript_hex("sk = ", sk, SIGN->secret_key_bytes, UPPER_HEX);
     harness_transcript_number("smlen = ", wire_bytes);
     harness_transcript_hex("sm = ", wire, wire_bytes, UPPER_HEX);
 
@@ -138,29 +130,29 @@ static void sign_record(const uint8_t seed[NIST_SEED_BYTES]) {
 }
 
 static int kem_keypair(void) {
-    return kem->keypair(pk, sk);
+    return KEM->keypair(pk, sk);
 }
 
 static int encaps(void) {
-    return kem->encaps(wire, sent, pk);
+    return KEM->encaps(wire, sent, pk);
 }
 
 static int decaps(void) {
-    return kem->decaps(received, wire, sk);
+    return KEM->decaps(received, wire, sk);
 }
 
-static void kem_record(const uint8_t seed[NIST_SEED_BYTES]) {
-    sent_bytes = received_bytes = kem->shared_secret_bytes;
-    renew(&pk, kem->public_key_bytes);
-    renew(&sk, kem->secret_key_bytes);
+static void kem_kat(const uint8_t seed[NIST_SEED_BYTES]) {
+    sent_bytes = received_bytes = KEM->shared_secret_bytes;
+    renew(&pk, KEM->public_key_bytes);
+    renew(&sk, KEM->secret_key_bytes);
     renew(&sent, sent_bytes);
-    renew(&wire, kem->ciphertext_bytes);
+    renew(&wire, KEM->ciphertext_bytes);
     renew(&received, received_bytes);
     round_trip(seed);
 
-    harness_transcript_hex("pk = ", pk, kem->public_key_bytes, UPPER_HEX);
-    harness_transcript_hex("sk = ", sk, kem->secret_key_bytes, UPPER_HEX);
-    harness_transcript_hex("ct = ", wire, kem->ciphertext_bytes, UPPER_HEX);
+    harness_transcript_hex("pk = ", pk, KEM->public_key_bytes, UPPER_HEX);
+    harness_transcript_hex("sk = ", sk, KEM->secret_key_bytes, UPPER_HEX);
+    harness_transcript_hex("ct = ", wire, KEM->ciphertext_bytes, UPPER_HEX);
     harness_transcript_hex("ss = ", sent, sent_bytes, UPPER_HEX);
 
     /* No digest covers the re-encryption, which alone notices so small a change. */
@@ -171,31 +163,31 @@ static void kem_record(const uint8_t seed[NIST_SEED_BYTES]) {
 }
 
 const struct kind harness_sign_kind = {
-    sign_record, {{"keypair", sign_keypair}, {"sign", sign}, {"verify", verify}}};
+    sign_kat, {{"keypair", sign_keypair}, {"sign", sign}, {"verify", verify}}};
 const struct kind harness_kem_kind = {
-    kem_record, {{"keypair", kem_keypair}, {"encaps", encaps}, {"decaps", decaps}}};
+    kem_kat, {{"keypair", kem_keypair}, {"encaps", encaps}, {"decaps", decaps}}};
 
-static void next_record(void) {
+static void next_kat(void) {
     uint8_t seed[NIST_SEED_BYTES];
     harness_use_nist_outer();
     (void)randombytes(seed, sizeof seed);
     harness_transcript_number(count == 0 ? "count = " : "\ncount = ", count);
     harness_transcript_hex("seed = ", seed, sizeof seed, UPPER_HEX);
-    harness_scheme.kind->record(seed);
+    harness_scheme.kind->write_kat(seed);
     count++;
 }
 
-static int later_records(void) {
+static int later_kats(void) {
     while (count < kat_records) {
-        next_record();
+        next_kat();
     }
     return 0;
 }
 
 int main(void) {
     harness_transcript_start();
-    next_record();
-    (void)harness_call_on_large_stack(later_records);
+    next_kat();
+    (void)harness_call_on_large_stack(later_kats);
     for (size_t i = 0; i < OPERATIONS; i++) {
         printf("stack %s %zu bytes\n", harness_scheme.kind->operations[i].name, max_stack[i]);
     }

@@ -27,7 +27,7 @@ PUBLISHED_RUN = "results/benchmarks.json"
 TIMEOUT_SECONDS = 60.0  # for a run during the export
 
 _RECORDS = (10, 1, 100)  # by preference: ten reach more of the code than one, and are still quick
-_HARNESS_SOURCES = ("core/random.c", "core/random_nist.c", "core/stack.c", "core/transcript.c")
+_HARNESS_SOURCES = ("core/call.c", "core/rng.c", "core/transcript.c", "platform/memory.c")
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 _API = '#include "api.h"\n'
 _SCRIPT = """\

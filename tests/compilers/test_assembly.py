@@ -110,10 +110,10 @@ def test_a_function_without_a_landing_pad_runs_unless_its_file_is_marked(line, o
 
 @needs.on_linux
 def test_the_assembly_of_the_harness_is_protected(tmp_path):
-    sources = [paths.harness_dir() / "core" / name for name in ("registers.c", "stack.c")]
+    sources = [paths.harness_dir() / "core" / "call.c"]
     objects = compile_each("gcc", ["-mbranch-protection=standard"], sources, tmp_path)
-    seen = functions(objects[0]) | functions(objects[1])
-    for name in ("harness_call_with", "harness_switch_stack"):
+    seen = functions(objects[0])
+    for name in ("harness_call_with", "harness_call_aligned", "harness_switch_stack"):
         assert (seen[name][0], *seen[name][-2:]) == ("paciasp", "autiasp", "ret")
 
 

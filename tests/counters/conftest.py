@@ -1,4 +1,4 @@
-"""The harness's own counter code, built for this host against stand-ins for the system."""
+"""The harness's own counter code, built for this host against mocks for the system."""
 
 import subprocess
 import sys
@@ -17,19 +17,16 @@ from mupq.store import Machine
 from tests.support import needs
 
 HERE = Path(__file__).parent
-PARTS = ("core", "counters", "platform")
-SOURCES = {each.stem: each for part in PARTS for each in (paths.harness_dir() / part).glob("*.c")}
-SIMULATED = ("loops",)  # core.c stands in for this
-PER_SYSTEM = (
-    *("placement_linux", "placement_macos", "selfcounts", "kperf"),
-    *("counter_perf_event", "counter_kperf", "counter_selfcounts", "counter_pmccntr"),
-)
+HARNESS = paths.harness_dir()
+CORE = [each for each in HARNESS.glob("core/*.c") if each.name != "loops.c"]  # core.c mocks that
+POSIX = [HARNESS / "platform" / name for name in ("posix.c", "memory.c")]
+PER_SYSTEM = [*HARNESS.glob("counters/*.c"), *(set(HARNESS.glob("platform/*.c")) - set(POSIX))]
 AS_MACOS = ("-U__linux__", "-D__APPLE__", f"-I{HERE / 'macos_headers'}")
 
 
 @dataclass
 class Simulation:
-    """A connection to a machine that exists only in the program's stand-ins."""
+    """A connection to a machine that exists only in the program's mocks."""
 
     settings: dict
     machine: Machine = field(default_factory=lambda: Machine("board", "ssh", "", emulated=False))
@@ -49,20 +46,19 @@ class Simulation:
         return Output(done.returncode, done.stdout, "")
 
 
-def compiled(directory, *words):
+def compiled(directory, *arguments):
     cc = find_toolchain(host_board()).cc
     flags = ("-std=c11", "-U_FORTIFY_SOURCE", "-Wall", "-Wextra", "-Wpedantic", "-Werror")
-    subprocess.run([*cc, *flags, *words], cwd=directory, check=True)
+    subprocess.run([*cc, *flags, *arguments], cwd=directory, check=True)
 
 
 @pytest.fixture(scope="session")
 def program_for(tmp_path_factory):
     shared = tmp_path_factory.mktemp("shared")
-    sources = [each for each in SOURCES.values() if each.stem not in SIMULATED + PER_SYSTEM]
-    compiled(shared, "-c", HERE / "core.c", *sources)
+    compiled(shared, "-c", HERE / "core.c", *CORE, *POSIX)
 
     def link(system, *flags):
-        own = [HERE / f"{system}.c", *(SOURCES[name] for name in PER_SYSTEM)]
+        own = [HERE / f"{system}.c", *PER_SYSTEM]
         compiled(shared, *flags, *own, *shared.glob("*.o"), "-o", system)
         return shared / system
 

@@ -6,11 +6,8 @@
 #include <string.h>
 #include <time.h>
 
-#include "../../common/harness/core/hashing.h"
 #include "../../common/harness/core/kind.h"
-#include "../../common/harness/core/loops.h"
-#include "../../common/harness/core/random.h"
-#include "../../common/harness/core/scheme.h"
+#include "../../common/harness/core/measure.h"
 
 struct core core;
 static long operations_begun;
@@ -72,25 +69,25 @@ int clock_gettime(clockid_t clock, struct timespec *now) {
     now->tv_sec = (time_t)(core.picoseconds / 1000000000000);
     now->tv_nsec = (long)(core.picoseconds / 1000 % 1000000000);
     if (has_fault("multiplexed") || has_fault("slow-core")) {
-        core.picoseconds += 1000000000; /* spares the host most of the harness's patience */
+        core.picoseconds += 1000000000; /* spares the host most of the harness's timeout */
     }
     return 0;
 }
 
-void harness_loop_empty(uint64_t turns) {
-    spend(2 * turns, turns);
+void harness_loop_empty(uint64_t iterations) {
+    spend(2 * iterations, iterations);
 }
 
-void harness_loop_idle(uint64_t turns) {
-    spend(10 * turns, 10 * turns); /* the narrowest core */
+void harness_loop_idle(uint64_t iterations) {
+    spend(10 * iterations, 10 * iterations); /* the narrowest core */
 }
 
-void harness_loop_multiply(uint64_t turns) {
-    spend(10 * turns, 16 * turns); /* with the quickest multiplier */
+void harness_loop_multiply(uint64_t iterations) {
+    spend(10 * iterations, 16 * iterations); /* with the quickest multiplier */
 }
 
-void harness_loop_estimate(uint64_t turns) {
-    spend(10 * turns, (is_set_to("EMULATOR", "host-time") ? 400 : 32) * turns);
+void harness_loop_estimate(uint64_t iterations) {
+    spend(10 * iterations, (is_set_to("EMULATOR", "host-time") ? 400 : 32) * iterations);
 }
 
 static int overflow(volatile char *previous, long depth) {
@@ -99,8 +96,8 @@ static int overflow(volatile char *previous, long depth) {
     return depth == 0 ? 0 : overflow(frame, depth - 1) + frame[0];
 }
 
-/* It costs WORK cycles and up to 65,535 more that depend on the round, at two instructions a cycle.
- * With HASHING, as many cycles again go to the symmetric primitives. */
+/* It costs WORK cycles and up to 65,535 more that depend on the iteration, at two instructions a
+ * cycle. With HASHING, as many cycles again go to the symmetric primitives. */
 static int operation(void) {
     operations_begun++;
     uint8_t drawn[2];
@@ -123,16 +120,19 @@ static int operation(void) {
     return has_fault("error");
 }
 
-static void begin_round(size_t message_bytes) {
+static void begin_iteration(size_t message_bytes) {
     (void)message_bytes;
 }
 
-static void end_round(void) {}
+static void end_iteration(void) {}
+
+static const struct operation operations[] = {
+    {"keypair", operation}, {"sign", operation}, {"verify", operation}, {NULL, NULL}};
 
 static const struct kind simulated = {
-    .begin_round = begin_round,
-    .operations = {{"keypair", operation}, {"sign", operation}, {"verify", operation}},
-    .end_round = end_round,
+    .begin_iteration = begin_iteration,
+    .operations = operations,
+    .end_iteration = end_iteration,
 };
 
 const struct scheme harness_scheme = {.kind = &simulated};

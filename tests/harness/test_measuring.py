@@ -50,6 +50,14 @@ def test_a_round_depends_on_its_seed_and_number_alone(harnesses, emulated, sourc
     assert len({a - b for a, b in paired}) == 1
 
 
+def test_an_operation_starts_at_the_same_stack_alignment_from_any_caller(harnesses, emulated):
+    """`speed` and `hashing` reach it through different frames."""
+    reveal = in_sign(spin("1 + (uintptr_t)__builtin_frame_address(0) % 64"))
+    [harness] = harnesses(emulated, reveal)
+    speed = harness.speed("qemu", ROUNDS).samples["sign"]
+    assert harness.hashing("qemu", ROUNDS)["sign"].total == sum(speed)
+
+
 def test_the_hashing_share_excludes_the_hooks(harnesses, emulated):
     variant = in_sign(
         spin(20_000) + "uint8_t h[1]; for (int i = 0; i < 50; i++) shake256(h, 1, h, 0);"

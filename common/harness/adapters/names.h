@@ -1,4 +1,5 @@
-/* PQClean's api.h has only namespaced names. The build gives their prefix as PQV8_NAMESPACE. */
+/* HARNESS_API(name) is a name of api.h. PQClean's are all namespaced, and the build gives their
+ * prefix as PQV8_NAMESPACE. */
 #ifndef HARNESS_NAMES_H
 #define HARNESS_NAMES_H
 

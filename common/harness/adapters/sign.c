@@ -1,6 +1,6 @@
 /* The only file of the harness that is compiled for each signature implementation. It calls the
  * API through functions of its own, each one jump, because the API's names may be macros. */
-#include "../core/scheme.h"
+#include "../kinds/sign.h"
 #include "api.h"
 #include "names.h"
 
@@ -33,19 +33,17 @@ static int harness_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, s
 }
 #endif
 
-const struct scheme harness_scheme = {
-    .kind = &harness_sign_kind,
-    .sign =
-        {
-            .public_key_bytes = HARNESS_API(CRYPTO_PUBLICKEYBYTES),
-            .secret_key_bytes = HARNESS_API(CRYPTO_SECRETKEYBYTES),
-            .signature_bytes = HARNESS_API(CRYPTO_BYTES),
-            .keypair = harness_keypair,
-            .sign = harness_sign,
-            .open = harness_open,
+static const struct sign_api harness_api = {
+    .public_key_bytes = HARNESS_API(CRYPTO_PUBLICKEYBYTES),
+    .secret_key_bytes = HARNESS_API(CRYPTO_SECRETKEYBYTES),
+    .signature_bytes = HARNESS_API(CRYPTO_BYTES),
+    .keypair = harness_keypair,
+    .sign = harness_sign,
+    .open = harness_open,
 #ifdef PQV8_DETACHED_API
-            .signature = harness_signature,
-            .verify = harness_verify,
+    .signature = harness_signature,
+    .verify = harness_verify,
 #endif
-        },
 };
+
+const struct scheme harness_scheme = {.kind = &harness_sign_kind, .api = &harness_api};

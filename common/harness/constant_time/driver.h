@@ -15,20 +15,21 @@ _Noreturn void pqv8_ct_fail(const char *message);
  * keypair and of sign are public. */
 void pqv8_ct_run_regions(size_t keypair_public, size_t sign_public);
 
-/* inputs.c. Secret 0 is all zeros, 1 all ones and 2 mostly zeros; the others are random. */
+/* inputs.c. Selects a secret: 0 is all zeros, 1 all ones and 2 mostly zeros; others are random. */
 void pqv8_ct_choose_secret(uint64_t number);
-/* The next `size` bytes of randombytes are public, and the rest secret. */
+/* Makes the next `size` bytes of randombytes public, and the rest secret. */
 void pqv8_ct_set_public_randomness(size_t size);
-/* Since the last call. */
+/* Returns the number of secret bytes drawn since the last call. */
 size_t pqv8_ct_secret_bytes_drawn(void);
+/* Tells Memcheck that this memory is public. */
 void pqv8_ct_declassify(const void *memory, size_t size);
 
 /* memcheck.c. Ends the start-up, whose errors do not count. Call it before there is any secret. */
 void pqv8_ct_start_memcheck(void);
 
-/* watch.c. Digests two registers whenever the instruction at an address runs. */
-void pqv8_ct_watch(uintptr_t address, uint32_t first, uint32_t second, uint32_t bits);
-void pqv8_ct_reset_watches(void);
-void pqv8_ct_print_watches(void);
+/* operands.c. Digests two registers whenever the instruction at an address runs. */
+void pqv8_ct_trace_operands(uintptr_t address, uint32_t first, uint32_t second, uint32_t bits);
+void pqv8_ct_reset_operands(void);
+void pqv8_ct_print_operands(void);
 
 #endif

@@ -11,7 +11,7 @@
 #endif
 
 /* A sampler that rejects a constant stream would draw for ever. */
-#define MOST_DRAWS 1000000
+#define MAX_DRAWS 1000000
 
 int randombytes(uint8_t *out, size_t size);
 int PQCLEAN_randombytes(uint8_t *out, size_t size);
@@ -22,7 +22,8 @@ static uint64_t density; /* how many secret bytes in 256 are random; the others 
 static uint8_t ones;     /* set in every secret byte */
 static size_t public_randomness, secret_bytes, draws;
 
-/* SplitMix64. The retrying secrets that META.yml files name depend on these very streams. */
+/* Returns the next word of SplitMix64. The secrets that META.yml files name as needing a second
+ * signing attempt depend on these very streams. */
 static uint64_t next(uint64_t *state) {
     uint64_t x = *state += 0x9E3779B97F4A7C15;
     x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9;
@@ -81,7 +82,7 @@ size_t pqv8_ct_secret_bytes_drawn(void) {
 int randombytes(uint8_t *out, size_t size) {
     const size_t public_part = size < public_randomness ? size : public_randomness;
 
-    if (++draws > MOST_DRAWS) {
+    if (++draws > MAX_DRAWS) {
         pqv8_ct_fail("it calls randombytes without end");
     }
     public_randomness -= public_part;

@@ -2,8 +2,9 @@
  *
  *     PROGRAM METHOD KEYPAIR_PUBLIC SIGN_PUBLIC SECRET[,SECRET...] [ADDRESS,REG,REG,BITS]...
  *
- * METHOD is trace (under QEMU's plugin), watch or valgrind. Around each region it prints
- * "begin SECRET NAME" and "end SECRET_BYTES_DRAWN", with numbers in hexadecimal. */
+ * METHOD is trace (under QEMU's plugin), valgrind, or any other word to trace only the operands of
+ * the instructions at the addresses. Around each region it prints "begin SECRET NAME" and
+ * "end SECRET_BYTES_DRAWN", with numbers in hexadecimal. */
 #define _DEFAULT_SOURCE
 
 #include <fcntl.h>
@@ -36,7 +37,7 @@ _Noreturn void pqv8_ct_fail(const char *message) {
     exit(1);
 }
 
-/* The plugin prints to the same descriptor. */
+/* Flushes stdout, since the plugin prints to the same descriptor. */
 static void flush(void) {
     if (fflush(stdout) != 0) {
         pqv8_ct_fail("cannot print");
@@ -55,18 +56,18 @@ static void start_or_stop_trace(void) {
 void pqv8_ct_begin(const char *name) {
     printf("begin %" PRIx64 " %s\n", secret, name);
     flush();
-    pqv8_ct_reset_watches();
+    pqv8_ct_reset_operands();
     start_or_stop_trace();
 }
 
 void pqv8_ct_end(void) {
     start_or_stop_trace();
-    pqv8_ct_print_watches();
+    pqv8_ct_print_operands();
     printf("end %zx\n", pqv8_ct_secret_bytes_drawn());
     flush();
 }
 
-/* Steps over the number and the comma after it. */
+/* Parses a number, and steps over it and the comma after it. */
 static uint64_t take_number(char **text) {
     const char *start = *text;
     const uint64_t number = strtoull(start, text, 0);
@@ -78,12 +79,12 @@ static uint64_t take_number(char **text) {
     return number;
 }
 
-static void watch(char *argument) {
+static void trace_operands(char *argument) {
     const uintptr_t address = take_number(&argument);
     const uint32_t first = (uint32_t)take_number(&argument);
     const uint32_t second = (uint32_t)take_number(&argument);
 
-    pqv8_ct_watch(address, first, second, (uint32_t)take_number(&argument));
+    pqv8_ct_trace_operands(address, first, second, (uint32_t)take_number(&argument));
 }
 
 static void run_and_exit(void) {
@@ -91,8 +92,8 @@ static void run_and_exit(void) {
     _exit(0);
 }
 
-/* Traces of different processes are compared, so no address may follow from the length of the
- * command line, or from where the kernel likes to map memory. */
+/* Runs the regions with the stack and the heap at fixed addresses. Traces of different processes
+ * are compared, so no address may follow from the command line, or from where Linux maps memory. */
 static void run_at_fixed_addresses(void) {
     static ucontext_t context;
     void *stack = mmap(STACK_ADDRESS, STACK_BYTES, PROT_READ | PROT_WRITE,
@@ -107,7 +108,7 @@ static void run_at_fixed_addresses(void) {
     pqv8_ct_fail("cannot make a stack at a fixed address");
 }
 
-/* Every run starts from the same memory, whatever the heap or a global keeps of the one before. */
+/* Runs the regions in a child process, so that every secret starts from the same memory. */
 static void run_in_child(void) {
     int status = 0;
     const pid_t child = fork();
@@ -140,7 +141,7 @@ int main(int argc, char **argv) {
         pqv8_ct_fail("cannot make a pipe");
     }
     for (int i = 5; i < argc; i++) {
-        watch(argv[i]);
+        trace_operands(argv[i]);
     }
     for (char *secrets = argv[4]; *secrets != '\0';) {
         secret = take_number(&secrets);

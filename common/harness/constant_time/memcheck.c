@@ -8,8 +8,8 @@
 #include <unistd.h>
 #include <valgrind/memcheck.h>
 
-/* The C library takes its thread's data and its heap from brk, and counts on their being zero.
- * Memcheck takes them for undefined, so this defines them, and has later blocks mapped. */
+/* Marks the memory from brk as defined, and has later blocks mapped. The C library takes its
+ * thread's data and its heap from there and counts on zeros, which Memcheck takes for undefined. */
 void pqv8_ct_start_memcheck(void) {
     extern char end[];
 

@@ -1,5 +1,5 @@
-/* Stand-ins for the C library's memory functions, which the trace links with --wrap. Depending on
- * the CPU, the real ones use dc zva, SVE or FEAT_MOPS, whose accesses QEMU does not report. */
+/* Replacements for the C library's memory functions, which the trace links with --wrap. Depending
+ * on the CPU, the real ones use dc zva, SVE or FEAT_MOPS, whose accesses QEMU does not report. */
 #include <stddef.h>
 #include <stdint.h>
 
@@ -10,7 +10,7 @@ void *pqv8_ct_memmove(void *to, const void *from, size_t size) __asm__("__wrap_m
 void *pqv8_ct_memcpy(void *to, const void *from, size_t size) __asm__("__wrap_memcpy");
 void *pqv8_ct_memset(void *to, int value, size_t size) __asm__("__wrap_memset");
 
-/* From low addresses to high. */
+/* Copies from low addresses to high, which memmove relies on. */
 void *pqv8_ct_memcpy(void *to, const void *from, size_t size) {
     volatile uint8_t *out = to;
     const volatile uint8_t *in = from;

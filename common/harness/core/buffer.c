@@ -1,19 +1,16 @@
-#define _DEFAULT_SOURCE
-#define _DARWIN_C_SOURCE
-#include "buffer.h"
-
+/* Allocates the buffers that a scheme is given, between canaries or beside inaccessible pages. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-#include "protocol.h"
-#include "sanitizer.h"
+#include "../platform/hal.h"
+#include "kind.h"
 
 #define CANARY_BYTES ((size_t)256)
 #define CACHE_LINE ((size_t)64)
 /* Not zero, so that a scheme which counts on cleared outputs gives a wrong answer. */
 #define FILLER 0x5C
+
+const char *const harness_filling_names[FILLINGS] = {"genuine", "random", "all-ones", "all-zero"};
 
 static enum layout current = ALIGNED;
 
@@ -25,55 +22,40 @@ static int has_canaries(const struct buffer *buffer) {
     return buffer->layout == ALIGNED || buffer->layout == UNALIGNED;
 }
 
-static size_t page_size(void) {
-    return (size_t)sysconf(_SC_PAGESIZE);
-}
-
 static void release(const struct buffer *buffer) {
     if (has_canaries(buffer)) {
-        free(buffer->room);
+        free(buffer->block);
     } else {
-        (void)munmap(buffer->room - page_size(), buffer->room_size + 2 * page_size());
+        harness_hal_unmap(buffer->block, buffer->block_size, harness_hal_page_bytes());
     }
 }
 
-static uint8_t *from_heap(size_t size) {
-    void *room = NULL;
-    return posix_memalign(&room, CACHE_LINE, size) == 0 ? room : NULL;
-}
-
-static uint8_t *between_guards(size_t size) {
-    const size_t page = page_size();
-    uint8_t *guard = mmap(NULL, size + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (guard == MAP_FAILED || mprotect(guard + page, size, PROT_READ | PROT_WRITE) != 0) {
-        return NULL;
-    }
-    return guard + page;
-}
-
-static void make_room(struct buffer *buffer, size_t size) {
+/* Places `size` bytes in a block of the current layout. */
+static void allocate(struct buffer *buffer, size_t size) {
+    const size_t page = harness_hal_page_bytes();
     const int guarded = current == GUARD_AT_END || current == GUARD_AT_START;
     size_t before = CANARY_BYTES + (current == UNALIGNED);
-    size_t room_size = before + size + CANARY_BYTES;
+    size_t block_size = (before + size + CANARY_BYTES + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     if (guarded) {
         /* A page more than is needed. Else an empty buffer would have nowhere to start. */
-        room_size = (size / page_size() + 1) * page_size();
-        before = current == GUARD_AT_END ? room_size - size : 0;
+        block_size = (size / page + 1) * page;
+        before = current == GUARD_AT_END ? block_size - size : 0;
     }
-    ALLOW_ACCESS(buffer->room, buffer->room_size);
-    if (buffer->layout != current || buffer->room_size != room_size) {
+    ALLOW_ACCESS(buffer->block, buffer->block_size);
+    if (buffer->layout != current || buffer->block_size != block_size) {
         release(buffer);
-        buffer->room = guarded ? between_guards(room_size) : from_heap(room_size);
-        if (buffer->room == NULL) {
+        buffer->block =
+            guarded ? harness_hal_map(block_size, page) : aligned_alloc(CACHE_LINE, block_size);
+        if (buffer->block == NULL) {
             harness_fail("no memory for the %zu bytes of the %s", size, buffer->name);
         }
     }
     buffer->layout = current;
-    buffer->room_size = room_size;
-    buffer->bytes = buffer->room + before;
+    buffer->block_size = block_size;
+    buffer->bytes = buffer->block + before;
     buffer->size = size;
-    FORBID_ACCESS(buffer->room, before);
-    FORBID_ACCESS(buffer->bytes + size, room_size - before - size);
+    FORBID_ACCESS(buffer->block, before);
+    FORBID_ACCESS(buffer->bytes + size, block_size - before - size);
 }
 
 UNSANITIZED static uint8_t canary(size_t index) {
@@ -81,11 +63,22 @@ UNSANITIZED static uint8_t canary(size_t index) {
 }
 
 UNSANITIZED void harness_buffer_reset(struct buffer *buffer, size_t size) {
-    make_room(buffer, size);
+    allocate(buffer, size);
     memset(buffer->bytes, FILLER, size);
     for (size_t i = 0; has_canaries(buffer) && i < CANARY_BYTES; i++) {
         *(buffer->bytes - 1 - i) = canary(i);
         buffer->bytes[size + i] = canary(i);
+    }
+}
+
+void harness_buffer_fill(struct buffer *copy, const struct buffer *genuine, enum filling filling) {
+    harness_buffer_reset(copy, genuine->size);
+    if (filling == GENUINE) {
+        memcpy(copy->bytes, genuine->bytes, copy->size);
+    } else if (filling == RANDOM) {
+        (void)randombytes(copy->bytes, copy->size);
+    } else {
+        memset(copy->bytes, filling == ALL_ONES ? 0xFF : 0, copy->size);
     }
 }
 

@@ -1,41 +1,28 @@
 #include "counter.h"
 
-#include <stddef.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "../platform/placement.h"
+#include "../platform/hal.h"
+#include "call.h"
 #include "protocol.h"
 
-/* Repeating is given up after this many tries in a row, once they have also taken this long. */
-#define FEWEST_REPEATS 10
-#define PATIENCE_NANOSECONDS 2000000000
+/* Repeating fails after this many tries in a row, once they have also taken this long. */
+#define MIN_REPEATS 10
+#define TIMEOUT_NANOSECONDS 2000000000
 /* No core retires this many instructions a cycle. */
 #define IMPOSSIBLE_WIDTH 32
-
-static const struct counter *const counters[] = {
-    &harness_perf_event,
-    &harness_kperf,
-    &harness_thread_selfcounts,
-    &harness_pmccntr,
-    &harness_qemu,
-    &harness_clock,
-    NULL,
-};
 
 static const char *const unit_names[] = {
     [CYCLES] = "cycles", [INSTRUCTIONS] = "instructions", [NANOSECONDS] = "nanoseconds"};
 
 static const struct counter *counter;
-static struct cost empty;
-/* Why a recent count is of no use, or NULL; and what the user can do about it. */
-static const char *spoiled, *remedy;
+static struct cost overhead;
+/* Why a recent count is invalid, or NULL; and what the user can do about it. */
+static const char *why_invalid, *remedy;
 
 uint64_t harness_counter_read(void) {
     static uint64_t latest;
     uint64_t now = counter->read();
     if (now < latest) {
-        harness_give_up(NULL, "the counter ran backwards");
+        harness_fail_machine(NULL, "the counter ran backwards");
     }
     latest = now;
     return now;
@@ -53,117 +40,93 @@ static uint64_t gaps(void) {
     return counter->gaps == NULL ? 0 : counter->gaps();
 }
 
-/* One copy, with an opaque call, so that every interval holds the same code around `run`. */
+/* Reads the counter around `run`, and checks the readings. There is one copy, with a call that the
+ * compiler cannot see through, so that every interval holds the same code around `run`. */
 __attribute__((noinline)) static struct cost interval(int (*volatile run)(void), int *status) {
-    uint64_t strayed = harness_strayed();
+    uint64_t slow_cycles = harness_hal_slow_core_cycles();
     uint64_t missed = gaps();
     uint64_t start = harness_counter_read();
     uint64_t retired = instructions();
-    *status = run();
+    *status = harness_call_aligned(run);
     uint64_t end = harness_counter_read();
-    struct cost cost = {end - start, less(instructions(), retired)};
+    struct cost cost = {end - start, saturating_sub(instructions(), retired)};
 
-    if (harness_strayed() != strayed) {
-        spoiled = "the program does not stay on the fastest type of core";
+    if (harness_hal_slow_core_cycles() != slow_cycles) {
+        why_invalid = "the program does not stay on the fastest type of core";
         remedy = "close other programs, and leave Low Power Mode and background priority";
     } else if (gaps() != missed) {
-        spoiled = "the counter does not run all the time, because it is multiplexed";
+        why_invalid = "the counter does not run all the time, because it is multiplexed";
         remedy = "stop the other users of the PMU, such as perf";
     } else if (cost.count == 0 && counter->unit != NANOSECONDS) {
         /* Only a clock can be too coarse to see its own reading. */
-        harness_give_up(NULL, "the counter %s", end == 0 ? "reads zero" : "stands still");
+        harness_fail_machine(NULL, "the counter %s", end == 0 ? "reads zero" : "stands still");
     } else if (cost.instructions == 0 && retired != 0) {
-        harness_give_up(NULL, "the count of instructions stands still or ran backwards");
+        harness_fail_machine(NULL, "the count of instructions stands still or ran backwards");
     } else if (cost.instructions / IMPOSSIBLE_WIDTH > cost.count) {
-        harness_give_up(NULL, "the counter creeps: it shows far fewer cycles than instructions");
+        harness_fail_machine(NULL,
+                             "the counter creeps: it shows far fewer cycles than instructions");
     }
     return cost;
 }
 
 struct cost harness_count(int (*run)(void), int *status) {
     struct cost cost = interval(run, status);
-    return (struct cost){less(cost.count, empty.count),
-                         less(cost.instructions, empty.instructions)};
+    return (struct cost){saturating_sub(cost.count, overhead.count),
+                         saturating_sub(cost.instructions, overhead.instructions)};
 }
 
-void harness_forget_gaps(void) {
-    spoiled = NULL;
+void harness_forget_invalid_counts(void) {
+    why_invalid = NULL;
 }
 
 int harness_must_repeat(void) {
     static uint64_t repeats, since;
-    if (spoiled == NULL) {
+    if (why_invalid == NULL) {
         repeats = 0;
         return 0;
     }
     if (repeats++ == 0) {
-        since = harness_clock.read();
+        since = harness_hal_nanoseconds();
     }
-    if (repeats <= FEWEST_REPEATS) {
+    if (repeats <= MIN_REPEATS) {
         harness_say("tick");
-    } else if (harness_clock.read() - since > PATIENCE_NANOSECONDS) {
-        harness_give_up(remedy, "%s", spoiled);
+    } else if (harness_hal_nanoseconds() - since > TIMEOUT_NANOSECONDS) {
+        harness_fail_machine(remedy, "%s", why_invalid);
     }
-    spoiled = NULL;
+    why_invalid = NULL;
     return 1;
 }
 
-static struct cost least_cost(int (*run)(void), int tries) {
-    struct cost least = {UINT64_MAX, UINT64_MAX};
-    harness_forget_gaps();
+static struct cost min_cost(int (*run)(void), int tries) {
+    struct cost min = {UINT64_MAX, UINT64_MAX};
+    harness_forget_invalid_counts();
     for (int i = 0; i < tries; i++) {
         int status = 0;
         struct cost cost;
         do {
             cost = harness_count(run, &status);
         } while (harness_must_repeat());
-        least.count = cost.count < least.count ? cost.count : least.count;
-        if (cost.instructions < least.instructions) {
-            least.instructions = cost.instructions;
+        min.count = cost.count < min.count ? cost.count : min.count;
+        if (cost.instructions < min.instructions) {
+            min.instructions = cost.instructions;
         }
     }
-    return least;
+    return min;
 }
 
-uint64_t harness_least_count(int (*run)(void), int tries) {
-    return least_cost(run, tries).count;
+uint64_t harness_min_count(int (*run)(void), int tries) {
+    return min_cost(run, tries).count;
 }
 
 static int nothing(void) {
     return 0;
 }
 
-static const struct counter *named(const char *name, size_t length) {
-    for (const struct counter *const *each = counters; *each != NULL; each++) {
-        if (strlen((*each)->name) == length && strncmp((*each)->name, name, length) == 0) {
-            return *each;
-        }
+void harness_counter_open(const struct counter *chosen, int core) {
+    counter = chosen;
+    if (counter->open != NULL) {
+        counter->open(core);
     }
-    harness_give_up(NULL, "there is no counter named %.*s", (int)length, name);
-}
-
-static int core_in(const char *suffix) {
-    if (*suffix == '\0') {
-        return NO_CORE;
-    }
-    char *end = NULL;
-    long core = strtol(suffix + 1, &end, 10);
-    if (end == suffix + 1 || *end != '\0' || core < 0 || core > INT16_MAX) {
-        harness_give_up(NULL, "%s is not the number of a core", suffix + 1);
-    }
-    return (int)core;
-}
-
-const struct counter *harness_counter_open(const char *choice) {
-    size_t length = strcspn(choice, "@");
-    counter = named(choice, length);
-    /* An exact count is the same on every core, and several such programs run at once. */
-    int exact = counter->unit == INSTRUCTIONS;
-    if (!exact) {
-        harness_take_core(core_in(choice + length));
-    }
-    counter->open();
-    empty = least_cost(nothing, exact ? 2 : 101);
+    overhead = min_cost(nothing, counter->unit == INSTRUCTIONS ? 2 : 101);
     harness_say("unit %s", unit_names[counter->unit]);
-    return counter;
 }

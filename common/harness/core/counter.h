@@ -6,11 +6,11 @@
 
 enum unit { CYCLES, INSTRUCTIONS, NANOSECONDS };
 
-/* A function that cannot do its job ends the program with harness_give_up and a remedy. */
+/* A function that cannot do its job ends the program with harness_fail_machine and a remedy. */
 struct counter {
-    const char *name;
     enum unit unit;
-    void (*open)(void); /* called once the thread is on its core */
+    /* Optional: starts counting, once the thread is pinned to `core`, which may be NO_CORE. */
+    void (*open)(int core);
     uint64_t (*read)(void);
     /* Optional: the instructions retired up to the latest read, or 0 if they are not counted. */
     uint64_t (*instructions)(void);
@@ -18,31 +18,34 @@ struct counter {
     uint64_t (*gaps)(void);
 };
 
-extern const struct counter harness_perf_event, harness_kperf, harness_thread_selfcounts,
-    harness_pmccntr, harness_qemu, harness_clock;
+/* Returns the counter of that name, or fails. The table is in counters/table.c. */
+const struct counter *harness_find_counter(const char *name);
 
 struct cost {
     uint64_t count;        /* in the counter's unit */
     uint64_t instructions; /* 0 unless the counter has them as a second figure */
 };
 
-/* `choice` is NAME or NAME@CORE. Takes a core, opens the counter and prints its unit; or fails. */
-const struct counter *harness_counter_open(const char *choice);
+/* Opens the counter, measures its overhead and prints its unit. The functions below use it. */
+void harness_counter_open(const struct counter *chosen, int core);
+/* Reads the counter, and fails if it ran backwards. */
 uint64_t harness_counter_read(void);
+/* Returns whether a cost has its second figure. */
 int harness_counts_instructions(void);
-/* What `run` cost, less the cost of measuring a function that does nothing. */
+/* Returns the cost of `run`, less that of a function that does nothing. */
 struct cost harness_count(int (*run)(void), int *status);
+/* Returns the minimum of several valid counts. Disturbances only add, so that is the true cost. */
+uint64_t harness_min_count(int (*run)(void), int tries);
 
-/* Whether a count since the last call of either function has a gap, or came from the wrong type of
- * core. Such work is done again, never scaled. Fails when that has not helped for some time. */
+/* Returns whether a count since the last call of this or the next function is invalid: it has a
+ * gap, or came from the wrong type of core. Such work is done again, never scaled. Fails when
+ * repeating has not helped for some time. */
 int harness_must_repeat(void);
-void harness_forget_gaps(void);
-/* The least of several whole counts. Disturbances only add, so that is the true cost. */
-uint64_t harness_least_count(int (*run)(void), int tries);
+void harness_forget_invalid_counts(void);
 
-/* A difference of noisy counts, which must not wrap. */
-static inline uint64_t less(uint64_t count, uint64_t cost) {
-    return count > cost ? count - cost : 0;
+/* Subtracts noisy counts, whose difference must not wrap. */
+static inline uint64_t saturating_sub(uint64_t a, uint64_t b) {
+    return a > b ? a - b : 0;
 }
 
 #endif

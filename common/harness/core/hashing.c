@@ -1,6 +1,5 @@
-#include "hashing.h"
-
-#include "counter.h"
+/* Counts what an operation spends between the hooks of the symmetric library. */
+#include "measure.h"
 
 #define CALIBRATION_CALLS 16
 
@@ -10,7 +9,7 @@ static uint64_t depth, entered_at, symmetric, outer_calls, inner_calls;
 static struct share outer_cost;
 static uint64_t inner_cost;
 
-/* Never inlined, so that calibration pays what the library pays. */
+/* The hooks are never inlined, so that calibration pays what the library pays. */
 __attribute__((noinline)) void pqv8_hashing_enter(void) {
     if (!counting) {
         return;
@@ -55,31 +54,33 @@ static int nested_calls(void) {
     return status;
 }
 
-static struct share cheapest(int (*run)(void)) {
-    struct share least = {UINT64_MAX, UINT64_MAX};
+/* Returns the cheapest of several valid counts of `run`. */
+static struct share min_share(int (*run)(void)) {
+    struct share min = {UINT64_MAX, UINT64_MAX};
     for (int i = 0; i < 25; i++) {
         int status = 0;
         struct share share;
         do {
             share = with_hooks(run, &status);
         } while (harness_must_repeat());
-        least = share.total < least.total ? share : least;
+        min = share.total < min.total ? share : min;
     }
-    return least;
+    return min;
 }
 
-void harness_hashing_start(void) {
-    struct share flat = cheapest(flat_calls);
+void harness_hashing_calibrate(void) {
+    struct share flat = min_share(flat_calls);
     outer_cost.symmetric = flat.symmetric / CALIBRATION_CALLS;
     outer_cost.total = flat.total / CALIBRATION_CALLS;
-    inner_cost = less(cheapest(nested_calls).total, outer_cost.total) / CALIBRATION_CALLS;
+    inner_cost =
+        saturating_sub(min_share(nested_calls).total, outer_cost.total) / CALIBRATION_CALLS;
 }
 
 struct share harness_hashing_share(int (*run)(void), int *status) {
     struct share share = with_hooks(run, status);
     uint64_t nested = inner_calls * inner_cost;
-    share.total = less(share.total, outer_calls * outer_cost.total + nested);
-    share.symmetric = less(share.symmetric, outer_calls * outer_cost.symmetric + nested);
+    share.total = saturating_sub(share.total, outer_calls * outer_cost.total + nested);
+    share.symmetric = saturating_sub(share.symmetric, outer_calls * outer_cost.symmetric + nested);
     if (share.symmetric > share.total) { /* noise, where nearly all is hashing */
         share.symmetric = share.total;
     }

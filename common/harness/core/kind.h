@@ -1,41 +1,92 @@
-/* A kind of scheme, such as signatures: all that the commands need to know about it. */
+/* A kind of scheme, such as signatures: what it gives the core, and all that it may use.
+ *
+ * A new kind is one C file, which the build compiles as the adapter. It includes this header and
+ * the scheme's api.h, and defines `const struct scheme harness_scheme = {.kind = &its_kind}`. */
 #ifndef HARNESS_KIND_H
 #define HARNESS_KIND_H
 
 #include <stddef.h>
+#include <stdint.h>
 
-#define OPERATIONS 3
+#include "call.h"
+#include "protocol.h"
+#include "rng.h"
+#include "scheme.h"
+#include "transcript.h"
 
-/* Works on its kind's buffers and returns the scheme's status. It does nothing else: it is timed.
- */
+/* `run` calls the scheme on its kind's buffers and returns the status, 0 for success. It is
+ * measured, so it does nothing else. A name has lower-case letters and hyphens. */
 struct operation {
     const char *name;
     int (*run)(void);
 };
 
+/* `run` returns if the check passes. What it adds to the transcript is compared between
+ * implementations. */
 struct check {
     const char *name;
     void (*run)(void);
 };
 
 struct kind {
+    /* Prints `size NAME BYTES` for each length that META.yml states. */
     void (*report_sizes)(void);
 
-    /* A round is begin_round, which draws the message, each operation, and end_round, which fails
-     * unless the answers were right. */
-    void (*begin_round)(size_t message_bytes);
-    struct operation operations[OPERATIONS];
-    void (*end_round)(void);
+    /* An iteration is begin_iteration, which prepares the buffers, each operation in turn, and
+     * end_iteration, which fails unless the outputs are right. */
+    void (*begin_iteration)(size_t message_bytes);
+    const struct operation *operations; /* at least one, up to an entry without a name */
+    void (*end_iteration)(void);
 
-    /* These two write to the transcript. NIST's outer generator is selected for the first, and
-     * SURF for the second. */
-    void (*known_answer_record)(size_t count);
-    void (*test_vectors)(void);
-
-    /* All negative tests, on the keys and outputs that the last record left behind. */
+    /* Adds the KAT of this count to the transcript. NIST's outer DRBG is selected. */
+    void (*write_kat)(size_t count);
+    /* Optional: runs all negative checks on the keys and outputs of the last KAT. */
     void (*try_forgeries)(void);
+    /* Optional: adds mupq's test vectors to the transcript. SURF is selected. */
+    void (*write_test_vectors)(void);
 
-    const struct check *checks; /* up to an entry without a name */
+    const struct check *checks; /* with "round-trip", up to an entry without a name */
 };
+
+/* buffer.c: the memory that a scheme is given. Each buffer has its exact size. */
+
+/* The first two lie between canaries, which show a stray write. The others lie beside an
+ * inaccessible page, which also shows a read, even one by assembly. */
+enum layout { ALIGNED, UNALIGNED, GUARD_AT_END, GUARD_AT_START };
+
+/* Starts as zeros but for its name, which messages use. */
+struct buffer {
+    const char *name;
+    uint8_t *bytes;
+    size_t size;
+    enum layout layout;
+    uint8_t *block; /* the accessible memory that holds the bytes */
+    size_t block_size;
+};
+
+enum filling { GENUINE, RANDOM, ALL_ONES, ALL_ZERO, FILLINGS };
+extern const char *const harness_filling_names[FILLINGS];
+
+/* Selects the layout of the buffers that are reset from here on. */
+void harness_use_layout(enum layout layout);
+/* Gives the buffer `size` bytes of filler. Memory that already has this shape is kept, so that it
+ * stays in the cache between iterations. */
+void harness_buffer_reset(struct buffer *buffer, size_t size);
+/* Makes `copy` a buffer of the size of `genuine`, with those bytes or with others. */
+void harness_buffer_fill(struct buffer *copy, const struct buffer *genuine, enum filling filling);
+/* Fails, blaming `operation`, if a canary has changed. */
+void harness_buffer_check(const struct buffer *buffer, const char *operation);
+
+/* sweep.c: checks with more cases than there may be time for. */
+
+/* Names the check that follows, and gives its sweep `seconds` of CPU time; 0 is no limit. */
+void harness_sweep_prepare(const char *check, double seconds);
+/* Tries the cases from 0 to `cases` - 1 in an order that spreads evenly, until the time is spent.
+ * Prints how many it tried, so that a sample is never taken for the whole. */
+void harness_sweep(size_t cases, void (*try_case)(size_t index));
+/* For a check that chooses its own cases: returns whether it may take so long. */
+int harness_sweep_affords(double seconds);
+/* For the same: prints how many of its cases it tried. */
+void harness_sweep_report(size_t tried, size_t cases);
 
 #endif

@@ -1,89 +1,98 @@
-/* The harness program: one implementation, one command line, and an answer in lines of text. */
+/* The harness program: runs one command on one implementation, and answers in lines of text. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-#include "../platform/cpu.h"
-#include "buffer.h"
+#include "../platform/hal.h"
 #include "kind.h"
 #include "measure.h"
-#include "protocol.h"
-#include "random.h"
-#include "sanitizer.h"
-#include "scheme.h"
-#include "stack.h"
-#include "sweep.h"
-#include "transcript.h"
-#include "watch.h"
 
-#define MOST_MESSAGE_BYTES ((uint64_t)1 << 30)
+#define MAX_MESSAGE_BYTES ((uint64_t)1 << 30)
 
-static int word_count;
-static char **words;
+static int argc;
+static char **argv; /* from the command's name on */
 
-static int is_command(const char *name, int arguments) {
-    return word_count == 1 + arguments && strcmp(words[0], name) == 0;
+static int is_command(const char *name, int parameters) {
+    return argc == 1 + parameters && strcmp(argv[0], name) == 0;
 }
 
-static uint64_t number(const char *text, uint64_t most) {
+static uint64_t parse_number(const char *text, uint64_t max) {
     char *end = NULL;
     errno = 0;
     uint64_t value = strtoull(text, &end, 10);
-    if (text[0] < '0' || text[0] > '9' || *end != '\0' || errno != 0 || value > most) {
+    if (text[0] < '0' || text[0] > '9' || *end != '\0' || errno != 0 || value > max) {
         harness_fail("%s is not a number in the range that the command takes", text);
     }
     return value;
 }
 
-static struct rounds parse_rounds(char **arguments) {
-    return (struct rounds){
-        .seed = number(arguments[0], UINT64_MAX),
-        .message_bytes = (size_t)number(arguments[1], MOST_MESSAGE_BYTES),
-        .first = number(arguments[2], UINT32_MAX),
-        .count = number(arguments[3], UINT32_MAX),
-        .warm_up = (int)number(arguments[4], 1),
-        .limit = number(arguments[5], UINT64_MAX),
+static struct iterations parse_iterations(char **arguments) {
+    return (struct iterations){
+        .seed = parse_number(arguments[0], UINT64_MAX),
+        .message_bytes = (size_t)parse_number(arguments[1], MAX_MESSAGE_BYTES),
+        .first = parse_number(arguments[2], UINT32_MAX),
+        .count = parse_number(arguments[3], UINT32_MAX),
+        .warm_up = (int)parse_number(arguments[4], 1),
+        .limit = parse_number(arguments[5], UINT64_MAX),
     };
 }
 
-static void known_answers(size_t records) {
-    for (size_t count = 0; count < records; count++) {
+/* Splits NAME or NAME@CORE, in place. */
+static struct counter_choice parse_counter(char *text) {
+    char *at = strchr(text, '@');
+    if (at == NULL) {
+        return (struct counter_choice){text, NO_CORE};
+    }
+    *at = '\0';
+    char *end = NULL;
+    long core = strtol(at + 1, &end, 10);
+    if (end == at + 1 || *end != '\0' || core < 0 || core > INT16_MAX) {
+        harness_fail_machine(NULL, "%s is not the number of a core", at + 1);
+    }
+    return (struct counter_choice){text, (int)core};
+}
+
+/* Prints the digest of the first KAT, of the first two, and so on. */
+static void known_answers(size_t counts) {
+    for (size_t count = 0; count < counts; count++) {
         harness_transcript_text(count == 0 ? "" : "\n");
         harness_use_nist_outer();
-        harness_scheme.kind->known_answer_record(count);
+        harness_scheme.kind->write_kat(count);
         harness_transcript_report();
     }
 }
 
-/* NIST's whole response file: a title, and 100 records that each end in an empty line. */
+/* Does the same for NIST's .rsp file: a title, and 100 KATs that each end in an empty line. */
 static void response_file(const char *title) {
     harness_transcript_text("# ");
     harness_transcript_text(title);
     harness_transcript_text("\n\n");
     for (size_t count = 0; count < 100; count++) {
         harness_use_nist_outer();
-        harness_scheme.kind->known_answer_record(count);
+        harness_scheme.kind->write_kat(count);
         harness_transcript_text("\n");
         harness_transcript_report();
     }
 }
 
-/* The first record, what it shows about the scheme, and if asked the negative tests on it. That is
- * much for the price of one signature, which may take a minute. */
-static void first_record(int with_forgeries) {
-    clock_t started = clock();
+/* Runs KAT count 0, prints what it shows about the scheme, and if asked runs the negative checks on
+ * it. All come from one signature, since that may take a minute. */
+static void first_kat(int with_forgeries) {
+    const double started = harness_hal_cpu_seconds();
     known_answers(1);
-    harness_say("fact cpu-microseconds %.0f", 1e6 * (double)(clock() - started) / CLOCKS_PER_SEC);
+    harness_say("fact cpu-microseconds %.0f", 1e6 * (harness_hal_cpu_seconds() - started));
     harness_say("fact random-bytes %zu", harness_nist_drawn());
-    if (with_forgeries) {
+    if (with_forgeries && harness_scheme.kind->try_forgeries != NULL) {
         harness_scheme.kind->try_forgeries();
     }
 }
 
 static void test_vectors(void) {
+    if (harness_scheme.kind->write_test_vectors == NULL) {
+        harness_fail("this kind of scheme has no test vectors");
+    }
     harness_use_surf();
-    harness_scheme.kind->test_vectors();
+    harness_scheme.kind->write_test_vectors();
     harness_transcript_report();
 }
 
@@ -103,7 +112,8 @@ static void run_check(const char *name, double seconds) {
     harness_transcript_report();
 }
 
-/* In one process, since a sanitized program takes a second to start under QEMU. */
+/* Runs several checks in one process, since a sanitized program takes a second to start under QEMU.
+ */
 static void run_checks(double seconds, char **names) {
     for (; *names != NULL; names++) {
         run_check(*names, seconds);
@@ -115,47 +125,47 @@ static int run_command(void) {
     if (is_command("sizes", 0)) {
         harness_scheme.kind->report_sizes();
     } else if (is_command("kat", 1)) {
-        known_answers((size_t)number(words[1], 10000));
+        known_answers((size_t)parse_number(argv[1], 10000));
     } else if (is_command("rsp", 1)) {
-        response_file(words[1]);
+        response_file(argv[1]);
     } else if (is_command("first", 1)) {
-        first_record((int)number(words[1], 1));
+        first_kat((int)parse_number(argv[1], 1));
     } else if (is_command("testvectors", 0)) {
         test_vectors();
     } else if (is_command("check", 1)) {
-        run_check(words[1], 0);
-    } else if (word_count > 2 && strcmp(words[0], "checks") == 0) {
-        run_checks((double)number(words[1], UINT64_MAX) / 1e6, words + 2);
+        run_check(argv[1], 0);
+    } else if (argc > 2 && strcmp(argv[0], "checks") == 0) {
+        run_checks((double)parse_number(argv[1], UINT64_MAX) / 1e6, argv + 2);
     } else if (HARNESS_SANITIZED) {
         harness_fail("a sanitized program only runs tests, and measures nothing");
     } else if (is_command("counter", 1)) {
-        harness_watch_start(words[1]);
-        harness_watch_for_emulator();
+        harness_monitor_start(parse_counter(argv[1]));
+        harness_monitor_detect_emulator();
     } else if (is_command("speed", 7)) {
-        harness_measure_speed(words[1], parse_rounds(words + 2));
+        harness_measure_speed(parse_counter(argv[1]), parse_iterations(argv + 2));
     } else if (is_command("hashing", 7)) {
-        harness_measure_hashing(words[1], parse_rounds(words + 2));
+        harness_measure_hashing(parse_counter(argv[1]), parse_iterations(argv + 2));
     } else if (is_command("stack", 6)) {
-        harness_measure_stack(parse_rounds(words + 1));
+        harness_measure_stack(parse_iterations(argv + 1));
     } else {
         harness_fail(
-            "usage: sizes | kat RECORDS | rsp TITLE | first FORGERIES | testvectors | check NAME | "
-            "checks MICROSECONDS NAME... | counter COUNTER | speed COUNTER ROUNDS | "
-            "hashing COUNTER ROUNDS | stack ROUNDS, where ROUNDS is SEED MLEN FIRST COUNT WARM "
-            "LIMIT");
+            "usage: sizes | kat COUNTS | rsp TITLE | first FORGERIES | testvectors | check NAME | "
+            "checks MICROSECONDS NAME... | counter COUNTER | speed COUNTER ITERATIONS | "
+            "hashing COUNTER ITERATIONS | stack ITERATIONS, where ITERATIONS is SEED MLEN FIRST "
+            "COUNT WARM LIMIT");
     }
     harness_say("ok");
     return EXIT_SUCCESS;
 }
 
-int main(int argc, char **argv) {
-    harness_greet();
-    harness_require_features();
-    word_count = argc - 1;
-    words = argv + 1;
-#if HARNESS_SANITIZED
-    return harness_call_sanitized(run_command);
-#else
-    return harness_call_on_large_stack(run_command);
-#endif
+int harness_main(int count, char **arguments) {
+    harness_say("pqv8-harness 2");
+    const char *missing = harness_hal_missing_feature();
+    if (missing != NULL) {
+        harness_fail_as(FAULT_SCHEME, "choose another board with -p",
+                        "this CPU lacks the %s extension that the program was built for", missing);
+    }
+    argc = count;
+    argv = arguments;
+    return HARNESS_SANITIZED ? run_command() : harness_call_on_large_stack(run_command);
 }

@@ -1,18 +1,13 @@
+/* Runs a kind's operations iteration by iteration, and prints their cost. */
 #include "measure.h"
 
 #include <inttypes.h>
-#include <stdio.h>
+#include <stdlib.h>
 
-#include "counter.h"
-#include "hashing.h"
+#include "../platform/hal.h"
 #include "kind.h"
-#include "protocol.h"
-#include "random.h"
-#include "scheme.h"
-#include "stack.h"
-#include "watch.h"
 
-#define WARM_UP_ROUND UINT64_MAX
+#define WARM_UP_ITERATION UINT64_MAX
 
 struct sample {
     uint64_t value;
@@ -21,6 +16,9 @@ struct sample {
 };
 
 typedef struct sample instrument(int (*run)(void), int *status);
+
+static size_t operation_count;
+static struct sample *samples; /* of the latest iteration, one for each operation */
 
 static struct sample speed(int (*run)(void), int *status) {
     struct cost cost = harness_count(run, status);
@@ -36,43 +34,59 @@ static struct sample stack(int (*run)(void), int *status) {
     return (struct sample){.value = harness_stack_use(run, status)};
 }
 
-static void run_round(instrument *measure, struct rounds rounds, uint64_t round,
-                      struct sample samples[OPERATIONS]) {
+/* Prints the names of the operations, and allocates their samples. */
+static void announce_operations(void) {
+    const struct operation *operations = harness_scheme.kind->operations;
+    if (operations[0].name == NULL) {
+        harness_fail("this kind of scheme has no operations");
+    }
+    harness_hal_write("operations");
+    for (operation_count = 0; operations[operation_count].name != NULL; operation_count++) {
+        harness_hal_write(" ");
+        harness_hal_write(operations[operation_count].name);
+    }
+    harness_hal_write("\n");
+    samples = calloc(operation_count, sizeof *samples);
+    if (samples == NULL) {
+        harness_fail_machine(NULL, "no memory for the samples");
+    }
+}
+
+static void run_iteration(instrument *measure, struct iterations iterations, uint64_t number) {
     const struct kind *kind = harness_scheme.kind;
-    harness_forget_gaps();
-    harness_use_seeded(rounds.seed, round, 0);
-    kind->begin_round(rounds.message_bytes);
-    for (size_t i = 0; i < OPERATIONS; i++) {
+    harness_forget_invalid_counts();
+    harness_use_seeded(iterations.seed, number, 0);
+    kind->begin_iteration(iterations.message_bytes);
+    for (size_t i = 0; i < operation_count; i++) {
         /* Seeded anew, so that what one operation draws does not shift the next one's bytes. */
-        harness_use_seeded(rounds.seed, round, i + 1);
+        harness_use_seeded(iterations.seed, number, i + 1);
         int status = 0;
         samples[i] = measure(kind->operations[i].run, &status);
         if (status != 0) {
             harness_fail("%s returned %d", kind->operations[i].name, status);
         }
     }
-    kind->end_round();
+    kind->end_iteration();
 }
 
-/* A spoiled round is run again under its own number, so sample i stays that of round i. */
-static void run_whole_round(instrument *measure, struct rounds rounds, uint64_t round,
-                            struct sample samples[OPERATIONS]) {
+/* Runs an iteration until its counts are valid. It keeps its number, and so its inputs. */
+static void run_until_valid(instrument *measure, struct iterations iterations, uint64_t number) {
     uint64_t discarded = 0;
-    run_round(measure, rounds, round, samples);
+    run_iteration(measure, iterations, number);
     for (; harness_must_repeat(); discarded++) {
-        /* Other input in between, or the branch predictor would know this round by heart. */
-        run_round(measure, rounds, WARM_UP_ROUND, samples);
-        run_round(measure, rounds, round, samples);
+        /* Other input in between, or the branch predictor would be trained on this iteration. */
+        run_iteration(measure, iterations, WARM_UP_ITERATION);
+        run_iteration(measure, iterations, number);
     }
     if (discarded != 0) {
         harness_say("discarded %" PRIu64, discarded);
     }
 }
 
-/* Returns the sum of the samples. */
-static uint64_t report(instrument *measure, const struct sample samples[OPERATIONS]) {
+/* Prints the samples of the latest iteration, and returns their sum. */
+static uint64_t report(instrument *measure) {
     uint64_t sum = 0;
-    for (size_t i = 0; i < OPERATIONS; i++) {
+    for (size_t i = 0; i < operation_count; i++) {
         const char *name = harness_scheme.kind->operations[i].name;
         harness_say("sample %s %" PRIu64, name, samples[i].value);
         sum += samples[i].value;
@@ -85,51 +99,40 @@ static uint64_t report(instrument *measure, const struct sample samples[OPERATIO
     return sum;
 }
 
-static void run_rounds(instrument *measure, struct rounds rounds) {
-    struct sample samples[OPERATIONS];
-    if (rounds.warm_up) {
-        run_round(measure, rounds, WARM_UP_ROUND, samples);
+static void run_iterations(instrument *measure, struct iterations iterations) {
+    if (iterations.warm_up) {
+        run_iteration(measure, iterations, WARM_UP_ITERATION);
         harness_say("tick");
     }
     uint64_t spent = 0;
-    for (uint64_t done = 0; done < rounds.count; done++) {
-        if (rounds.limit != 0 && spent >= rounds.limit) {
+    for (uint64_t done = 0; done < iterations.count; done++) {
+        if (iterations.limit != 0 && spent >= iterations.limit) {
             return;
         }
-        run_whole_round(measure, rounds, rounds.first + done, samples);
+        run_until_valid(measure, iterations, iterations.first + done);
         if (measure != stack) {
-            harness_watch_round(done + 1 == rounds.count);
+            harness_monitor_after_iteration(done + 1 == iterations.count);
         }
-        spent += report(measure, samples);
+        spent += report(measure);
     }
 }
 
-static void announce_operations(void) {
-    char names[256] = "";
-    size_t used = 0;
-    for (size_t i = 0; i < OPERATIONS && used < sizeof names; i++) {
-        used += (size_t)snprintf(names + used, sizeof names - used, " %s",
-                                 harness_scheme.kind->operations[i].name);
-    }
-    harness_say("operations%s", names);
+void harness_measure_speed(struct counter_choice choice, struct iterations iterations) {
+    announce_operations();
+    harness_monitor_start(choice);
+    harness_monitor_raise_frequency();
+    run_iterations(speed, iterations);
 }
 
-void harness_measure_speed(const char *counter, struct rounds rounds) {
+void harness_measure_hashing(struct counter_choice choice, struct iterations iterations) {
     announce_operations();
-    harness_watch_start(counter);
-    harness_watch_raise_clock();
-    run_rounds(speed, rounds);
+    harness_monitor_start(choice);
+    harness_monitor_raise_frequency();
+    harness_hashing_calibrate();
+    run_iterations(hashing, iterations);
 }
 
-void harness_measure_hashing(const char *counter, struct rounds rounds) {
+void harness_measure_stack(struct iterations iterations) {
     announce_operations();
-    harness_watch_start(counter);
-    harness_watch_raise_clock();
-    harness_hashing_start();
-    run_rounds(hashing, rounds);
-}
-
-void harness_measure_stack(struct rounds rounds) {
-    announce_operations();
-    run_rounds(stack, rounds);
+    run_iterations(stack, iterations);
 }

@@ -1,20 +1,64 @@
+/* The benchmark loop, and the parts that serve it. */
 #ifndef HARNESS_MEASURE_H
 #define HARNESS_MEASURE_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-/* Round i has the same key, message and randomness wherever the seed is the same. */
-struct rounds {
+#include "counter.h"
+
+/* measure.c. Iteration i has the same key, message and randomness wherever the seed is the same. */
+struct iterations {
     uint64_t seed, first, count;
     size_t message_bytes;
-    int warm_up;    /* whether a discarded round comes first */
-    uint64_t limit; /* unless 0, no round starts once the samples add up to this */
+    int warm_up;    /* whether a discarded iteration comes first */
+    uint64_t limit; /* unless 0, no iteration starts once the samples add up to this */
 };
 
-/* Each prints a line for every operation of the given rounds. */
-void harness_measure_speed(const char *counter, struct rounds rounds);
-void harness_measure_hashing(const char *counter, struct rounds rounds);
-void harness_measure_stack(struct rounds rounds);
+struct counter_choice {
+    const char *name;
+    int core; /* or NO_CORE, for one of the fastest type */
+};
+
+/* Each prints the names of the operations, and a sample of each in every iteration. */
+void harness_measure_speed(struct counter_choice choice, struct iterations iterations);
+void harness_measure_hashing(struct counter_choice choice, struct iterations iterations);
+void harness_measure_stack(struct iterations iterations);
+
+/* hashing.c: the share of an operation that goes to the symmetric primitives. */
+struct share {
+    uint64_t symmetric, total;
+};
+
+/* The hooks, which a library built with PQV8_PROFILE_HASHING calls. They may nest. */
+void pqv8_hashing_enter(void);
+void pqv8_hashing_leave(void);
+/* Measures what the two hooks cost. The counter must be open. */
+void harness_hashing_calibrate(void);
+/* Counts `run`, and takes the hooks' own cost off both figures. */
+struct share harness_hashing_share(int (*run)(void), int *status);
+
+/* monitor.c: sanity checks on loops of known length, since a counter can open and count nonsense.
+ */
+
+/* Takes a core and opens the counter, and fails unless its counts are plausible. */
+void harness_monitor_start(struct counter_choice choice);
+/* Keeps the core busy until frequency scaling has had time to speed it up. */
+void harness_monitor_raise_frequency(void);
+/* Fails if the counts are no longer plausible, and now and then prints the core's frequency. */
+void harness_monitor_after_iteration(int is_last);
+/* Prints a line if the core behaves as no real one does. */
+void harness_monitor_detect_emulator(void);
+
+/* loops.c: loops whose cost on a real core is roughly known. Each needs at least one iteration. */
+
+/* Two instructions an iteration, which take most cores one cycle. */
+void harness_loop_empty(uint64_t iterations);
+/* Those two and eight no-ops, of a cycle each at the most. */
+void harness_loop_idle(uint64_t iterations);
+/* Those two and eight dependent multiplications, of two cycles each at the least. */
+void harness_loop_multiply(uint64_t iterations);
+/* Those two and eight FRSQRTE: a table look-up for a core, a long routine for QEMU. */
+void harness_loop_estimate(uint64_t iterations);
 
 #endif

@@ -4,13 +4,7 @@
 
 #include <stddef.h>
 
-#define LIKE_PRINTF __attribute__((format(printf, 1, 2)))
-
-/* Prints the first line, and sends whatever the scheme prints to stderr from here on. */
-void harness_greet(void);
-void harness_say(const char *format, ...) LIKE_PRINTF;
-/* Prints the last line, which blames the implementation, and ends the program. */
-_Noreturn void harness_fail(const char *format, ...) LIKE_PRINTF;
+#define LIKE_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
 
 enum fault {
     FAULT_SCHEME,
@@ -19,9 +13,13 @@ enum fault {
     FAULT_CORE,        /* the core that was asked for, so no other counter would help */
 };
 
-/* The same for any fault. `remedy` tells the user what to do about it, or is NULL. */
+/* Prints one line. */
+void harness_say(const char *format, ...) LIKE_PRINTF(1);
+/* Prints the last line and ends the program. `remedy` tells the user what to do, or is NULL. */
 _Noreturn void harness_fail_as(enum fault fault, const char *remedy, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-#define harness_give_up(remedy, ...) harness_fail_as(FAULT_MACHINE, remedy, __VA_ARGS__)
+    LIKE_PRINTF(3);
+
+#define harness_fail(...) harness_fail_as(FAULT_SCHEME, NULL, __VA_ARGS__)
+#define harness_fail_machine(remedy, ...) harness_fail_as(FAULT_MACHINE, remedy, __VA_ARGS__)
 
 #endif

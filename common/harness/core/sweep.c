@@ -1,27 +1,17 @@
-#include "sweep.h"
-
-#include <string.h>
-#include <time.h>
-
-#include "protocol.h"
-#include "random.h"
+/* Runs as many of a check's cases as its time allows. */
+#include "../platform/hal.h"
+#include "kind.h"
 
 static const char *check_name;
-static double allowance;
-
-const char *const harness_filling_names[FILLINGS] = {"genuine", "random", "all-ones", "all-zero"};
-
-double harness_cpu_seconds(void) {
-    return (double)clock() / CLOCKS_PER_SEC;
-}
+static double max_seconds;
 
 void harness_sweep_prepare(const char *check, double seconds) {
     check_name = check;
-    allowance = seconds;
+    max_seconds = seconds;
 }
 
 int harness_sweep_affords(double seconds) {
-    return allowance == 0 || seconds <= allowance;
+    return max_seconds == 0 || seconds <= max_seconds;
 }
 
 void harness_sweep_report(size_t tried, size_t cases) {
@@ -43,21 +33,10 @@ void harness_sweep(size_t cases, void (*try_case)(size_t index)) {
     while (!are_coprime(stride, cases)) {
         stride++;
     }
-    const double started = harness_cpu_seconds();
+    const double started = harness_hal_cpu_seconds();
     size_t tried = 0;
     do {
         try_case(tried * stride % cases);
-    } while (++tried < cases && harness_sweep_affords(harness_cpu_seconds() - started));
+    } while (++tried < cases && harness_sweep_affords(harness_hal_cpu_seconds() - started));
     harness_sweep_report(tried, cases);
-}
-
-void harness_fill(struct buffer *copy, const struct buffer *genuine, enum filling filling) {
-    harness_buffer_reset(copy, genuine->size);
-    if (filling == GENUINE) {
-        memcpy(copy->bytes, genuine->bytes, copy->size);
-    } else if (filling == RANDOM) {
-        (void)randombytes(copy->bytes, copy->size);
-    } else {
-        memset(copy->bytes, filling == ALL_ONES ? 0xFF : 0, copy->size);
-    }
 }

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "../platform/hal.h"
 #include "protocol.h"
-#include "sanitizer.h"
 
 struct sha256 {
     uint32_t state[8];

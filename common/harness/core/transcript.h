@@ -1,4 +1,4 @@
-/* The text of known answers, kept only as its SHA-256: a slow line could not carry the keys.
+/* The text of KATs and test vectors, kept only as its SHA-256: a serial line is too slow for keys.
  * The hash is the harness's own, so that the code under test does not judge itself. */
 #ifndef HARNESS_TRANSCRIPT_H
 #define HARNESS_TRANSCRIPT_H
@@ -15,6 +15,7 @@ void harness_transcript_start(void);
 void harness_transcript_number(const char *label, size_t value);
 void harness_transcript_hex(const char *label, const uint8_t *bytes, size_t size,
                             const char *digits);
+/* Adds text as it is. */
 void harness_transcript_text(const char *text);
 /* Prints the digest of the text so far. */
 void harness_transcript_report(void);

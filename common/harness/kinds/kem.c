@@ -1,40 +1,35 @@
-/* KEMs: the buffers that the operations work on, and the functional and negative tests. */
+/* KEMs: the operations, the KATs, and the functional and negative checks. */
+#include "kem.h"
+
 #include <stdio.h>
 #include <string.h>
 
-#include "../core/buffer.h"
 #include "../core/kind.h"
-#include "../core/protocol.h"
-#include "../core/random.h"
-#include "../core/registers.h"
-#include "../core/scheme.h"
-#include "../core/sweep.h"
-#include "../core/transcript.h"
 
-static const struct kem_api *const api = &harness_scheme.kem;
+#define API ((const struct kem_api *)harness_scheme.api)
 
 static struct buffer pk = {.name = "public key"}, sk = {.name = "secret key"},
                      ciphertext = {.name = "ciphertext"}, sent = {.name = "shared secret"},
                      received = {.name = "shared secret"};
 
 static int keypair(void) {
-    return api->keypair(pk.bytes, sk.bytes);
+    return API->keypair(pk.bytes, sk.bytes);
 }
 
 static int encaps(void) {
-    return api->encaps(ciphertext.bytes, sent.bytes, pk.bytes);
+    return API->encaps(ciphertext.bytes, sent.bytes, pk.bytes);
 }
 
 static int decaps(void) {
-    return api->decaps(received.bytes, ciphertext.bytes, sk.bytes);
+    return API->decaps(received.bytes, ciphertext.bytes, sk.bytes);
 }
 
 static void new_buffers(void) {
-    harness_buffer_reset(&pk, api->public_key_bytes);
-    harness_buffer_reset(&sk, api->secret_key_bytes);
-    harness_buffer_reset(&ciphertext, api->ciphertext_bytes);
-    harness_buffer_reset(&sent, api->shared_secret_bytes);
-    harness_buffer_reset(&received, api->shared_secret_bytes);
+    harness_buffer_reset(&pk, API->public_key_bytes);
+    harness_buffer_reset(&sk, API->secret_key_bytes);
+    harness_buffer_reset(&ciphertext, API->ciphertext_bytes);
+    harness_buffer_reset(&sent, API->shared_secret_bytes);
+    harness_buffer_reset(&received, API->shared_secret_bytes);
     /* With equal filler, two functions that write nothing would seem to agree. */
     memset(received.bytes, 0xA3, received.size);
 }
@@ -46,7 +41,8 @@ static void check_canaries(const char *operation) {
     }
 }
 
-static int guarded(const char *operation, int (*run)(void)) {
+/* Calls an operation and returns its status. Fails unless it keeps the canaries and registers. */
+static int call_checked(const char *operation, int (*run)(void)) {
     int status = harness_call_checking_registers(operation, run);
     check_canaries(operation);
     harness_say("tick");
@@ -54,7 +50,7 @@ static int guarded(const char *operation, int (*run)(void)) {
 }
 
 static void expect_success(const char *operation, int (*run)(void)) {
-    int status = guarded(operation, run);
+    int status = call_checked(operation, run);
     if (status != 0) {
         harness_fail("%s returned %d for valid input", operation, status);
     }
@@ -78,9 +74,9 @@ static void exchange(void) {
     expect_agreement();
 }
 
-/* A KEM may refuse by its status, or implicitly, by giving another secret. */
+/* Fails unless decapsulation rejects: by its status, or implicitly, by giving another secret. */
 static void expect_rejection(const char *what) {
-    if (guarded("crypto_kem_dec", decaps) == 0 && secrets_agree()) {
+    if (call_checked("crypto_kem_dec", decaps) == 0 && secrets_agree()) {
         harness_fail("crypto_kem_dec gave the shared secret for %s", what);
     }
 }
@@ -113,7 +109,7 @@ static void try_forgeries(void) {
 
 static void record_exchanges(size_t count) {
     const struct buffer *outputs[] = {&pk, &sk, &ciphertext, &sent, &received, NULL};
-    for (size_t round = 0; round < count; round++) {
+    for (size_t done = 0; done < count; done++) {
         exchange();
         for (size_t i = 0; outputs[i] != NULL; i++) {
             harness_transcript_hex("", outputs[i]->bytes, outputs[i]->size, LOWER_HEX);
@@ -122,12 +118,12 @@ static void record_exchanges(size_t count) {
 }
 
 static void round_trip(void) {
-    /* Unlike the seeded one, SURF gives the same bytes however the scheme splits its requests. */
+    /* Unlike SplitMix64, SURF gives the same bytes however the scheme splits its requests. */
     harness_use_surf();
     record_exchanges(5);
 }
 
-/* Has the same transcript as round_trip. */
+/* Repeats round_trip at odd addresses. The transcript must be the same. */
 static void unaligned_buffers(void) {
     harness_use_layout(UNALIGNED);
     round_trip();
@@ -146,8 +142,9 @@ static void changed_ciphertext(void) {
 static void randombytes_failure(void) {
     exchange();
     harness_use_failing();
-    harness_expect_failure_passed_on("crypto_kem_enc", guarded("crypto_kem_enc", encaps));
-    harness_expect_failure_passed_on("crypto_kem_keypair", guarded("crypto_kem_keypair", keypair));
+    harness_expect_rng_failure_reported("crypto_kem_enc", call_checked("crypto_kem_enc", encaps));
+    harness_expect_rng_failure_reported("crypto_kem_keypair",
+                                        call_checked("crypto_kem_keypair", keypair));
 }
 
 static void guard_pages(void) {
@@ -167,18 +164,18 @@ static void every_bit(void) {
     harness_sweep(8 * ciphertext.size, try_bit);
 }
 
-/* Under a key that nobody made, any status and any secret will do. */
+/* Tries one pair of fillings. Under a key that nobody made, any status and secret will do. */
 static void try_fillings(size_t index) {
     static struct buffer key = {.name = "key"}, other = {.name = "ciphertext"};
     const enum filling of_key = (enum filling)((index + 1) / FILLINGS);
     const enum filling of_ciphertext = (enum filling)((index + 1) % FILLINGS);
-    harness_fill(&key, &pk, of_key);
+    harness_buffer_fill(&key, &pk, of_key);
     harness_buffer_reset(&other, ciphertext.size);
-    (void)api->encaps(other.bytes, received.bytes, key.bytes);
+    (void)API->encaps(other.bytes, received.bytes, key.bytes);
 
-    harness_fill(&key, &sk, of_key);
-    harness_fill(&other, &ciphertext, of_ciphertext);
-    if (api->decaps(received.bytes, other.bytes, key.bytes) == 0 && of_key == GENUINE &&
+    harness_buffer_fill(&key, &sk, of_key);
+    harness_buffer_fill(&other, &ciphertext, of_ciphertext);
+    if (API->decaps(received.bytes, other.bytes, key.bytes) == 0 && of_key == GENUINE &&
         secrets_agree()) {
         harness_fail("crypto_kem_dec gave the shared secret for a ciphertext of %s bytes",
                      harness_filling_names[of_ciphertext]);
@@ -193,23 +190,23 @@ static void extreme_input(void) {
 }
 
 static void report_sizes(void) {
-    harness_say("size public-key %zu", api->public_key_bytes);
-    harness_say("size secret-key %zu", api->secret_key_bytes);
-    harness_say("size ciphertext %zu", api->ciphertext_bytes);
-    harness_say("size shared-secret %zu", api->shared_secret_bytes);
+    harness_say("size public-key %zu", API->public_key_bytes);
+    harness_say("size secret-key %zu", API->secret_key_bytes);
+    harness_say("size ciphertext %zu", API->ciphertext_bytes);
+    harness_say("size shared-secret %zu", API->shared_secret_bytes);
 }
 
-static void begin_round(size_t message_bytes) {
+static void begin_iteration(size_t message_bytes) {
     (void)message_bytes;
     new_buffers();
 }
 
-static void end_round(void) {
+static void end_iteration(void) {
     check_canaries("an operation");
     expect_agreement();
 }
 
-static void known_answer_record(size_t count) {
+static void write_kat(size_t count) {
     uint8_t seed[NIST_SEED_BYTES];
     (void)randombytes(seed, sizeof seed);
     harness_use_nist(seed);
@@ -229,9 +226,12 @@ static void known_answer_record(size_t count) {
     }
 }
 
-static void test_vectors(void) {
+static void write_test_vectors(void) {
     record_exchanges(2);
 }
+
+static const struct operation operations[] = {
+    {"keypair", keypair}, {"encaps", encaps}, {"decaps", decaps}, {NULL, NULL}};
 
 static const struct check checks[] = {
     {"round-trip", round_trip},
@@ -247,11 +247,11 @@ static const struct check checks[] = {
 
 const struct kind harness_kem_kind = {
     .report_sizes = report_sizes,
-    .begin_round = begin_round,
-    .operations = {{"keypair", keypair}, {"encaps", encaps}, {"decaps", decaps}},
-    .end_round = end_round,
-    .known_answer_record = known_answer_record,
-    .test_vectors = test_vectors,
+    .begin_iteration = begin_iteration,
+    .operations = operations,
+    .end_iteration = end_iteration,
+    .write_kat = write_kat,
+    .write_test_vectors = write_test_vectors,
     .try_forgeries = try_forgeries,
     .checks = checks,
 };

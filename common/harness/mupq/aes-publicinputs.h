@@ -1,4 +1,5 @@
-/* mupq lets a scheme ask for a variable-time AES on public inputs. Here it gets the usual one. */
+/* A compatibility header: gives the usual AES to a scheme that asks for mupq's variable-time one.
+ */
 #ifndef PQV8_AES_PUBLICINPUTS_H
 #define PQV8_AES_PUBLICINPUTS_H
 

@@ -43,6 +43,7 @@ static int starts_with(const char *line, const char *prefix) {
     return strncmp(line, prefix, strlen(prefix)) == 0;
 }
 
+/* Returns the slot of a block in the hash table, and takes a free one for a new block. */
 static struct block *find_block(uint64_t address) {
     size_t slot = (size_t)((address * 0x9E3779B97F4A7C15U) >> (64 - SLOT_BITS));
     while (blocks[slot].address != address && blocks[slot].address != 0) {
@@ -55,7 +56,7 @@ static struct block *find_block(uint64_t address) {
     return &blocks[slot];
 }
 
-/* "Trace 0: 0x7f5be4000100 [...] main" */
+/* Counts the block of a line such as "Trace 0: 0x7f5be4000100 [...] main". */
 static void on_execution(const char *line) {
     const char *address = strstr(line, "0x");
     struct block *block = find_block(address == NULL ? 0 : strtoull(address, NULL, 16));
@@ -70,7 +71,8 @@ static void on_execution(const char *line) {
     executed += last_length;
 }
 
-/* The intermediate code marks each instruction, whether or not QEMU has a disassembler. */
+/* Reads one line of the log. A block's length comes from its intermediate code, which marks each
+ * instruction whether or not QEMU has a disassembler. */
 static void on_line(const char *line) {
     if (starts_with(line, "Trace ")) {
         on_execution(line);
@@ -83,7 +85,8 @@ static void on_line(const char *line) {
     }
 }
 
-/* A system call's line stays open until the call returns, so a request is the end of the log. */
+/* Returns whether the log's unfinished last line asks for the count. A system call's line stays
+ * open until the call returns. */
 static int is_request(const char *open_line) {
     const char *after_process = open_line + strspn(open_line, "0123456789");
     return starts_with(after_process, " read(" TEXT_OF(COUNT_DESCRIPTOR) ",");

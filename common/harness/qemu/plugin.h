@@ -1,6 +1,6 @@
 /* What the plugins share. Each is a single file that includes this one.
  *
- * QEMU's interface is declared here, since distributions do not install its header. Version 2 came
+ * QEMU's plugin API is declared here, since distributions do not install its header. Version 2 came
  * with QEMU 9, and moved inline counts into a "scoreboard". What only one of the two has is weak.
  * Version 7 came with QEMU 11.1, which refuses all earlier ones, and gave two functions other
  * callbacks under the same names. So it takes a build of its own, with -DPLUGIN_API_7. */
@@ -46,6 +46,7 @@ __attribute__((weak)) uint64_t qemu_plugin_u64_sum(struct scoreboard_entry entry
 static void on_translation(struct qemu_plugin_tb *translated);
 static uint64_t on_request(void);
 
+/* Writes the count to the pipe if this system call is a request: see request.h. */
 static void answer(int64_t number, uint64_t request, uint64_t descriptor) {
     if (number != COUNT_SYSCALL || request != COUNT_REQUEST) {
         return;
@@ -81,7 +82,7 @@ static void register_callbacks(plugin_id id) {
 #else
 int qemu_plugin_version;
 
-/* QEMU reads the version once it has loaded the plugin, and so after this has run. */
+/* Chooses version 1 or 2 by what QEMU exports. QEMU reads it after loading, and so after this. */
 __attribute__((constructor)) static void choose_version(void) {
     qemu_plugin_version = qemu_plugin_scoreboard_new == NULL ? 1 : 2;
 }

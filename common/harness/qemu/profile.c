@@ -2,8 +2,8 @@
  *
  *     -plugin file=profile.so,out=FILE
  *
- * At each request for the count, FILE gets one line. It has a word ADDRESS:LENGTH:RUNS, in decimal,
- * for each block that ran since the request before. Blocks may overlap. */
+ * At each request for the count, FILE gets one line. It has a field ADDRESS:LENGTH:RUNS, in
+ * decimal, for each block that ran since the request before. Blocks may overlap. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>

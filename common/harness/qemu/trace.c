@@ -38,7 +38,7 @@ static uint64_t attempt_address = NOWHERE, wanted_region = NOWHERE, wanted_windo
 static uint64_t hash, events, window_end, window, region, attempts;
 static bool tracing, detailed;
 
-/* Each step is a bijection of the hash, so a single difference is never lost. */
+/* Mixes an event into the hash. Each step is a bijection, so a single difference is never lost. */
 static void absorb(uint64_t value) {
     hash = (hash ^ value) * 0x9E3779B97F4A7C15;
     hash ^= hash >> 32;

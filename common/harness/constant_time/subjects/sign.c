@@ -1,13 +1,13 @@
 /* The regions of a signature scheme: keypair, and sign with that key. */
 #include <stdlib.h>
 
-#include "../../core/scheme.h"
+#include "../../kinds/sign.h"
 #include "../driver.h"
 #include "../pqv8_probe.h"
 
 #define MESSAGE_BYTES 59
 
-/* The harness's adapter points to this. Nothing here reads it. */
+/* The adapter points to this in place of the harness's kind. Nothing here reads it. */
 const struct kind {
     char unused;
 } harness_sign_kind = {0};
@@ -21,16 +21,16 @@ static uint8_t *allocate(size_t size) {
     return memory;
 }
 
-static void expect_success(int status, const char *complaint) {
+static void expect_success(int status, const char *message) {
     /* The caller is told whether an operation failed. */
     pqv8_ct_declassify(&status, sizeof status);
     if (status != 0) {
-        pqv8_ct_fail(complaint);
+        pqv8_ct_fail(message);
     }
 }
 
 void pqv8_ct_run_regions(size_t keypair_public, size_t sign_public) {
-    const struct sign_api *api = &harness_scheme.sign;
+    const struct sign_api *api = harness_scheme.api;
     uint8_t *pk = allocate(api->public_key_bytes);
     uint8_t *sk = allocate(api->secret_key_bytes);
     uint8_t *sm = allocate(api->signature_bytes + MESSAGE_BYTES);

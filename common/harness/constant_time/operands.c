@@ -1,5 +1,5 @@
 /* Digests the operands of chosen instructions, which a plugin of QEMU 7 cannot read. Each such
- * instruction gives way to a branch to a detour, which holds it and branches back. */
+ * instruction is replaced by a branch to a trampoline, which holds it and branches back. */
 #define _DEFAULT_SOURCE
 
 #include <inttypes.h>
@@ -9,40 +9,41 @@
 
 #include "driver.h"
 
-#define MOST_WATCHES 1024
+#define MAX_TRACED 1024
 
 static struct {
     uintptr_t address;
     uint64_t digest;
-} watches[MOST_WATCHES];
+} traced[MAX_TRACED];
 static size_t count;
 
-void pqv8_ct_reset_watches(void) {
+void pqv8_ct_reset_operands(void) {
     for (size_t i = 0; i < count; i++) {
-        watches[i].digest = 0;
+        traced[i].digest = 0;
     }
 }
 
-void pqv8_ct_print_watches(void) {
+void pqv8_ct_print_operands(void) {
     for (size_t i = 0; i < count; i++) {
-        printf("operands %" PRIxPTR " %" PRIx64 "\n", watches[i].address, watches[i].digest);
+        printf("operands %" PRIxPTR " %" PRIx64 "\n", traced[i].address, traced[i].digest);
     }
 }
 
 #ifdef __aarch64__
 
-#define LARGEST_PAGE 65536
+#define MAX_PAGE_BYTES 65536
 
-struct detour {
+struct trampoline {
     uint32_t push_operands, body[17], original, branch_back;
     uint64_t *digest, mask;
 };
 
-/* It changes no flag, and Linux keeps nothing below the stack pointer. */
-extern const struct detour pqv8_ct_detour;
+/* The template of a trampoline, which mixes two masked registers into a digest. It changes no flag,
+ * and Linux keeps nothing below the stack pointer. */
+extern const struct trampoline pqv8_ct_trampoline;
 __asm__(".pushsection .rodata\n"
         ".balign 8\n"
-        "pqv8_ct_detour:\n"
+        "pqv8_ct_trampoline:\n"
         "    stp x0, x0, [sp, #-48]!\n"
         "    stp x0, x1, [sp, #16]\n"
         "    stp x2, x3, [sp, #32]\n"
@@ -76,43 +77,45 @@ static void make_patchable(uintptr_t start, size_t size) {
     }
 }
 
+/* Returns the encoding of a B instruction between these addresses. */
 static uint32_t branch(const void *from, const void *to) {
     const intptr_t distance = (intptr_t)to - (intptr_t)from;
 
     if (distance < -(1 << 27) || distance >= 1 << 27) {
-        pqv8_ct_fail("the program is too large for its divisions to be watched");
+        pqv8_ct_fail("the program is too large for its divisions to be traced");
     }
     return 0x14000000 | ((uint32_t)distance >> 2 & 0x03ffffff);
 }
 
-void pqv8_ct_watch(uintptr_t address, uint32_t first, uint32_t second, uint32_t bits) {
+void pqv8_ct_trace_operands(uintptr_t address, uint32_t first, uint32_t second, uint32_t bits) {
     /* On pages of their own, since QEMU is slow to write beside code. */
-    static struct detour room[MOST_WATCHES + 2 * (LARGEST_PAGE / sizeof(struct detour) + 1)];
-    struct detour *detour = &room[LARGEST_PAGE / sizeof(struct detour) + 1 + count];
+    static struct trampoline
+        pool[MAX_TRACED + 2 * (MAX_PAGE_BYTES / sizeof(struct trampoline) + 1)];
+    struct trampoline *trampoline = &pool[MAX_PAGE_BYTES / sizeof(struct trampoline) + 1 + count];
     uint32_t *instruction = (uint32_t *)address; /* NOLINT(performance-no-int-to-ptr) */
 
-    if (count == MOST_WATCHES) {
-        pqv8_ct_fail("it has too many divisions to watch");
+    if (count == MAX_TRACED) {
+        pqv8_ct_fail("it has too many divisions to trace");
     }
     make_patchable(address, sizeof *instruction);
-    make_patchable((uintptr_t)detour, sizeof *detour);
-    *detour = pqv8_ct_detour;
-    detour->push_operands |= first | second << 10;
-    detour->original = *instruction;
-    detour->branch_back = branch(&detour->branch_back, instruction + 1);
-    detour->digest = &watches[count].digest;
-    detour->mask = UINT64_MAX >> (64 - bits);
-    *instruction = branch(instruction, detour);
-    __builtin___clear_cache((char *)detour, (char *)(detour + 1));
+    make_patchable((uintptr_t)trampoline, sizeof *trampoline);
+    *trampoline = pqv8_ct_trampoline;
+    trampoline->push_operands |= first | second << 10;
+    trampoline->original = *instruction;
+    trampoline->branch_back = branch(&trampoline->branch_back, instruction + 1);
+    trampoline->digest = &traced[count].digest;
+    trampoline->mask = UINT64_MAX >> (64 - bits);
+    *instruction = branch(instruction, trampoline);
+    __builtin___clear_cache((char *)trampoline, (char *)(trampoline + 1));
     __builtin___clear_cache((char *)instruction, (char *)(instruction + 1));
-    watches[count++].address = address;
+    traced[count++].address = address;
 }
 
 #else
 
-void pqv8_ct_watch(uintptr_t address, uint32_t first, uint32_t second, uint32_t bits) {
+void pqv8_ct_trace_operands(uintptr_t address, uint32_t first, uint32_t second, uint32_t bits) {
     (void)address, (void)first, (void)second, (void)bits;
-    pqv8_ct_fail("only AArch64 instructions can be watched");
+    pqv8_ct_fail("only AArch64 instructions can be traced");
 }
 
 #endif

@@ -2,22 +2,22 @@
 #define _POSIX_C_SOURCE 200809L
 #include "../core/counter.h"
 #include "../core/protocol.h"
+#include "../platform/hal.h"
 
 #if defined(__linux__) && defined(__aarch64__)
 #include <signal.h>
 #include <stddef.h>
 
-#include "../platform/placement.h"
-
 static volatile sig_atomic_t reading, has_worked;
 
-/* The handler stays: Linux takes the access back when a core sleeps or perf starts the PMU. */
+/* Turns a trapped read into a failure. It stays installed, since Linux takes the access back when a
+ * core sleeps or perf starts the PMU. */
 static void on_trap(int number) {
     if (reading) { /* so no call of the C library was interrupted */
-        harness_give_up(NULL, has_worked
-                                  ? "the kernel took back the access to PMCCNTR_EL0 midway, as it "
-                                    "does when a core sleeps or perf runs"
-                                  : "reading PMCCNTR_EL0 traps: no kernel module has opened it");
+        harness_fail_machine(
+            NULL, has_worked ? "the kernel took back the access to PMCCNTR_EL0 midway, as it "
+                               "does when a core sleeps or perf runs"
+                             : "reading PMCCNTR_EL0 traps: no kernel module has opened it");
     }
     (void)signal(number, SIG_DFL);
     (void)raise(number);
@@ -31,10 +31,10 @@ static uint64_t read_register(void) {
     return cycles;
 }
 
-static void probe(void) {
-    if (harness_core() == NO_CORE) {
-        harness_give_up(NULL,
-                        "each core has its own count, and the program cannot pin itself to one");
+static void open_register(int core) {
+    if (core == NO_CORE) {
+        harness_fail_machine(
+            NULL, "each core has its own count, and the program cannot pin itself to one");
     }
     struct sigaction action = {.sa_handler = on_trap};
     (void)sigaction(SIGILL, &action, NULL);
@@ -44,11 +44,5 @@ static void probe(void) {
 }
 
 const struct counter harness_pmccntr = {
-    .name = "pmccntr", .unit = CYCLES, .open = probe, .read = read_register};
-#else
-static void refuse(void) {
-    harness_fail_as(FAULT_UNSUPPORTED, NULL, "it exists only on AArch64 Linux");
-}
-
-const struct counter harness_pmccntr = {.name = "pmccntr", .unit = CYCLES, .open = refuse};
+    .unit = CYCLES, .open = open_register, .read = read_register};
 #endif

@@ -1,7 +1,5 @@
-/* Executed instructions, exactly, from the plugin or the log reader in common/harness/qemu. */
+/* Executed instructions, exactly, from the plugin or the log reader in ../qemu. */
 #define _GNU_SOURCE
-#include <stddef.h>
-
 #include "../core/counter.h"
 #include "../core/protocol.h"
 #include "../qemu/request.h"
@@ -14,13 +12,14 @@
 
 static int ends[2];
 
-static void open_pipe(void) {
+static void open_pipe(int core) {
+    (void)core;
     if (fcntl(COUNT_DESCRIPTOR, F_GETFD) != -1) { /* inherited from the reader of QEMU's log */
         ends[0] = ends[1] = COUNT_DESCRIPTOR;
         return;
     }
     if (pipe2(ends, O_NONBLOCK) != 0) {
-        harness_give_up(NULL, "pipe2: %s", strerror(errno));
+        harness_fail_machine(NULL, "pipe2: %s", strerror(errno));
     }
 }
 
@@ -28,17 +27,11 @@ static uint64_t ask_plugin(void) {
     uint64_t count = 0;
     if (syscall(COUNT_SYSCALL, (long)ends[0], &count, sizeof count, COUNT_REQUEST, (long)ends[1]) !=
         (long)sizeof count) {
-        harness_give_up(NULL, "the program is not running under QEMU with the counting plugin");
+        harness_fail_machine(NULL,
+                             "the program is not running under QEMU with the counting plugin");
     }
     return count;
 }
 
-const struct counter harness_qemu = {
-    .name = "qemu", .unit = INSTRUCTIONS, .open = open_pipe, .read = ask_plugin};
-#else
-static void refuse(void) {
-    harness_fail_as(FAULT_UNSUPPORTED, NULL, "it counts only programs for AArch64 Linux");
-}
-
-const struct counter harness_qemu = {.name = "qemu", .unit = INSTRUCTIONS, .open = refuse};
+const struct counter harness_qemu = {.unit = INSTRUCTIONS, .open = open_pipe, .read = ask_plugin};
 #endif

@@ -1,41 +1,64 @@
+/* hal.h's placement for Linux, which can pin a thread, and describes its cores in sysfs. */
 #define _GNU_SOURCE
-#include "placement.h"
+#include "hal.h"
+#include "os.h"
 
 #ifdef __linux__
 #include <errno.h>
+#include <fcntl.h>
 #include <sched.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "../core/protocol.h"
-#include "sysfs.h"
+#include <unistd.h>
 
 #define CORE_FILE "/sys/devices/system/cpu/cpu%d/"
 
 static int pinned = NO_CORE;
 
-static long figure(int core, const char *name) {
+struct sysfs_line harness_sysfs(const char *format, ...) {
+    char path[512];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(path, sizeof path, format, arguments);
+    va_end(arguments);
+
+    struct sysfs_line line = {{0}};
+    int file = open(path, O_RDONLY);
+    if (file >= 0) {
+        if (read(file, line.text, sizeof line.text - 1) > 0) {
+            line.text[strcspn(line.text, "\n")] = '\0';
+        }
+        (void)close(file);
+    }
+    return line;
+}
+
+static long core_attribute(int core, const char *name) {
     return strtol(harness_sysfs(CORE_FILE "%s", core, name).text, NULL, 10);
 }
 
-/* By the kernel's rating, then by top clock. Of equals the last: the first serves interrupts. */
+/* Returns the allowed core of the highest capacity, then of the highest maximum frequency. Of
+ * equals it takes the last, since the first serves interrupts. */
 static int fastest_core(void) {
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
         return NO_CORE;
     }
     int best = NO_CORE;
-    long best_capacity = 0, best_clock = 0;
+    long best_capacity = 0, best_frequency = 0;
     for (int core = 0; core < CPU_SETSIZE; core++) {
         if (!CPU_ISSET(core, &allowed)) {
             continue;
         }
-        long capacity = figure(core, "cpu_capacity");
-        long clock = figure(core, "cpufreq/cpuinfo_max_freq");
-        if (capacity > best_capacity || (capacity == best_capacity && clock >= best_clock)) {
+        long capacity = core_attribute(core, "cpu_capacity");
+        long frequency = core_attribute(core, "cpufreq/cpuinfo_max_freq");
+        if (capacity > best_capacity ||
+            (capacity == best_capacity && frequency >= best_frequency)) {
             best = core;
             best_capacity = capacity;
-            best_clock = clock;
+            best_frequency = frequency;
         }
     }
     return best;
@@ -59,11 +82,16 @@ static void describe(const char *key, const char *name) {
     }
 }
 
-void harness_take_core(int wanted) {
+static int has_frequency_scaling(void) {
+    struct sysfs_line governor = harness_sysfs(CORE_FILE "cpufreq/scaling_governor", pinned);
+    return governor.text[0] != '\0' && strcmp(governor.text, "performance") != 0;
+}
+
+struct placement harness_hal_take_core(int wanted) {
     int core = wanted == NO_CORE ? fastest_core() : wanted;
     if (pin(core)) {
         pinned = core;
-        (void)harness_strayed();
+        (void)harness_hal_slow_core_cycles();
         harness_say("core %d", core);
         describe("midr", "regs/identification/midr_el1");
         describe("governor", "cpufreq/scaling_governor");
@@ -73,22 +101,14 @@ void harness_take_core(int wanted) {
                         errno == EINVAL ? "it is absent, offline or outside this program's cpuset"
                                         : strerror(errno));
     }
+    return (struct placement){pinned, has_frequency_scaling()};
 }
 
-int harness_core(void) {
-    return pinned;
-}
-
-int harness_clock_follows_load(void) {
-    struct sysfs_line governor = harness_sysfs(CORE_FILE "cpufreq/scaling_governor", pinned);
-    return governor.text[0] != '\0' && strcmp(governor.text, "performance") != 0;
-}
-
-uint64_t harness_strayed(void) {
+uint64_t harness_hal_slow_core_cycles(void) {
     int core = pinned == NO_CORE ? NO_CORE : sched_getcpu();
     if (core >= 0 && core != pinned) {
-        harness_give_up(NULL, "the program was pinned to core %d, but ran on core %d", pinned,
-                        core);
+        harness_fail_machine(NULL, "the program was pinned to core %d, but ran on core %d", pinned,
+                             core);
     }
     return 0;
 }
