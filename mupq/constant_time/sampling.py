@@ -34,7 +34,9 @@ class Tracer:
     ) -> list[Region]:
         """Trace the operands of instructions, each given as two registers and their width."""
         watches = [",".join(map(str, (address, *each))) for address, each in operands.items()]
-        return driver.regions(driver.start(subject, self.qemu, "watch", secrets, watches), secrets)
+        return driver.regions(
+            driver.start(subject, self.qemu, "operands", secrets, watches), secrets
+        )
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,9 @@ from mupq.run.counter_choice import choose_counter
 from mupq.run.measuring import _hashing, _speed
 from mupq.store import Compiler, CoreState, Result, Run
 
-ROUNDS = Iterations(seed=1, message_bytes=59, first=0, count=4)
+ITERATIONS = Iterations(seed=1, message_bytes=59, first=0, count=4)
 SYSTEMS = {"perf_event": "linux", "kperf": "macos", "thread_selfcounts": "macos"}
-MIDWAY = 8  # the signature of round 1, after three operations of warm-up
+MIDWAY = 8  # the signature of iteration 1, after three operations of warm-up
 
 
 @pytest.fixture(params=SYSTEMS)
@@ -48,25 +48,25 @@ def row_of(run):
 
 
 def test_cycles_and_instructions_are_the_operations_own(machine, counter):
-    speed = machine().speed(counter, ROUNDS)
+    speed = machine().speed(counter, ITERATIONS)
     for operation, cycles in speed.samples.items():
         assert len(set(cycles)) == 4 and all(100_000 <= each < 165_536 for each in cycles)
         assert speed.instructions[operation] == tuple(2 * each for each in cycles)
-    more = machine(work=100_001).speed(counter, ROUNDS).samples
+    more = machine(work=100_001).speed(counter, ITERATIONS).samples
     assert more["sign"] == tuple(each + 1 for each in speed.samples["sign"])
 
 
 def test_counts_cross_32_bits(machine, counter):
-    plain = machine().speed(counter, ROUNDS).samples
+    plain = machine().speed(counter, ITERATIONS).samples
     # Two of every three of these operations cross a multiple of 2^32; all of the longer ones do.
     for more in (2**33 // 3, 2**33):
-        long = machine(work=100_000 + more).speed(counter, ROUNDS).samples
+        long = machine(work=100_000 + more).speed(counter, ITERATIONS).samples
         assert long == {name: tuple(each + more for each in plain[name]) for name in plain}
 
 
 @pytest.mark.parametrize("since", [0, MIDWAY, 15], ids=["start", "midway", "last"])
 @pytest.mark.parametrize(
-    ("fault", "words"),
+    ("fault", "message"),
     [
         ("frozen", "stands still"),
         ("backwards", "ran backwards"),
@@ -74,10 +74,10 @@ def test_counts_cross_32_bits(machine, counter):
         ("divided", "creeps"),
     ],
 )
-def test_a_faulty_counter_fails_the_measurement(machine, counter, fault, words, since):
+def test_a_faulty_counter_fails_the_measurement(machine, counter, fault, message, since):
     harness = machine(fault=fault, **{"from": since})
-    with pytest.raises(ProgramError, match=words):
-        harness.speed(counter, ROUNDS)
+    with pytest.raises(ProgramError, match=message):
+        harness.speed(counter, ITERATIONS)
 
 
 def test_a_counter_that_reads_zero_is_named(machine, counter):
@@ -87,33 +87,33 @@ def test_a_counter_that_reads_zero_is_named(machine, counter):
 
 def test_instructions_that_stop_midway_fail_too(machine, counter):
     with pytest.raises(ProgramError, match="instructions stands still"):
-        machine(fault="no-instructions", **{"from": MIDWAY}).speed(counter, ROUNDS)
+        machine(fault="no-instructions", **{"from": MIDWAY}).speed(counter, ITERATIONS)
 
 
-def test_a_spoiled_round_is_run_again_under_its_own_number(machine, counter):
+def test_a_disturbed_iteration_is_run_again_under_its_own_number(machine, counter):
     fault = "multiplexed" if counter == "perf_event" else "slow-core"
-    spoiled = machine(fault=fault, until=MIDWAY + 5, **{"from": MIDWAY})
-    clean, repeated = run_on(machine(), counter), run_on(spoiled, counter)
+    disturbed = machine(fault=fault, until=MIDWAY + 5, **{"from": MIDWAY})
+    clean, repeated = run_on(machine(), counter), run_on(disturbed, counter)
     assert repeated.results[0].speed == clean.results[0].speed
     assert repeated.results[0].instructions == clean.results[0].instructions
     assert repeated.results[0].core_state.discarded == 2
     assert "on a slower core: 2." in text_of(repeated) and "discarded" not in text_of(clean)
 
-    share = replace(spoiled.connection, settings=spoiled.connection.settings | {"hashing": 1})
-    sign = replace(spoiled, connection=share).hashing(counter, ROUNDS)["sign"]
+    share = replace(disturbed.connection, settings=disturbed.connection.settings | {"hashing": 1})
+    sign = replace(disturbed, connection=share).hashing(counter, ITERATIONS)["sign"]
     assert sign.symmetric == sum(clean.results[0].speed["sign"]) == sign.total / 2
 
 
 @pytest.mark.parametrize("since", [0, MIDWAY])
-def test_no_sample_is_better_than_a_spoiled_one(machine, counter, since):
-    fault, words = ("slow-core", "fastest type of core")
+def test_no_sample_is_better_than_a_disturbed_one(machine, counter, since):
+    fault, message = ("slow-core", "fastest type of core")
     if counter == "perf_event":
-        fault, words = ("multiplexed", "multiplexed")
-    with pytest.raises(ProgramError, match=words):
-        machine(fault=fault, **{"from": since}).speed(counter, ROUNDS)
+        fault, message = ("multiplexed", "multiplexed")
+    with pytest.raises(ProgramError, match=message):
+        machine(fault=fault, **{"from": since}).speed(counter, ITERATIONS)
 
 
-def test_a_sagging_clock_is_warned_of_and_stored(machine, counter, tmp_path):
+def test_throttling_is_warned_of_and_stored(machine, counter, tmp_path):
     steady = run_on(machine(work=10**8), counter)
     assert report.caveats(steady) == [] and row_of(steady)["clock_sagged"] == "no"
     assert "Measured clock: 2,000 MHz." in text_of(steady)
@@ -140,7 +140,7 @@ def test_apples_clock_may_vary_with_the_cores_that_are_awake(macos, cpu, is_warn
 def shares_on(plain, with_hooks, name, speed):
     withheld = {}
     counter, _ = choose_counter(plain, name)
-    return _hashing(plain, with_hooks, counter, ROUNDS, speed, withheld.__setitem__), withheld
+    return _hashing(plain, with_hooks, counter, ITERATIONS, speed, withheld.__setitem__), withheld
 
 
 @pytest.mark.parametrize(("work", "kept"), [(102_000, 3), (110_000, 0), (90_000, 0)])
@@ -150,9 +150,9 @@ def test_a_share_is_withheld_if_the_hooks_change_the_cost(machine, counter, work
     assert all("by more than 5%" in reason for reason in withheld.values())
 
 
-def test_each_share_is_checked_against_the_speed_of_its_own_rounds(macos):
+def test_each_share_is_checked_against_the_speed_of_its_own_iterations(macos):
     harness = macos(hashing=1)
-    speed = harness.speed("kperf", replace(ROUNDS, count=20)).samples
+    speed = harness.speed("kperf", replace(ITERATIONS, count=20)).samples
     speed["sign"] = tuple(each // 2 for each in speed["sign"])
     shares, withheld = shares_on(harness, harness, "kperf", speed)
     assert (list(shares), list(withheld)) == (["keypair", "verify"], ["hashing share of sign"])
@@ -166,12 +166,12 @@ def test_a_fault_of_the_counter_costs_the_share_and_one_of_the_scheme_does_not_p
         return shares_on(machine(hashing=1), faulty, counter, {})
 
     assert with_fault("frozen") == ({}, {"hashing share": "the counter stands still"})
-    for fault, words in (("error", "sign returned 1"), ("signal", "SIGTERM")):
-        with pytest.raises(ProgramError, match=words):
+    for fault, message in (("error", "sign returned 1"), ("signal", "SIGTERM")):
+        with pytest.raises(ProgramError, match=message):
             with_fault(fault)
 
 
-def test_a_clock_that_follows_the_load_rises_before_the_first_sample(machine, counter, files):
+def test_a_scaled_frequency_rises_before_the_first_sample(machine, counter, files):
     files({"sys/devices/system/cpu/cpu3/cpufreq/scaling_governor": "ondemand"})
     assert "Measured clock: 2,000 MHz." in text_of(run_on(machine(rise_milliseconds=200), counter))
 
@@ -179,7 +179,7 @@ def test_a_clock_that_follows_the_load_rises_before_the_first_sample(machine, co
 def test_samples_in_several_batches_keep_their_order(machine, counter):
     [result] = run_on(machine(), counter, samples=None).results
     assert len(result.speed["sign"]) == len(result.instructions["sign"]) >= 5
-    whole = machine().speed(counter, replace(ROUNDS, count=len(result.speed["sign"])))
+    whole = machine().speed(counter, replace(ITERATIONS, count=len(result.speed["sign"])))
     assert (result.speed, result.instructions) == (whole.samples, whole.instructions)
 
 

@@ -6,7 +6,7 @@ import pytest
 from mupq import report
 from mupq.errors import MupqError, ProgramError
 from mupq.run.counter_choice import choose_counter
-from tests.counters.test_every_counter import MIDWAY, ROUNDS, run_on
+from tests.counters.test_every_counter import ITERATIONS, MIDWAY, run_on
 
 AS_FOUND = "forced 0 counting 1 thread 1 configured 0"
 COUNTING = "forced 1 counting 3 thread 3 configured 1"
@@ -22,16 +22,16 @@ def test_root_gets_user_mode_cycles_by_each_chips_own_numbers(macos, chip):
     counter, machine = choose_counter(harness)
     assert (counter.name, counter.scope, counter.rejected) == ("kperf", "user mode", ())
     assert (machine.core, machine.core_type) == (None, f"Apple {chip} performance core")
-    expected = macos().speed("thread_selfcounts", ROUNDS).samples
-    assert harness.speed("kperf", ROUNDS).samples == expected
+    expected = macos().speed("thread_selfcounts", ITERATIONS).samples
+    assert harness.speed("kperf", ITERATIONS).samples == expected
     assert COUNTING in states(harness) and states(harness)[-1] == AS_FOUND
 
 
 @pytest.mark.parametrize("first_event", [1, 2])
-def test_the_fixed_counters_stand_in_and_include_the_kernel(macos, first_event):
+def test_the_fixed_counters_are_the_fallback_and_include_the_kernel(macos, first_event):
     harness = macos(first_event=first_event)
     assert choose_counter(harness, "kperf")[0].scope == "user and kernel mode"
-    assert harness.speed("kperf", ROUNDS).samples == macos().speed("kperf", ROUNDS).samples
+    assert harness.speed("kperf", ITERATIONS).samples == macos().speed("kperf", ITERATIONS).samples
 
 
 def test_without_root_the_thread_counts_for_itself(macos):
@@ -42,7 +42,7 @@ def test_without_root_the_thread_counts_for_itself(macos):
 
 
 @pytest.mark.parametrize(
-    ("call", "name", "words"),
+    ("call", "name", "message"),
     [
         ("kpc_force_all_ctrs_get", "EPERM", "needs root"),
         ("kpc_force_all_ctrs_get", "EBUSY", "quit Instruments"),
@@ -58,15 +58,15 @@ def test_without_root_the_thread_counts_for_itself(macos):
         ("kpep_config_add_event", "EPERM", "error 12"),
     ],
 )
-def test_each_refusal_is_named_and_leaves_the_system_as_it_was(macos, call, name, words):
+def test_each_refusal_is_named_and_leaves_the_system_as_it_was(macos, call, name, message):
     harness = macos(failing=call, errno=getattr(errno, name))
-    with pytest.raises(MupqError, match=words):
+    with pytest.raises(MupqError, match=message):
         choose_counter(harness, "kperf")
     assert states(harness)[-1:] in ([], [AS_FOUND])
 
 
 @pytest.mark.parametrize(
-    ("counter", "settings", "words"),
+    ("counter", "settings", "message"),
     [
         ("kperf", {"missing": "kperf"}, "has no /System/Library"),
         ("kperf", {"missing": "kpep_config_kpc_map"}, "has no kpep_config_kpc_map"),
@@ -76,8 +76,8 @@ def test_each_refusal_is_named_and_leaves_the_system_as_it_was(macos, call, name
         ("thread_selfcounts", {"virtual": 1}, "reads zero"),
     ],
 )
-def test_what_the_system_lacks_is_named(macos, counter, settings, words):
-    with pytest.raises(MupqError, match=words):
+def test_what_the_system_lacks_is_named(macos, counter, settings, message):
+    with pytest.raises(MupqError, match=message):
         choose_counter(macos(**settings), counter)
 
 
@@ -92,18 +92,18 @@ def test_a_signal_restores_the_system_and_still_ends_the_program(macos, name, re
         request.addfinalizer(lambda: signal.signal(number, signal.SIG_IGN))
     harness = macos(fault="signal", signal=int(number), **{"from": MIDWAY})
     with pytest.raises(ProgramError, match=f"crashed with {name}"):
-        harness.speed("kperf", ROUNDS)
+        harness.speed("kperf", ITERATIONS)
     assert COUNTING in states(harness) and states(harness)[-1] == AS_FOUND
 
 
 @pytest.mark.parametrize(
-    ("fault", "words"),
+    ("fault", "message"),
     [("overflow", "SIGSEGV|SIGBUS"), ("exit", "status 3"), ("error", "sign returned 1")],
 )
-def test_every_other_end_restores_it_too(macos, fault, words):
+def test_every_other_end_restores_it_too(macos, fault, message):
     harness = macos(fault=fault, **{"from": MIDWAY})
-    with pytest.raises(ProgramError, match=words):
-        harness.speed("kperf", ROUNDS)
+    with pytest.raises(ProgramError, match=message):
+        harness.speed("kperf", ITERATIONS)
     assert COUNTING in states(harness) and states(harness)[-1] == AS_FOUND
 
 
@@ -122,7 +122,7 @@ def test_the_fastest_core_has_the_name_that_macos_gives_it(macos, settings, name
 def test_the_placement_is_checked_from_macos_14_4_on(macos, version):
     assert report.caveats(run_on(macos(macos=version), "kperf")) == []
     with pytest.raises(ProgramError, match="fastest type of core"):
-        macos(macos=version, fault="slow-core").speed("kperf", ROUNDS)
+        macos(macos=version, fault="slow-core").speed("kperf", ITERATIONS)
 
 
 @pytest.mark.parametrize(

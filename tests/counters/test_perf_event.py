@@ -6,7 +6,7 @@ import pytest
 from mupq import report
 from mupq.errors import MupqError, ProgramError
 from mupq.run.counter_choice import choose_counter, survey
-from tests.counters.test_every_counter import MIDWAY, ROUNDS, row_of, run_on, text_of
+from tests.counters.test_every_counter import ITERATIONS, MIDWAY, row_of, run_on, text_of
 
 DEVICES = "sys/bus/event_source/devices"
 CORES = "sys/devices/system/cpu"
@@ -23,7 +23,7 @@ def test_the_default_is_the_last_fast_core_and_its_pmu(linux):
 def test_a_chosen_core_gets_the_pmu_that_owns_it(linux, cpu):
     counter, machine = choose_counter(linux(), cpu=cpu)
     assert (counter.pmu, machine.core, machine.core_type) == ("pmu_0", cpu, "Cortex-A55")
-    slow, fast = (linux().speed("perf_event", ROUNDS, each) for each in (counter.cpu, None))
+    slow, fast = (linux().speed("perf_event", ITERATIONS, each) for each in (counter.cpu, None))
     assert slow.samples["sign"] == tuple(3 * each for each in fast.samples["sign"])
     assert (slow.core_state.core, fast.core_state.core) == (cpu, 3)
 
@@ -48,11 +48,11 @@ def test_cycles_need_pinning_and_the_clock_does_not(linux):
 
 
 def test_event_numbers_come_from_sysfs(linux, files, tmp_path):
-    plain = linux().speed("perf_event", ROUNDS)
+    plain = linux().speed("perf_event", ITERATIONS)
     shutil.rmtree(tmp_path / DEVICES / "pmu_1" / "events")
     files({f"{DEVICES}/pmu_1/events/cycles": "event=0x02"})
     files({f"{DEVICES}/pmu_1/events/instructions": "event=0x8c"})
-    assert linux(apple=1).speed("perf_event", ROUNDS) == plain
+    assert linux(apple=1).speed("perf_event", ITERATIONS) == plain
 
 
 def test_without_sysfs_a_generic_event_counts_only_on_its_own_cores(linux, tmp_path):
@@ -63,14 +63,16 @@ def test_without_sysfs_a_generic_event_counts_only_on_its_own_cores(linux, tmp_p
 
 
 def test_cycles_do_without_instructions(linux):
-    speed = linux(cycles_only=1).speed("perf_event", ROUNDS)
-    assert speed.samples == linux().speed("perf_event", ROUNDS).samples and not speed.instructions
+    speed = linux(cycles_only=1).speed("perf_event", ITERATIONS)
+    assert (
+        speed.samples == linux().speed("perf_event", ITERATIONS).samples and not speed.instructions
+    )
     with pytest.raises(ProgramError, match="went wrong midway"):
-        linux(cycles_only=1, fault="divided", **{"from": MIDWAY}).speed("perf_event", ROUNDS)
+        linux(cycles_only=1, fault="divided", **{"from": MIDWAY}).speed("perf_event", ITERATIONS)
 
 
 @pytest.mark.parametrize(
-    ("name", "paranoid", "words"),
+    ("name", "paranoid", "message"),
     [
         ("EACCES", 3, "is 3.*sudo sysctl kernel.perf_event_paranoid=2"),
         ("EACCES", 4, "is 4.*sudo sysctl kernel.perf_event_paranoid=2"),
@@ -88,11 +90,11 @@ def test_cycles_do_without_instructions(linux):
     ],
 )
 def test_each_refusal_has_its_remedy_and_forcing_never_falls_back(
-    linux, files, name, paranoid, words
+    linux, files, name, paranoid, message
 ):
     files({"proc/sys/kernel/perf_event_paranoid": paranoid})
     harness = linux(errno=getattr(errno, name))
-    with pytest.raises(MupqError, match=f"perf_event does not work here: .*{words}") as forced:
+    with pytest.raises(MupqError, match=f"perf_event does not work here: .*{message}") as forced:
         choose_counter(harness, "perf_event")
     counter, _ = choose_counter(harness)
     assert counter.unit != "cycles" and counter.rejected[0].reason in str(forced.value)
@@ -122,11 +124,11 @@ def test_a_hidden_list_of_pmus_is_not_taken_for_an_empty_one(linux, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("fault", "words"), [("taken", "has taken the PMU"), ("moved", "core 3, but ran on core 0")]
+    ("fault", "message"), [("taken", "has taken the PMU"), ("moved", "core 3, but ran on core 0")]
 )
-def test_losing_the_pmu_or_the_core_midway_fails(linux, fault, words):
-    with pytest.raises(ProgramError, match=words):
-        linux(fault=fault, **{"from": MIDWAY}).speed("perf_event", ROUNDS)
+def test_losing_the_pmu_or_the_core_midway_fails(linux, fault, message):
+    with pytest.raises(ProgramError, match=message):
+        linux(fault=fault, **{"from": MIDWAY}).speed("perf_event", ITERATIONS)
 
 
 def test_a_scaling_governor_is_warned_of(linux, files):

@@ -21,11 +21,9 @@ def test_other_forms_of_the_api_give_the_same_answers(harnesses, target):
     variants = [{"api.h": form(API), "sign.c": form(SIGN)} for form in (namespaced, nist)]
     macro = "#define crypto_sign_keypair(pk, sk) keypair(0, pk, sk)\n"
     variants.append({"api.h": behind_a_macro(API) + macro, "sign.c": behind_a_macro(SIGN)})
-    void_generator = SIGN.replace(
-        "if (randombytes(sk, 16) != 0) return -1;", "randombytes(sk, 16);"
-    )
+    void_rng = SIGN.replace("if (randombytes(sk, 16) != 0) return -1;", "randombytes(sk, 16);")
     declaration = "void randombytes(unsigned char *, unsigned long long);"
-    variants.append({"sign.c": void_generator.replace('#include "randombytes.h"', declaration)})
+    variants.append({"sign.c": void_rng.replace('#include "randombytes.h"', declaration)})
 
     plain, *others = harnesses(target, {}, *variants)
     assert [each.kat(2) for each in others] == [plain.kat(2)] * len(variants)

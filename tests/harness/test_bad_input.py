@@ -69,38 +69,38 @@ KEM_FAULTS = {
 }
 
 
-def harnesses_in(tree, patience=120):
+def harnesses_in(tree, timeout=120):
     target = choose_target(None)
     outcomes = build(configure(target), find([tree], ["toy"]).implementations)
     assert not any(built.error for built in outcomes), outcomes
     return {
-        built.implementation.name: Harness(connect(target, patience), built.program)
+        built.implementation.name: Harness(connect(target, timeout), built.program)
         for built in outcomes
     }
 
 
 def expect_each_caught(harnesses, faults, kind):
-    sound = harnesses["ref"].checks([GUARD_PAGES, *KINDS[kind].bad_input_checks])
-    assert all(checked.tried == checked.cases for checked in sound.values())
-    for name, (_, check, words) in faults.items():
+    valid = harnesses["ref"].checks([GUARD_PAGES, *KINDS[kind].bad_input_checks])
+    assert all(checked.tried == checked.cases for checked in valid.values())
+    for name, (_, check, message) in faults.items():
         harnesses[name].first_kat(with_negative_tests=True)  # the usual tests miss it
-        with pytest.raises(ProgramError, match=words):
+        with pytest.raises(ProgramError, match=message):
             harnesses[name].check(check)
-    return sound
+    return valid
 
 
 def test_faults_of_a_signature_scheme(toy_tree):
     impls = {"ref": {}} | {name: files for name, (files, _, _) in SIGN_FAULTS.items()}
     write_claiming(toy_tree, "toy", impls, [])
-    sound = expect_each_caught(harnesses_in(toy_tree), SIGN_FAULTS, "sign")
-    assert sound["every-bit"].cases == 8 * (32 + 2)
+    valid = expect_each_caught(harnesses_in(toy_tree), SIGN_FAULTS, "sign")
+    assert valid["every-bit"].cases == 8 * (32 + 2)
 
 
 def test_faults_of_a_kem(toy_tree):
     sources = {name: source for name, (source, _, _) in KEM_FAULTS.items()}
     toy_kem.write_kem(toy_tree, {"ref": toy_kem.KEM} | sources)
-    sound = expect_each_caught(harnesses_in(toy_tree), KEM_FAULTS, "kem")
-    assert sound["every-bit"].cases == 8 * 24
+    valid = expect_each_caught(harnesses_in(toy_tree), KEM_FAULTS, "kem")
+    assert valid["every-bit"].cases == 8 * 24
 
 
 def test_every_length_of_a_detached_signature_is_tried(toy_tree):
@@ -115,7 +115,7 @@ def test_a_signer_that_never_gives_up_is_a_hang(toy_tree):
     endless = in_sign(ALL_ZERO.format("sk") + "for (volatile int forever = 1; forever;) {}")
     write_claiming(toy_tree, "toy", {"ref": endless}, [])
     with pytest.raises(HangError):
-        harnesses_in(toy_tree, patience=1)["ref"].check("damaged-key")
+        harnesses_in(toy_tree, timeout=1)["ref"].check("damaged-key")
 
 
 def test_a_sample_is_never_a_pass(toy_tree):

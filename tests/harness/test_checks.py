@@ -59,9 +59,9 @@ def test_every_planted_fault_fails_its_implementation_alone(cli, toy_tree):
     write_claiming(toy_tree, "toy", impls, CLAIMS)
     outcome = cli("test", "toy", "--schemes-from", toy_tree)
     found = sections(outcome.stdout)
-    for name, (_, check, words) in FAULTS.items():
+    for name, (_, check, message) in FAULTS.items():
         assert found[name].startswith("FAILED")
-        assert re.search(f"{check}: fail: .*{words}", found[name], re.DOTALL), found[name]
+        assert re.search(f"{check}: fail: .*{message}", found[name], re.DOTALL), found[name]
     assert found["ref"].startswith("passed")
     assert f"2 passed, {len(FAULTS)} failed" in outcome.stdout
     assert outcome.status == 1
@@ -69,8 +69,8 @@ def test_every_planted_fault_fails_its_implementation_alone(cli, toy_tree):
 
 def test_the_detached_api_is_tested_where_claimed(cli, toy_tree):
     api = API + re.sub(r"\n\{.*", ";", DETACHED)
-    sound = faults.SIGN + DETACHED
-    sources = {"ref": sound, "any-length": sound.replace("n != sizeof t", "n < sizeof t")}
+    valid = faults.SIGN + DETACHED
+    sources = {"ref": valid, "any-length": valid.replace("n != sizeof t", "n < sizeof t")}
     impls = {name: {"api.h": api, "sign.c": source} for name, source in sources.items()}
     write_claiming(toy_tree, "toy", impls, ["detached-api"])
     found = sections(cli("test", "toy", "--schemes-from", toy_tree).stdout)
@@ -89,7 +89,7 @@ def test_what_is_not_claimed_or_stored_is_no_pass(cli, toy_tree):
     assert "1 not checked" in vectors.stdout and "passed" not in vectors.stdout
 
 
-def test_a_slow_scheme_is_tested_on_its_first_record(cli, toy_tree):
+def test_a_slow_scheme_is_tested_on_its_first_kat(cli, toy_tree):
     write_scheme(toy_tree, "toy", {"ref": {}} | {n: FAULTS[n][0] for n in ("any-key", "different")})
     outcome = cli("test", "toy", "--schemes-from", toy_tree, "--budget", 1e-9)
     found = sections(outcome.stdout)

@@ -37,13 +37,13 @@ def test_every_planted_fault_fails_its_implementation_alone(cli, toy_tree):
     write_kem(toy_tree, sources, ["unaligned-buffers", "randombytes-failure"])
     outcome = cli("test", "toy", "--schemes-from", toy_tree)
     found = sections(outcome.stdout)
-    for name, (_, check, words) in FAULTS.items():
-        assert re.search(f"{check}: fail: .*{words}", found[name]), found[name]
+    for name, (_, check, message) in FAULTS.items():
+        assert re.search(f"{check}: fail: .*{message}", found[name]), found[name]
     assert f"1 passed, {len(FAULTS)} failed" in outcome.stdout
 
 
 @trusting_shares
-def test_only_a_sound_kem_is_measured(cli, toy_tree, tmp_path):
+def test_only_a_valid_kem_is_measured(cli, toy_tree, tmp_path):
     write_kem(toy_tree, {"ref": KEM, "malleable": FAULTS["malleable"][0]})
     outcome = cli("bench", "toy", "--schemes-from", toy_tree, "--results", tmp_path / "r", "-i", 3)
     run = store.load(*(tmp_path / "r").iterdir())

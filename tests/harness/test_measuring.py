@@ -13,40 +13,40 @@ from mupq.run import Iterations
 from mupq.run.counter_choice import choose_counter
 from tests.harness.faults import changed, in_keypair, in_sign
 
-ROUNDS = Iterations(seed=1, message_bytes=59, first=0, count=3)
+ITERATIONS = Iterations(seed=1, message_bytes=59, first=0, count=3)
 
 
-def spin(turns):
-    """Two instructions a turn."""
+def spin(iterations):
+    """Return C for a loop of two instructions an iteration."""
     loop = '"1: subs %0, %0, #1\\n b.ne 1b" : "+r"(n) : : "cc"'
-    return f"{{ volatile long turns = {turns}; long n = turns; __asm__ volatile({loop}); }}"
+    return f"{{ volatile long i = {iterations}; long n = i; __asm__ volatile({loop}); }}"
 
 
 def test_instruction_counts_are_exact_and_repeatable(harnesses, emulated):
     short, long = harnesses(emulated, in_sign(spin(1000)), in_sign(spin(51000)))
-    base, more = short.speed("qemu", ROUNDS).samples, long.speed("qemu", ROUNDS).samples
+    base, more = short.speed("qemu", ITERATIONS).samples, long.speed("qemu", ITERATIONS).samples
     assert more["sign"] == tuple(count + 100_000 for count in base["sign"])
     assert more["keypair"] == base["keypair"]
-    assert short.speed("qemu", ROUNDS).samples == base
+    assert short.speed("qemu", ITERATIONS).samples == base
 
 
 def test_little_besides_the_scheme_is_counted(harnesses, emulated):
     idle = changed("if (randombytes(sk, 16) != 0) return -1;\n    memcpy(pk, sk, 16);", "")
     without, with_randomness = harnesses(emulated, idle, {})
-    assert max(without.speed("qemu", ROUNDS).samples["keypair"]) < 12
-    assert 12 < max(with_randomness.speed("qemu", ROUNDS).samples["keypair"]) < 120
+    assert max(without.speed("qemu", ITERATIONS).samples["keypair"]) < 12
+    assert 12 < max(with_randomness.speed("qemu", ITERATIONS).samples["keypair"]) < 120
 
 
 @pytest.mark.parametrize("source", ["sk", "m"])
-def test_a_round_depends_on_its_seed_and_number_alone(harnesses, emulated, source):
+def test_an_iteration_depends_on_its_seed_and_number_alone(harnesses, emulated, source):
     reveal = spin(f"1 + {source}[0] + 256 * {source}[1]")
     greedy = in_sign(reveal + "uint8_t waste[99]; randombytes(waste, sizeof waste);")
     modest, wasteful = harnesses(emulated, in_sign(reveal), greedy)
-    counts = modest.speed("qemu", ROUNDS).samples["sign"]
+    counts = modest.speed("qemu", ITERATIONS).samples["sign"]
     assert len(set(counts)) == 3
-    assert modest.speed("qemu", replace(ROUNDS, first=2, count=1)).samples["sign"] == counts[2:]
-    assert not set(modest.speed("qemu", replace(ROUNDS, seed=2)).samples["sign"]) & set(counts)
-    paired = zip(wasteful.speed("qemu", ROUNDS).samples["sign"], counts, strict=True)
+    assert modest.speed("qemu", replace(ITERATIONS, first=2, count=1)).samples["sign"] == counts[2:]
+    assert not set(modest.speed("qemu", replace(ITERATIONS, seed=2)).samples["sign"]) & set(counts)
+    paired = zip(wasteful.speed("qemu", ITERATIONS).samples["sign"], counts, strict=True)
     assert len({a - b for a, b in paired}) == 1
 
 
@@ -54,8 +54,8 @@ def test_an_operation_starts_at_the_same_stack_alignment_from_any_caller(harness
     """`speed` and `hashing` reach it through different frames."""
     reveal = in_sign(spin("1 + (uintptr_t)__builtin_frame_address(0) % 64"))
     [harness] = harnesses(emulated, reveal)
-    speed = harness.speed("qemu", ROUNDS).samples["sign"]
-    assert harness.hashing("qemu", ROUNDS)["sign"].total == sum(speed)
+    speed = harness.speed("qemu", ITERATIONS).samples["sign"]
+    assert harness.hashing("qemu", ITERATIONS)["sign"].total == sum(speed)
 
 
 def test_the_hashing_share_excludes_the_hooks(harnesses, emulated):
@@ -64,18 +64,20 @@ def test_the_hashing_share_excludes_the_hooks(harnesses, emulated):
     )
     [plain] = harnesses(emulated, variant)
     [hooked] = harnesses(emulated, variant, flavour=HASHING)
-    shares = hooked.hashing("qemu", ROUNDS)
+    shares = hooked.hashing("qemu", ITERATIONS)
     assert shares["keypair"].symmetric == 0
     sign = shares["sign"]
     assert sign.total - sign.symmetric == pytest.approx(3 * 40_000, rel=0.05)
-    assert sign.total == pytest.approx(sum(plain.speed("qemu", ROUNDS).samples["sign"]), rel=0.01)
+    assert sign.total == pytest.approx(
+        sum(plain.speed("qemu", ITERATIONS).samples["sign"]), rel=0.01
+    )
 
 
 def test_known_stack_use_is_found(harnesses, target):
     sizes = (4 << 10, 12 << 20, 40 << 20)
     frames = (f"volatile uint8_t frame[{size}]; frame[0] = 1; (void)frame[0];" for size in sizes)
     for size, harness in zip(sizes, harnesses(target, *map(in_keypair, frames)), strict=True):
-        used = harness.stack(replace(ROUNDS, count=1))
+        used = harness.stack(replace(ITERATIONS, count=1))
         assert size <= used["keypair"] <= size + 256
         assert 0 < used["sign"] < 4 << 10  # the paint was renewed
 
@@ -84,18 +86,18 @@ def test_a_stack_overflow_is_a_crash_and_not_a_figure(harnesses, target):
     frame = "volatile uint8_t frame[70 << 20]; frame[0] = 1; (void)frame[0];"
     [harness] = harnesses(target, in_keypair(frame))
     with pytest.raises(ProgramError, match=r"SIGSEGV|SIGBUS"):
-        harness.stack(ROUNDS)
+        harness.stack(ITERATIONS)
 
 
-def test_a_fault_in_a_later_round_voids_the_samples(harnesses, target):
+def test_a_fault_in_a_later_iteration_voids_the_samples(harnesses, target):
     [harness] = harnesses(target, in_sign("static int calls; if (++calls == 3) sm[0] ^= 1;"))
     with pytest.raises(ProgramError, match="verify returned -1"):
-        harness.speed("clock", ROUNDS)
+        harness.speed("clock", ITERATIONS)
 
 
 def test_what_a_scheme_prints_stays_out_of_the_protocol(harnesses, target):
     [harness] = harnesses(target, in_sign('puts("sample sign 1"); fflush(stdout);'))
-    assert len(harness.speed("clock", ROUNDS).samples["sign"]) == 3
+    assert len(harness.speed("clock", ITERATIONS).samples["sign"]) == 3
 
 
 def test_an_emulator_is_timed_only_on_request(harnesses, emulated, monkeypatch):

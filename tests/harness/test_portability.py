@@ -7,13 +7,14 @@ from dataclasses import replace
 import pytest
 
 from mupq import paths
-from mupq.boards import host_board
-from mupq.build import Flavour, build, configure
-from mupq.build.toolchain import binutil, find_toolchain
+from mupq.build import PLAIN, build, configure
+from mupq.build.toolchain import find_toolchain
+from mupq.connect import connect
 from mupq.discover import find
+from mupq.errors import ProgramError
 from mupq.kinds import SIGN
-from mupq.run import Harness, ProgramError, connect
-from tests.harness.test_measuring import ROUNDS
+from mupq.run import Harness
+from tests.harness.test_measuring import ITERATIONS
 from tests.support.toys import write_scheme
 
 HARNESS = paths.harness_dir()
@@ -59,8 +60,8 @@ def foreign_symbols(sources, directory, cc, nm):
 
 @pytest.fixture
 def tools(target):
-    toolchain = find_toolchain(target.board, host_board())
-    return toolchain.cc, binutil(toolchain, "nm")
+    toolchain = find_toolchain(target.board)
+    return toolchain.cc, toolchain.binutil("nm")
 
 
 def test_the_core_and_the_kinds_make_no_call_to_the_system(tools, tmp_path):
@@ -123,13 +124,13 @@ def test_a_new_kind_is_one_file_with_any_number_of_operations(target, toy_tree, 
     toy = replace(toy, scheme=replace(toy.scheme, kind=replace(SIGN, adapter=adapter)))
     [built] = build(configure(target), [toy])
     assert not built.error, built.error
-    harness = Harness(connect(target), built.programs[Flavour.PLAIN])
+    harness = Harness(connect(target), built.programs[PLAIN])
 
     assert harness.sizes() == {"public-key": 16}
-    assert harness.first_record(True).random_bytes == 16
-    assert harness.check("round-trip") != harness.known_answers(1)[0]
-    samples = harness.speed("clock", ROUNDS).samples
+    assert harness.first_kat(True).random_bytes == 16
+    assert harness.check("round-trip") != harness.kat(1)[0]
+    samples = harness.speed("clock", ITERATIONS).samples
     assert {name: len(each) for name, each in samples.items()} == dict.fromkeys(names, 3)
-    assert list(harness.stack(ROUNDS)) == names
+    assert list(harness.stack(ITERATIONS)) == names
     with pytest.raises(ProgramError, match="has no test vectors"):
         harness.test_vectors()

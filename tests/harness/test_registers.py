@@ -40,8 +40,8 @@ def test_each_saved_register_is_named(harnesses, emulated):
 
 def test_what_the_convention_allows_passes(harnesses, emulated):
     allowed = "mov x17, xzr\n movi v7.16b, #1\n movi v16.16b, #1\n mov v8.d[1], xzr"
-    sound, busy = harnesses(emulated, {}, ending_in(allowed))
-    assert busy.kat(1) == sound.kat(1)
+    valid, busy = harnesses(emulated, {}, ending_in(allowed))
+    assert busy.kat(1) == valid.kat(1)
 
 
 def test_neither_verb_lets_one_through(cli, toy_tree, tmp_path, emulated):
@@ -51,9 +51,9 @@ def test_neither_verb_lets_one_through(cli, toy_tree, tmp_path, emulated):
         "opener": ending_in(overwrite("x19"), "crypto_sign_open"),
     }
     write_scheme(toy_tree, "toy", impls)
-    words = ("toy", "--schemes-from", toy_tree, "-p", emulated.board.name)
-    assert "1 passed, 2 failed" in cli("test", *words).stdout
-    assert cli("bench", *words, "--results", tmp_path / "runs", "-i", 1).status == 1
+    arguments = ("toy", "--schemes-from", toy_tree, "-p", emulated.board.name)
+    assert "1 passed, 2 failed" in cli("test", *arguments).stdout
+    assert cli("bench", *arguments, "--results", tmp_path / "runs", "-i", 1).status == 1
     run = store.load(*(tmp_path / "runs").iterdir())
     assert [result.implementation for result in run.results] == ["ref"]
     assert {failure.message for failure in run.failures} == {

@@ -2,9 +2,9 @@
  *
  *     PROGRAM METHOD KEYPAIR_PUBLIC SIGN_PUBLIC SECRET[,SECRET...] [ADDRESS,REG,REG,BITS]...
  *
- * METHOD is trace (under QEMU's plugin), valgrind, or any other word to trace only the operands of
- * the instructions at the addresses. Around each region it prints "begin SECRET NAME" and
- * "end SECRET_BYTES_DRAWN", with numbers in hexadecimal. */
+ * METHOD is trace (under QEMU's plugin), operands (of the instructions at the addresses) or
+ * valgrind. Around each region it prints "begin SECRET NAME" and "end SECRET_BYTES_DRAWN", with
+ * numbers in hexadecimal. */
 #define _DEFAULT_SOURCE
 
 #include <fcntl.h>

@@ -41,7 +41,7 @@ struct kind {
     /* Adds the KAT of this count to the transcript. NIST's outer DRBG is selected. */
     void (*write_kat)(size_t count);
     /* Optional: runs all negative checks on the keys and outputs of the last KAT. */
-    void (*try_forgeries)(void);
+    void (*run_negative_checks)(void);
     /* Optional: adds mupq's test vectors to the transcript. SURF is selected. */
     void (*write_test_vectors)(void);
 

@@ -77,13 +77,13 @@ static void response_file(const char *title) {
 
 /* Runs KAT count 0, prints what it shows about the scheme, and if asked runs the negative checks on
  * it. All come from one signature, since that may take a minute. */
-static void first_kat(int with_forgeries) {
+static void first_kat(int with_negative_checks) {
     const double started = harness_hal_cpu_seconds();
     known_answers(1);
     harness_say("fact cpu-microseconds %.0f", 1e6 * (harness_hal_cpu_seconds() - started));
     harness_say("fact random-bytes %zu", harness_nist_drawn());
-    if (with_forgeries && harness_scheme.kind->try_forgeries != NULL) {
-        harness_scheme.kind->try_forgeries();
+    if (with_negative_checks && harness_scheme.kind->run_negative_checks != NULL) {
+        harness_scheme.kind->run_negative_checks();
     }
 }
 
@@ -149,7 +149,7 @@ static int run_command(void) {
         harness_measure_stack(parse_iterations(argv + 1));
     } else {
         harness_fail(
-            "usage: sizes | kat COUNTS | rsp TITLE | first FORGERIES | testvectors | check NAME | "
+            "usage: sizes | kat COUNTS | rsp TITLE | first NEGATIVE | testvectors | check NAME | "
             "checks MICROSECONDS NAME... | counter COUNTER | speed COUNTER ITERATIONS | "
             "hashing COUNTER ITERATIONS | stack ITERATIONS, where ITERATIONS is SEED MLEN FIRST "
             "COUNT WARM LIMIT");

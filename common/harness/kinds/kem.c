@@ -102,7 +102,7 @@ static void try_another_key(void) {
     expect_rejection("a ciphertext made for another key");
 }
 
-static void try_forgeries(void) {
+static void run_negative_checks(void) {
     try_changed_ciphertexts();
     try_another_key();
 }
@@ -252,6 +252,6 @@ const struct kind harness_kem_kind = {
     .end_iteration = end_iteration,
     .write_kat = write_kat,
     .write_test_vectors = write_test_vectors,
-    .try_forgeries = try_forgeries,
+    .run_negative_checks = run_negative_checks,
     .checks = checks,
 };

@@ -234,7 +234,7 @@ static void try_changed_signatures(void) {
     checked_open(); /* the rejections were for the changes alone */
 }
 
-static void try_forgeries(void) {
+static void run_negative_checks(void) {
     try_changed_signatures();
     try_another_key();
 }
@@ -542,6 +542,6 @@ const struct kind harness_sign_kind = {
     .end_iteration = end_iteration,
     .write_kat = write_kat,
     .write_test_vectors = write_test_vectors,
-    .try_forgeries = try_forgeries,
+    .run_negative_checks = run_negative_checks,
     .checks = checks,
 };
