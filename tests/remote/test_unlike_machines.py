@@ -141,3 +141,28 @@ def test_the_doctor_tries_it_on_an_arm_host(monkeypatch):
     monkeypatch.setattr("platform.machine", lambda: "aarch64")
     found = next(each for each in diagnose_host() if each.topic == "Static C library")
     assert (found.state, found.fix) == (State.LACKING, "sudo dnf install glibc-static")
+
+
+@pytest.mark.parametrize("lto", [(), ("-l",)], ids=["plain", "lto"])
+def test_a_board_builds_a_variant_as_this_machine_does(bench, toy_tree, runs, console, lto):
+    base = {
+        "spare.c": "int spare(volatile int *x) { return x[0] * x[1] + x[2] / x[3]; }\n",
+        "caller.c": "int spare(volatile int *);\nint call(int *x) { return spare(x); }\n",
+    }
+    toy = write_scheme(toy_tree, "toy", {"ref": base})
+    for name, function in (("mine", "spare"), ("misspelt", "spear")):
+        (toy / name).mkdir()
+        (toy / name / "IMPL.yml").write_text("extends: ref\n")
+        (toy / name / "new.c").write_text(f"int {function}(volatile int *x) {{ return *x; }}\n")
+
+    def code_sizes(*argv):
+        outcome = bench("-p", "native", "--cc", "gcc", "-i", 1, "--nohashing", *lto, *argv)
+        assert outcome.status == 1 and "toy/mine replaces spare" in outcome.stderr, outcome.stderr
+        run = store.load(store.newest(runs))
+        [failure] = run.failures
+        assert failure.label == "toy/misspelt" and "spear replaces no function" in failure.message
+        return {each.implementation: each.code_size.text for each in run.results}
+
+    here = code_sizes()
+    assert here["mine"] < here["ref"]
+    assert code_sizes("--uart", console().port, "--build-there") == here
