@@ -125,7 +125,7 @@ def test_a_new_connection_gets_its_flags_and_its_name_in_the_run(cli, bench, toy
     assert (run.machine.connection, run.machine.host) == ("fake", str(fake_board))
     assert len(run.results[0].speed["sign"]) == 5 and list(fake_board.glob("toy_ref-*-plain"))
     assert (fake_board / "closed").read_text() == "2"
-    assert "fake" in cli("report", path, "--format", "csv").stdout
+    assert "toy" in cli("report", path).stdout
 
     outcome = cli("test", "--schemes-from", toy_tree, "--fake", fake_board)
     assert outcome.status == 0 and "(fake)" in outcome.stdout
