@@ -13,7 +13,7 @@ def in_checkout() -> bool:
 
 
 def data_root() -> Path:
-    """The directory that holds common/, crypto_sign/ and platforms/."""
+    """Return the directory that holds common/, crypto_sign/ and platforms/."""
     return _PACKAGE.parent if in_checkout() else _PACKAGE / "_data"
 
 
@@ -22,7 +22,7 @@ def common_dir() -> Path:
 
 
 def harness_dir() -> Path:
-    """The sources of the test programs, none of which ships with a scheme."""
+    """Return the sources of the test programs, none of which ships with a scheme."""
     return common_dir() / "harness"
 
 
@@ -38,17 +38,17 @@ def cache_dir() -> Path:
 
 
 def arm64_valgrind_dir() -> Path:
-    """Where a Valgrind package for arm64 is unpacked, on a machine that is not Arm."""
+    """Return where a Valgrind package for arm64 is unpacked, on a machine that is not Arm."""
     return cache_dir() / "valgrind-arm64"
 
 
 def build_root() -> Path:
-    """The parent of all build directories."""
+    """Return the parent of all build directories."""
     if configured := os.environ.get("PQV8_BUILD_DIR"):
         return Path(configured).resolve()
     return (data_root() if in_checkout() else cache_dir()) / "build"
 
 
 def runs_dir() -> Path:
-    """Where runs are stored unless --results says otherwise."""
+    """Return where runs are stored unless --results says otherwise."""
     return (data_root() if in_checkout() else Path.cwd()) / "results" / "runs"

@@ -64,8 +64,8 @@ printf %s ':arm64:M::{_ELF_MAGIC}:{_ELF_MASK}:/{_QEMU_PLACE}:P' >"$formats/regis
 """
 
 
-def obstacle() -> str:
-    """Why this machine cannot do it; nothing if it can."""
+def skip_reason() -> str:
+    """Return why this machine cannot do it; nothing if it can."""
     if not debian.mirror():
         return "it takes a Debian, whose apt names the mirror"
     if os.geteuid() != 0:
@@ -101,7 +101,7 @@ def make_root(root: Path, release: str = "", arm64: bool = False) -> None:
 
 
 def try_commands(root: Path, commands: Sequence[str]) -> dict[str, int]:
-    """The exit status of each. They run in a copy, so the root stays as it is."""
+    """Run each in a copy of the root, which stays as it is, and return the exit statuses."""
     with tempfile.TemporaryDirectory(dir=root.parent) as scratch:
         copy = Path(scratch, "root")
         _run("cp", "--archive", root, copy)
@@ -184,7 +184,7 @@ def main() -> int:
     parser.add_argument("--release", default="", help="for a new root (default: this machine's)")
     parser.add_argument("--arm64", action="store_true", help="make the new root one for Arm")
     arguments = parser.parse_intermixed_args()
-    if reason := obstacle():
+    if reason := skip_reason():
         sys.exit(f"cannot try a fresh Debian: {reason}")
     root = arguments.root.resolve()
     if root.exists() and (root == root.parent or not (root / "etc/debian_version").exists()):

@@ -52,10 +52,10 @@ def main() -> int:
     commands += _tidy_commands([file for file in files if file.suffix == ".c"])
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         complaints = [text for text in pool.map(_complaint, commands) if text]
-    # A finding in a header comes back from every file that includes it.
+    # A warning in a header comes back from every file that includes it.
     for text in dict.fromkeys(complaints):
         print(text)
-    print(f"{len(files)} C files, {len(commands)} checks, {len(complaints)} with findings")
+    print(f"{len(files)} C files, {len(commands)} checks, {len(complaints)} with warnings")
     return 1 if complaints else 0
 
 
@@ -100,7 +100,7 @@ def _builds_of(source: Path, sample: Sequence[Implementation]) -> list[list[str]
 
 @cache
 def _kernel_builds(family: str) -> list[list[str]]:
-    """PQClean's headers count as the system's, so that nothing is reported in them."""
+    """List the kernels' builds, with PQClean's headers as the system's, which get no warnings."""
     try:
         catalog = find((), _KERNEL_SAMPLES[family], implementations=["aarch64-kernels"])
     except MupqError as error:
@@ -121,7 +121,7 @@ def _kernel_builds(family: str) -> list[list[str]]:
 
 
 def _tool(name: str) -> str:
-    """The pinned version beside this Python: other versions format and warn differently."""
+    """Find the pinned version beside this Python: others format and warn differently."""
     return str(Path(sys.executable).with_name(name))
 
 

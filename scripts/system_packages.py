@@ -32,7 +32,7 @@ def missing_for_venv() -> list[str]:
 
 
 def missing_tools(*, for_tests: bool) -> list[str]:
-    """The Debian packages of the tools that are not on the PATH, wherever those came from."""
+    """Return the Debian packages of the tools that are not on the PATH."""
     is_arm = platform.machine() in ("aarch64", "arm64")
     is_linux = sys.platform == "linux"
     # Even a cross build needs the host's compiler, for QEMU's counting plugin.
@@ -58,7 +58,7 @@ def missing_tools(*, for_tests: bool) -> list[str]:
 
 
 def missing_for_clang() -> list[str]:
-    """Its sanitizers and fuzzer. Older systems have no such package, and bring them with clang."""
+    """Return the package of clang's sanitizers and fuzzer, which older systems bundle with it."""
     if sys.platform != "linux" or not _has("clang"):
         return []
     command = ["clang", "-print-resource-dir"]
@@ -110,10 +110,12 @@ def install(packages: list[str]) -> bool:
     if not _has("apt-get"):
         say(f"missing, by their names in Debian: {names}. Install this system's equivalents.")
         return False
-    obstacle = _obstacle() or _run_apt(packages)
-    if obstacle:
-        say(f"{names} not installed: {obstacle}. To do it yourself: sudo apt-get install {names}")
-    return not obstacle
+    skip_reason = _skip_reason() or _run_apt(packages)
+    if skip_reason:
+        say(
+            f"{names} not installed: {skip_reason}. To do it yourself: sudo apt-get install {names}"
+        )
+    return not skip_reason
 
 
 def _is_forbidden() -> bool:
@@ -121,11 +123,11 @@ def _is_forbidden() -> bool:
 
 
 def may_install() -> bool:
-    """Whether there is apt, and the right to use it."""
-    return _has("apt-get") and not _obstacle()
+    """Tell whether there is apt, and the right to use it."""
+    return _has("apt-get") and not _skip_reason()
 
 
-def _obstacle() -> str | None:
+def _skip_reason() -> str | None:
     if _is_forbidden():
         return f"{FORBIDDING_VARIABLE} forbids it"
     if os.geteuid() != 0 and not _has("sudo"):

@@ -32,9 +32,9 @@ class Outcome:
 def cli(capfd):
     """Runs one pqv8 command in this process."""
 
-    def run(*words):
+    def run(*argv):
         capfd.readouterr()
-        status = main([str(word) for word in words])
+        status = main([str(word) for word in argv])
         stdout, stderr = capfd.readouterr()
         return Outcome(status, stdout, _WAITING.sub("", stderr))
 

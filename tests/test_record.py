@@ -75,17 +75,17 @@ def project(tmp_path):
     return tmp_path
 
 
-def python(project, *words, action=""):
+def python(project, *argv, action=""):
     environment = {**os.environ, "ACTION": action, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     environment["PYTHONPATH"] = str(paths.data_root())
-    command = [sys.executable, "-m", *map(str, words)]
+    command = [sys.executable, "-m", *map(str, argv)]
     return subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True)
 
 
-def run(project, *words, action=""):
+def run(project, *argv, action=""):
     """pytest's last line."""
     options = ("-p", "tests.support.record", "--record", "-q")
-    return python(project, "pytest", *options, *words, action=action).stdout.splitlines()[-1]
+    return python(project, "pytest", *options, *argv, action=action).stdout.splitlines()[-1]
 
 
 def recorded(project):

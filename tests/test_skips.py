@@ -19,7 +19,7 @@ SKIPPING = """
 import pytest
 from tests.support import needs
 
-needs.EXCUSED.update({"a tool": False, "Linux": True})
+needs.ALLOWED_SKIPS.update({"a tool": False, "Linux": True})
 
 @pytest.fixture(scope="module")
 def shared(): needs.lack("Linux", "say")

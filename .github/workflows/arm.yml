@@ -1,6 +1,6 @@
 # The tests on real Arm cores. Hosted runners are virtual machines that are shared and may have no
 # PMU, so what they measure is no figure to publish. GitHub sets CI, so a skip fails unless
-# tests/support/needs.py excuses it on that runner.
+# tests/support/needs.py allows it on that runner.
 name: Arm
 
 on:

@@ -178,8 +178,8 @@ def library_steps(
 
 def archive_name(portable: bool, program: Program = PLAIN) -> str:
     """Name our common/ as the program links it, relative to the build directory."""
-    flavour = program.name if program.library_flags else PLAIN.name
-    return f"common/{'portable' if portable else 'tuned'}-{flavour}.a"
+    hooks = program.name if program.library_flags else PLAIN.name
+    return f"common/{'portable' if portable else 'tuned'}-{hooks}.a"
 
 
 def survey_steps(configuration: Configuration, unit: Unit) -> list[Step]:

@@ -90,7 +90,7 @@ def run(arguments: argparse.Namespace) -> int:
     jobs = options.jobs(arguments, job(arguments), DEFAULT_SELECTION)
     status = console.run_each(jobs, partial(_bench, arguments))
     if status == EXIT_OK and not arguments.schemes and not arguments.schemes_from:
-        console.note("This is a selection. For every scheme: python3 benchmarks.py all")
+        console.note("This is a selection. For every scheme: pqv8 bench all")
     return status
 
 

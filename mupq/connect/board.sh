@@ -73,10 +73,10 @@ take() {
     case $($k <block) in "$2"*) [ $(wc -c <part) -eq "$3" ] && cat block >>part ;; esac
 } 2>/dev/null
 
-# job PATIENCE MOST COMMAND...: leaves in "result" a line about its end, its output and its errors.
+# job TIMEOUT MAX_BYTES COMMAND...: leaves in "result" a line about its end, then stdout and stderr.
 # Output above MOST bytes is dropped, since the disk may be the board's memory.
 job() {
-    patience=$1 most=$2
+    timeout=$1 max_bytes=$2
     shift 2
     rm -f hung
     stty isig
@@ -93,7 +93,7 @@ job() {
     [ -e hung ] && status=hung
     size=$(wc -c <out) said=$(tail -c 2000 err)
     true >err
-    [ $size -le $most ] || true >out
+    [ $size -le $max_bytes ] || true >out
     { echo $status $size; cat out; printf %s "$said"; } >result
 } 2>/dev/null
 
@@ -105,9 +105,9 @@ guard() {
     while sleep 1 >/dev/null && echo "@$t!" && kill -0 $child; do
         true >used
         before=$size size=$(wc -c <out) quiet=$((quiet + 1))
-        [ $size -le $most ] || break
+        [ $size -le $max_bytes ] || break
         [ "$size" = "$before" ] || quiet=0
-        [ $quiet -lt "$patience" ] || { true >hung; break; }
+        [ $quiet -lt "$timeout" ] || { true >hung; break; }
     done
     stop
 }

@@ -23,7 +23,7 @@ class OptionError(UsageError):
     """One option is wrong. The command line and the file of --boards each name it their way."""
 
     def __init__(self, option: str, problem: str, *others: str) -> None:
-        """`problem` has {} for each of the other options that it names."""
+        """Word the problem both ways. It has {} for each of the other options that it names."""
         super().__init__(f"--{option} {problem.format(*(f'--{each}' for each in others))}")
         self.option, self.in_a_file = option, problem.format(*map(repr, others))
 

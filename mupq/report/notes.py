@@ -269,4 +269,4 @@ def _frequencies(run: Run) -> list[int]:
     """Return the run's frequency readings; none under an emulator, where they are the host's."""
     if run.machine.emulated:
         return []
-    return [pace for result in run.results for pace in result.core_state.pace]
+    return [each for result in run.results for each in result.core_state.pace]

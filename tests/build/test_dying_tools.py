@@ -34,8 +34,8 @@ def test_a_step_of_the_build(tmp_path):
 
 def build_under(limit, tree):
     write_scheme(tree, "toy")
-    words = [sys.executable, "-m", "mupq", "build", "-p", "native", "--schemes-from", tree]
-    command = ["sh", "-c", f'ulimit {limit} && exec "$@"', "sh", *words]
+    argv = [sys.executable, "-m", "mupq", "build", "-p", "native", "--schemes-from", tree]
+    command = ["sh", "-c", f'ulimit {limit} && exec "$@"', "sh", *argv]
     return subprocess.run(command, cwd=paths.data_root(), capture_output=True, text=True)
 
 

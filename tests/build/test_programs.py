@@ -24,11 +24,11 @@ def native():
     return configuration_for("native")
 
 
-def build_scheme(configuration, directory, flavours=(PLAIN,)):
+def build_scheme(configuration, directory, linked_as=(PLAIN,)):
     """The outcomes by name, and how many steps had to run."""
     steps = []
     implementations = read_scheme(directory).implementations
-    outcomes = build(configuration, implementations, flavours, lambda done, _: steps.append(done))
+    outcomes = build(configuration, implementations, linked_as, lambda done, _: steps.append(done))
     return {built.implementation.name: built for built in outcomes}, len(steps)
 
 
@@ -54,20 +54,20 @@ def test_an_edit_is_seen_even_with_an_old_timestamp(native, toy_tree):
 
 
 @pytest.mark.parametrize(
-    ("source", "words"),
+    ("source", "message"),
     [
         ("int f(void) { return no_such_name; }", "no_such_name"),
         ("int no_such_function(void); int f(void) { return no_such_function(); }", "no_such_fun"),
         ("int crypto_sign(void) { return 0; }", "crypto_sign"),
     ],
 )
-def test_an_error_fails_one_implementation_and_leaves_no_program(native, toy_tree, source, words):
+def test_an_error_fails_one_implementation_and_leaves_no_program(native, toy_tree, source, message):
     toy = write_scheme(toy_tree, "toy", {"ref": {}, "bad": {}})
     before, _ = build_scheme(native, toy, BOTH)
     (toy / "bad/extra.c").write_text(source)
     for _ in range(2):
         after, _ = build_scheme(native, toy)
-        assert words in after["bad"].error
+        assert message in after["bad"].error
         assert after["bad"].programs == {}
         assert not any(program.exists() for program in before["bad"].programs.values())
         assert after["ref"].program.exists()

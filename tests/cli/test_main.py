@@ -38,7 +38,7 @@ def test_every_option_is_in_the_manual(cli, verb):
 
 
 @pytest.mark.parametrize(
-    ("words", "message"),
+    ("argv", "message"),
     [
         (["bnech"], "Did you mean bench?"),
         (["build", "snova-24-5-16-4-eks"], "Did you mean snova-24-5-16-4-esk"),
@@ -47,8 +47,8 @@ def test_every_option_is_in_the_manual(cli, verb):
         (["list", "--schemes-from", "no such place"], "no such place is not a directory"),
     ],
 )
-def test_wrong_usage_exits_2(cli, words, message):
-    outcome = cli(*words)
+def test_wrong_usage_exits_2(cli, argv, message):
+    outcome = cli(*argv)
     assert (outcome.status, outcome.stdout) == (2, "")
     assert message in outcome.stderr
 

@@ -29,11 +29,11 @@ def on_disk(tmp_path):
     disk = tmp_path / "disk"
     disk.mkdir()
 
-    def run(mount_options, script, *words):
+    def run(mount_options, script, *argv):
         mount = f'mount -t tmpfs -o {mount_options} tmpfs "$DISK" && echo mounted || exit'
         prelude = f'{mount}\npqv8() {{ "$PYTHON" -m mupq "$@"; echo "status $?"; }}\n'
         done = subprocess.run(
-            [*OWN_MOUNTS, "sh", "-c", prelude + script, "sh", *words],
+            [*OWN_MOUNTS, "sh", "-c", prelude + script, "sh", *argv],
             cwd=paths.data_root(),
             env=os.environ | {"DISK": str(disk), "PYTHON": sys.executable},
             capture_output=True,

@@ -63,9 +63,9 @@ def test_one_record(cli, tmp_path, compiler, build, implementation):
     platform, flags = BUILDS[build]
     scheme, name = implementation.split("/")
     configuration_for(platform)
-    words = ["-p", platform, "--cc", compilers.command(compiler)]
-    words += [f"--cflags={flags_for(compiler, flags)}", "--nospeed", "--nohashing"]
-    outcome = cli("bench", scheme, "--impl", name, *words, "--results", tmp_path)
+    argv = ["-p", platform, "--cc", compilers.command(compiler)]
+    argv += [f"--cflags={flags_for(compiler, flags)}", "--nospeed", "--nohashing"]
+    outcome = cli("bench", scheme, "--impl", name, *argv, "--results", tmp_path)
     assert outcome.status == 0, outcome.stderr
 
     run = store.load(store.newest(tmp_path))

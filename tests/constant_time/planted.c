@@ -1,4 +1,4 @@
-/* Probes with one fault each, and sound ones that resemble them. */
+/* Probes with one fault each, and valid ones that resemble them. */
 #include <stdint.h>
 
 #include "../../common/harness/constant_time/pqv8_probe.h"
@@ -41,7 +41,7 @@ static NOINLINE void late_store(void) {
     pqv8_probe_keep(table);
 }
 
-static NOINLINE void sound(void) {
+static NOINLINE void valid(void) {
     sink = secret_byte() * 3U;
 }
 
@@ -95,4 +95,4 @@ static NOINLINE void public_division(void) {
 #endif
 
 PQV8_PROBES(PQV8_PROBE(branch), PQV8_PROBE(table_index), PQV8_PROBE(loop_bound),
-            PQV8_PROBE(late_store), ARM_PROBES PQV8_PROBE(sound));
+            PQV8_PROBE(late_store), ARM_PROBES PQV8_PROBE(valid));

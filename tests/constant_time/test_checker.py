@@ -34,13 +34,13 @@ def retrying(**keys):
 
 @pytest.fixture
 def check(cli, toy_tree):
-    def run(impls, *words, meta=DECLARED):
-        if "valgrind" not in words:
+    def run(impls, *argv, meta=DECLARED):
+        if "valgrind" not in argv:
             needs.qemu_plugins()
-        if "trace" not in words:
+        if "trace" not in argv:
             needs.valgrind()
         toys.write_scheme(toy_tree, "toy", impls, meta)
-        return cli("test", "--ct", "--schemes-from", toy_tree, "--secrets", 6, *words)
+        return cli("test", "--ct", "--schemes-from", toy_tree, "--secrets", 6, *argv)
 
     return run
 
@@ -100,7 +100,7 @@ def test_valgrind_catches_planted_probes(check):
     assert outcome.status == 1
     caught = set(re.findall(r"depends on the secret, in (\w+) \(planted.c:\d+\)", outcome.stdout))
     assert caught >= {"branch", "table_index", "loop_bound", "late_store", "ld1"}
-    assert "sound" not in caught
+    assert "valid" not in caught
 
 
 # True for one secret in 2^20, and for none of those that are traced.
@@ -274,7 +274,7 @@ def test_a_misspelt_declaration_is_an_error(check):
 
 
 @pytest.mark.parametrize(
-    ("words", "complaint"),
+    ("argv", "complaint"),
     [
         (("--kernels", PLANTED), "--kernels needs --ct"),
         (("--ct", "--kernels", "absent.c"), "must name a C file"),
@@ -283,8 +283,8 @@ def test_a_misspelt_declaration_is_an_error(check):
         (("--ct", "--secrets", 1), "must be from 4"),
     ],
 )
-def test_wrong_usage(cli, words, complaint):
-    outcome = cli("test", *words)
+def test_wrong_usage(cli, argv, complaint):
+    outcome = cli("test", *argv)
     assert outcome.status == 2
     assert complaint in outcome.stderr
 

@@ -40,13 +40,13 @@ def each_method(detail=""):
 
 @pytest.fixture
 def expect_pass(cli, tools_used):
-    def expect(implementation, method, *words):
+    def expect(implementation, method, *argv):
         if method == "trace":
             needs.qemu_plugins()
         else:
             tools_used.add(*needs.valgrind(for_arm=implementation.name != "ref"))
         choice = (implementation.scheme.name, "--impl", implementation.name, "--method", method)
-        outcome = cli("test", "--ct", *choice, *words)
+        outcome = cli("test", "--ct", *choice, *argv)
         assert outcome.status == 0, outcome.stdout + outcome.stderr
         line = re.search(rf"^pass  {implementation.label}  {method}  .*", outcome.stdout, re.M)
         assert line, outcome.stdout
@@ -97,7 +97,7 @@ def test_valgrind_on_the_neon_solver(expect_pass, implementation):
     expect_pass(implementation, "valgrind", "--kernels", SOLVER)
 
 
-def trace_planted_solver(cli, tree, place, leak, *words):
+def trace_planted_solver(cli, tree, place, leak, *argv):
     needs.qemu_plugins()
     variant = tree / SMALL / "shortcut"
     variant.mkdir(parents=True)
@@ -107,7 +107,7 @@ def trace_planted_solver(cli, tree, place, leak, *words):
     solver.write_text(solver.read_text().replace(place, place + leak))
 
     choice = ("--schemes-from", tree, "--impl", "shortcut", "--method", "trace")
-    outcome = cli("test", "--ct", SMALL, *choice, "--secrets", 4, *words)
+    outcome = cli("test", "--ct", SMALL, *choice, "--secrets", 4, *argv)
     assert outcome.status == 1
     return outcome.stdout
 
@@ -142,9 +142,9 @@ def test_the_newest_compilers(expect_pass, implementation, compiler, method):
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_compilers_levels_and_tiers(expect_pass, implementation, compiler, level, tier):
     flags = {"-O2": ("--cflags=-O2",), "-O3": (), "-Os": ("-o", "size")}[level]
-    words = ("--cc", compiler, "-p", tier, *flags, "--secrets", 4)
+    argv = ("--cc", compiler, "-p", tier, *flags, "--secrets", 4)
     for subject in ((), ("--kernels", SOLVER)):
-        expect_pass(implementation, "trace", *words, *subject)
+        expect_pass(implementation, "trace", *argv, *subject)
 
 
 @exhaustive

@@ -44,12 +44,12 @@ def test_snova_survives_a_short_run(capfd):
 
 @pytest.mark.parametrize("target", FAULTS)
 def test_a_planted_fault_is_found_and_can_be_repeated(target, toy_tree, capfd):
-    files, words = FAULTS[target]
+    files, message = FAULTS[target]
     write_scheme(toy_tree, "toy", {"ref": {}, "faulty": files})
     status = fuzz.main(["--schemes-from", str(toy_tree), "--target", target, "--runs", "20000"])
     stdout = capfd.readouterr().out
     assert f"passed  toy/ref {target}: 20000 inputs" in stdout
-    assert re.search(f"FAILED  toy/faulty {target}: {words}", stdout), stdout
+    assert re.search(f"FAILED  toy/faulty {target}: {message}", stdout), stdout
     assert status == 1
 
     command = shlex.split(re.search("to repeat it: (.+)", stdout)[1])

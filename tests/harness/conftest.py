@@ -26,12 +26,12 @@ def target(request):
 def harnesses(toy_tree):
     """Builds variants of the toy, and returns the harness of each in the order given."""
 
-    def make(target, *variants, flavour=PLAIN):
+    def make(target, *variants, linked_as=PLAIN):
         write_scheme(toy_tree, "toy", {f"v{i:02}": files for i, files in enumerate(variants)})
         chosen = find([toy_tree], ["toy"]).implementations
-        outcomes = build(configure(target), chosen, [flavour])
+        outcomes = build(configure(target), chosen, [linked_as])
         assert [built.error for built in outcomes] == [""] * len(variants)
         connection = connect(target)
-        return [Harness(connection, built.programs[flavour]) for built in outcomes]
+        return [Harness(connection, built.programs[linked_as]) for built in outcomes]
 
     return make

@@ -63,7 +63,7 @@ def test_the_hashing_share_excludes_the_hooks(harnesses, emulated):
         spin(20_000) + "uint8_t h[1]; for (int i = 0; i < 50; i++) shake256(h, 1, h, 0);"
     )
     [plain] = harnesses(emulated, variant)
-    [hooked] = harnesses(emulated, variant, flavour=HASHING)
+    [hooked] = harnesses(emulated, variant, linked_as=HASHING)
     shares = hooked.hashing("qemu", ITERATIONS)
     assert shares["keypair"].symmetric == 0
     sign = shares["sign"]

@@ -52,8 +52,8 @@ def for_mac():
     return configuration
 
 
-def linked(configuration, implementations, flavours=(PLAIN,)):
-    outcomes = build(configuration, implementations, flavours)
+def linked(configuration, implementations, linked_as=(PLAIN,)):
+    outcomes = build(configuration, implementations, linked_as)
     assert [each.error for each in outcomes] == [""] * len(implementations)
     programs = [program for each in outcomes for program in each.programs.values()]
     assert {program.read_bytes()[:16] for program in programs} == {ARM64_EXECUTABLE}

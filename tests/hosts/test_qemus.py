@@ -18,13 +18,13 @@ from tests.support.toys import SIGN, write_scheme
 
 pytestmark = [pytest.mark.system, needs.on_linux]
 
-TURNS = 5000
+ITERATIONS = 5000
 # Two instructions a turn, and a straight run longer than one of QEMU's blocks and than a page.
 DETOUR = f"""\
-    __asm__ volatile("mov x9, #{TURNS}\\n1: subs x9, x9, #1\\nb.ne 1b\\n"
+    __asm__ volatile("mov x9, #{ITERATIONS}\\n1: subs x9, x9, #1\\nb.ne 1b\\n"
                      ".rept 2000\\nnop\\n.endr" ::: "x9", "cc");
 """
-DETOUR_LENGTH = 1 + 2 * TURNS + 2000
+DETOUR_LENGTH = 1 + 2 * ITERATIONS + 2000
 SNOVA = ("snova-25-8-16-3-esk", "--impl", "aarch64", "--nohashing")
 REFUSAL = "plugin requires API version 2, but this QEMU supports only a minimum version of 99"
 # Each is the part of a wrapper that runs before the installed QEMU.
@@ -63,10 +63,10 @@ def toys(toy_tree):
 def bench(cli, tmp_path_factory):
     """The figures by implementation, and what was said on stderr."""
 
-    def run(board, *words):
+    def run(board, *argv):
         emulated_configuration(board)
         runs = tmp_path_factory.mktemp("runs")
-        outcome = cli("bench", *words, "-p", board, "-i", 1, "--nosize", "--results", runs)
+        outcome = cli("bench", *argv, "-p", board, "-i", 1, "--nosize", "--results", runs)
         assert outcome.status == 0, outcome.stderr
         [record] = map(store.load, runs.glob("*.json"))
         assert (record.counter.unit, record.machine.emulated) == ("instructions", True)
@@ -148,14 +148,14 @@ def test_the_interface_of_qemu_11_1_counts_profiles_and_traces(bench, cli, toys,
 def test_bench_stops_where_nothing_counts(cli, toys, wrap, tmp_path):
     emulated_configuration("rpi3")
     wrap(REFUSES + HIDES_ITS_LOG)
-    words = ("bench", *toys, "-p", "rpi3", "-i", 1, "--nosize", "--results", tmp_path / "runs")
-    outcome = cli(*words)
+    argv = ("bench", *toys, "-p", "rpi3", "-i", 1, "--nosize", "--results", tmp_path / "runs")
+    outcome = cli(*argv)
     assert (outcome.status, outcome.stdout) == (1, "")
     for part in (REFUSAL, "no such log item", PLUGIN_REMEDY, "--counter clock"):
         assert part in outcome.stderr
     assert not (tmp_path / "runs").exists()
 
-    outcome = cli(*words, "--counter", "clock")
+    outcome = cli(*argv, "--counter", "clock")
     assert outcome.status == 0
     assert "nanoseconds" in outcome.stdout
 
@@ -164,8 +164,8 @@ def test_what_needs_plugins_names_the_cause_and_the_remedy(cli, toys, wrap):
     wrap(REFUSES)
     profile, traced = cli("profile", *toys), cli("test", "--ct", "--method", "trace", *toys)
     assert (profile.status, traced.status) == (1, 1)
-    [finding] = (each for each in diagnose_host() if each.topic == "QEMU")
-    for said in (profile.stderr, traced.stdout, f"{finding.detail} {finding.fix}"):
+    [diagnosis] = (each for each in diagnose_host() if each.topic == "QEMU")
+    for said in (profile.stderr, traced.stdout, f"{diagnosis.detail} {diagnosis.fix}"):
         assert REFUSAL in said
         assert PLUGIN_REMEDY in said
     assert TESTED_QEMU in PLUGIN_REMEDY

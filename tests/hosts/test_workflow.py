@@ -19,6 +19,6 @@ def complaints(workflow):
 def test_actionlint_passes_the_workflow_and_not_a_broken_one():
     workflow = (paths.data_root() / ".github/workflows/arm.yml").read_text()
     assert complaints(workflow) == (0, "")
-    status, words = complaints(workflow.replace("ubuntu-24.04-arm", "ubuntu-on-arm"))
+    status, message = complaints(workflow.replace("ubuntu-24.04-arm", "ubuntu-on-arm"))
     assert status == 1
-    assert "ubuntu-on-arm" in words
+    assert "ubuntu-on-arm" in message

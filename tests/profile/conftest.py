@@ -73,8 +73,8 @@ def toy(toy_tree):
 def profile(cli):
     """The rows of each table, by what follows the implementation in its title."""
 
-    def run(*words):
-        outcome = cli("profile", *words)
+    def run(*argv):
+        outcome = cli("profile", *argv)
         assert outcome.status == 0, outcome.stderr
         tables = {}
         for section in outcome.stdout.split("## ")[1:]:

@@ -16,7 +16,7 @@ def llvm_mca():
 
 @pytest.fixture
 def old_mca(tmp_path, monkeypatch):
-    """A stand-in that, like LLVM 14, answers from the A57's model whatever it is asked."""
+    """A mock that, like LLVM 14, answers from the A57's model whatever it is asked."""
     for name in ("llvm-mca", "llvm-mc"):
         (tmp_path / name).write_text("#!/bin/sh\necho 'LLVM version 14.0.6\n[0] - A57UnitB'\n")
         (tmp_path / name).chmod(0o755)
@@ -30,11 +30,11 @@ def test_the_hottest_loops_get_a_labelled_estimate(profile, toy):
     loops = [(row[1], *row[4:]) for row in rows if row[1] in ("spin", "chain")]
     shapes = sorted(loop[:4] for loop in loops)
     assert shapes == [("chain", 500, 10, 0), ("spin", 10, 4, 0), ("spin", 1000, 2, 3)]
-    estimates = {(name, turns): estimate for name, turns, _, _, estimate in loops}
+    estimates = {(name, iterations): estimate for name, iterations, _, _, estimate in loops}
     assert 8 * 3 <= estimates["chain", 500] <= 8 * 6  # each product waits for the one before
     assert estimates["spin", 10] < 10  # and its call is not charged 100
-    for words in ("no measurement", "34% on average and 60% at worst", "Cortex-A57"):
-        assert words in tables["About the estimate"]
+    for message in ("no measurement", "34% on average and 60% at worst", "Cortex-A57"):
+        assert message in tables["About the estimate"]
 
 
 @needs_mca

@@ -20,14 +20,14 @@ def by_name(rows):
 def agreed(cli, profile, tmp_path):
     """A profile, once its rows are seen to add up to bench's first samples."""
 
-    def run(*words):
+    def run(*argv):
         emulated_configuration("armv8-a+crypto")
         only_speed = ("-i", 1, "--nostack", "--nohashing", "--nosize")
-        outcome = cli("bench", *words, *only_speed, "--results", tmp_path / "runs")
+        outcome = cli("bench", *argv, *only_speed, "--results", tmp_path / "runs")
         assert outcome.status == 0, outcome.stderr
         [record] = map(store.load, (tmp_path / "runs").glob("*.json"))
         [result] = record.results
-        tables = profile(*words)
+        tables = profile(*argv)
         assert len(result.speed) == 3
         for operation, [sample] in result.speed.items():
             *rows, total = tables[operation]
@@ -74,8 +74,8 @@ def test_pqcleans_assembly_is_named(agreed):
 @pytest.mark.system
 @pytest.mark.parametrize("cc", ["gcc", "clang"])
 def test_inlined_functions_divide_the_same_figures(profile, toy, cc):
-    words = (*toy, "--cc", cc, "--min-share", 0)
-    plain, inlined = profile(*words)["keypair"], profile(*words, "--inlined")
+    argv = (*toy, "--cc", cc, "--min-share", 0)
+    plain, inlined = profile(*argv)["keypair"], profile(*argv, "--inlined")
     rows = inlined["keypair"]
     assert [row for row in rows if not row[0].startswith(INSIDE)] == plain
     first = [row[0] for row in rows].index("kernels") + 1
@@ -117,19 +117,19 @@ def test_an_error_fails_that_implementation_alone(cli, toy_tree):
 
 
 def test_a_broken_scheme_is_marked(cli, toy_tree):
-    write_scheme(toy_tree, "sound")
+    write_scheme(toy_tree, "valid")
     write_scheme(toy_tree, "toy", meta={"security": {"status": "broken"}})
     outcome = cli("profile", "--schemes-from", toy_tree)
     assert "## toy/ref (!): sign" in outcome.stdout
-    assert "## sound/ref: sign" in outcome.stdout
+    assert "## valid/ref: sign" in outcome.stdout
     assert "(!) Published attacks" in outcome.stdout
 
 
 @pytest.mark.parametrize(
-    ("words", "message"),
+    ("argv", "message"),
     [((), "name the scheme"), (("snova", "--min-share", "101"), "from 0 to 100")],
 )
-def test_wrong_usage(cli, words, message):
-    outcome = cli("profile", *words)
+def test_wrong_usage(cli, argv, message):
+    outcome = cli("profile", *argv)
     assert outcome.status == 2
     assert message in outcome.stderr

@@ -1,4 +1,4 @@
-"""Ways to damage a sound input, and how many of them each test tries.
+"""Ways to damage a valid input, and how many of them each test tries.
 
 The examples are the same in every run. PQV8_FUZZ=N tries N times as many, and new ones each time.
 """
@@ -80,13 +80,13 @@ def changed_values(draw, document, keep_types=False):
 
 
 @st.composite
-def changed_bytes(draw, data, words):
-    """`words` are pieces of the format's syntax, which random bytes would seldom hit."""
+def changed_bytes(draw, data, argv):
+    """`argv` are pieces of the format's syntax, which random bytes would seldom hit."""
     for _ in range(draw(st.integers(1, 3))):
         starts = [0, *(index + 1 for index, byte in enumerate(data) if byte in b" \n")]
         start = draw(st.sampled_from(starts) | st.integers(0, len(data)))
         end = start + draw(st.sampled_from((0, 0, 0, 1, 2, 10, len(data))))
-        pieces = st.sampled_from([*words, *data.splitlines(keepends=True)]) | st.binary(max_size=4)
+        pieces = st.sampled_from([*argv, *data.splitlines(keepends=True)]) | st.binary(max_size=4)
         data = data[:start] + draw(pieces) + data[end:]
     return data
 

@@ -19,7 +19,7 @@ from tests.readers.damage import changed_bytes, changed_values, examples
 
 STORED = paths.data_root() / "tests/store/version-1-board.json"
 RUN = json.loads(STORED.read_text())
-# Only a real core's pace is reported, and only unequal samples have an interval.
+# Only a real core's frequency is reported, and only unequal samples have an interval.
 RUN["machine"]["emulated"], RUN["counter"]["unit"] = False, "cycles"
 RUN["results"][1]["speed"]["sign"] = [9000, 9100, 9050, 18000, 9020]
 SYNTAX = (b"[", b"]", b"{", b"}", b'"', b",", b"-", b".0", b"e9", b"NaN", b"\\ud800", b"\\u0000")
@@ -30,9 +30,9 @@ def dumped(document):
 
 
 @pytest.fixture
-def sound(tmp_path):
-    (tmp_path / "sound.json").write_bytes(dumped(RUN))
-    return tmp_path / "sound.json"
+def valid(tmp_path):
+    (tmp_path / "valid.json").write_bytes(dumped(RUN))
+    return tmp_path / "valid.json"
 
 
 @pytest.fixture
@@ -65,11 +65,11 @@ def test_any_run_is_refused_or_read_as_written(path, content):
 
 @examples(40)
 @given(changed_values(RUN, keep_types=True))
-def test_any_run_that_opens_can_be_reported(cli, sound, path, document):
+def test_any_run_that_opens_can_be_reported(cli, valid, path, document):
     if not (run := loaded(path, dumped(document))):
         return
-    for words in (["md"], ["csv"], ["--format=latex"], [sound], []):
-        outcome = cli("report", *words, path)
+    for argv in (["md"], ["csv"], ["--format=latex"], [valid], []):
+        outcome = cli("report", *argv, path)
         assert outcome.status == 0, outcome.stderr
     assert "\x1b" not in outcome.stdout
     table = cli("report", "--format=csv", path).stdout.replace("\0", "")
@@ -99,10 +99,10 @@ def test_extremes_in_every_place_at_once_can_be_plotted(cli, path, tmp_path, tex
 
 @examples(40)
 @given(changed_values(RUN, keep_types=True), st.booleans())
-def test_any_run_that_opens_can_be_compared(cli, sound, path, document, paired):
+def test_any_run_that_opens_can_be_compared(cli, valid, path, document, paired):
     if loaded(path, dumped(document | {"seed": 1 if paired else 2})):
-        for words in ([sound, path], [path, sound], ["ref", "mine", "--run", path]):
-            outcome = cli("compare", *words, "--fail-above", 2)
+        for argv in ([valid, path], [path, valid], ["ref", "mine", "--run", path]):
+            outcome = cli("compare", *argv, "--fail-above", 2)
             assert outcome.stdout or (outcome.status and outcome.stderr.startswith("pqv8: "))
             assert not re.search(r"\b(nan|inf)[x%]|-\d+\.\d{3}(x| to)", outcome.stdout)
 

@@ -47,7 +47,7 @@ BOARD = {
     "models": ["*ODROID*"],
     "generic": False,
 }
-FLEET = {
+BOARDS_FILE = {
     "boards": [
         {"platform": "rpi4", "ssh": "pi@pi", "cpu": 2, "build-there": True, "cc": "gcc"},
         {"name": "b", "platform": "rpi3", "uart": "/dev/ttyS0", "baud": 9600, "cflags": ["-O2"]},
@@ -102,7 +102,10 @@ def file(tmp_path):
 def test_the_undamaged_files_are_sound(scheme, file):
     assert [each.name for each in scheme().implementations] == ["ref", "mine"]
     assert read_board(file(dumped(BOARD))).cflags == ("-march=armv8-a+crypto", "-D", "X")
-    assert [board.name for board in read_boards_file(file(dumped(FLEET)), Job())] == ["pi@pi", "b"]
+    assert [board.name for board in read_boards_file(file(dumped(BOARDS_FILE)), Job())] == [
+        "pi@pi",
+        "b",
+    ]
 
 
 @examples(50)
@@ -140,9 +143,9 @@ def test_any_board_file(file, content):
 
 
 @examples(50)
-@every_place(FLEET, dumped)
-@given(damaged(FLEET))
-def test_any_fleet_file(file, content):
+@every_place(BOARDS_FILE, dumped)
+@given(damaged(BOARDS_FILE))
+def test_any_boards_file(file, content):
     try:
         boards = read_boards_file(file(content), Job())
     except FormatError as error:

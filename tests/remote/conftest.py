@@ -52,4 +52,4 @@ def runs(tmp_path):
 
 @pytest.fixture
 def bench(cli, toy_tree, runs):
-    return lambda *words: cli("bench", "--schemes-from", toy_tree, "--results", runs, *words)
+    return lambda *argv: cli("bench", "--schemes-from", toy_tree, "--results", runs, *argv)

@@ -34,9 +34,9 @@ def test_only_what_is_missing_or_failed_is_measured(bench, toy_tree, runs, begun
 
 
 def test_unlike_samples_are_never_mixed(bench, toy_tree, begun, monkeypatch):
-    def refused(what, *words):
+    def refused(what, *argv):
         before = begun.read_bytes()
-        outcome = bench(*QUICK, "--resume", *words)
+        outcome = bench(*QUICK, "--resume", *argv)
         assert outcome.status == 1 and f"\n  {what}" in outcome.stderr, outcome.stderr
         assert begun.read_bytes() == before
 

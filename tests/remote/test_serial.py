@@ -118,7 +118,7 @@ def test_a_board_that_falls_silent_is_lost(console, session, short_timeout):
 
 
 @pytest.mark.parametrize(
-    ("script", "words"),
+    ("script", "message"),
     [
         ("stty -echo; exec sleep 60", r"no shell answered .* bytes seen"),
         ("trap '' INT; while :; do printf '\\376x'; sleep 0.1; done", r"bytes seen.*\\xfex"),
@@ -127,13 +127,13 @@ def test_a_board_that_falls_silent_is_lost(console, session, short_timeout):
     ids=["silence", "wrong-baud", "login"],
 )
 def test_a_console_without_a_shell_ends_the_run(
-    bench, toy_tree, console, short_timeout, script, words
+    bench, toy_tree, console, short_timeout, script, message
 ):
     write_scheme(toy_tree, "toy")
     line = console(command=("sh", "-c", script))
     outcome = bench("-u", line.port, "--baud", 57600)
     assert outcome.status == 1 and outcome.stdout == ""
-    assert re.search(f"pqv8: {line.port} at 57600 baud: .*{words}", outcome.stderr)
+    assert re.search(f"pqv8: {line.port} at 57600 baud: .*{message}", outcome.stderr)
 
 
 def test_a_missing_port_is_named(bench, toy_tree, tmp_path):

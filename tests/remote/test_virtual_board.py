@@ -13,9 +13,9 @@ CHOICE = ("snova-25-8-16-3-ssk", "--impl", "aarch64", "-p", "armv8-a+crypto")
 
 
 def test_the_kernel_counts_what_the_plugin_counts(cli, tmp_path, monkeypatch):
-    def measured(name, *words):
+    def measured(name, *argv):
         results = tmp_path / name
-        outcome = cli("bench", *CHOICE, "-i", 3, "--nohashing", "--results", results, *words)
+        outcome = cli("bench", *CHOICE, "-i", 3, "--nohashing", "--results", results, *argv)
         assert outcome.status == 0, outcome.stderr
         [path] = results.iterdir()
         return store.load(path), outcome.stdout, path

@@ -20,9 +20,7 @@ def runs(tmp_path):
 
 @pytest.fixture
 def bench(cli, toy_tree, runs):
-    return lambda *words: cli(
-        "bench", "toy*", "--schemes-from", toy_tree, "--results", runs, *words
-    )
+    return lambda *argv: cli("bench", "toy*", "--schemes-from", toy_tree, "--results", runs, *argv)
 
 
 def stored(runs):
@@ -99,7 +97,7 @@ def test_each_failure_costs_one_row(bench, toy_tree, runs):
         ),
         "typo": (faults.SYNTAX_ERROR, "build", "no_such_name"),
     }
-    write_scheme(toy_tree, "toy", {"sound": {}} | {name: p[0] for name, p in planted.items()})
+    write_scheme(toy_tree, "toy", {"valid": {}} | {name: p[0] for name, p in planted.items()})
     write_scheme(toy_tree, "toy-wrong", {"answer": {}}, {"nistkat-sha256": "a" * 64})
     write_scheme(toy_tree, "toy-sized", {"size": {}}, {"length-signature": 33})
     expected = {name: p[1:] for name, p in planted.items()}
@@ -108,20 +106,20 @@ def test_each_failure_costs_one_row(bench, toy_tree, runs):
     outcome = bench("--timeout", 4, "--nostack", "--mlen", 60)
     run = stored(runs)
     assert outcome.status == 1
-    assert [result.implementation for result in run.results] == ["sound"]
+    assert [result.implementation for result in run.results] == ["valid"]
     assert {each.implementation for each in run.failures} == set(expected)
     for failure in run.failures:
-        stage, words = expected[failure.implementation]
-        assert failure.stage == stage and words in failure.message
+        stage, message = expected[failure.implementation]
+        assert failure.stage == stage and message in failure.message
     assert "1 measured, 10 FAILED" in outcome.stderr
 
 
 @pytest.mark.parametrize("send", [os.killpg, os.kill], ids=["terminal", "parent-only"])
 def test_ctrl_c_keeps_what_was_measured(toy_tree, runs, send):
     write_scheme(toy_tree, "toy", {"ref": {}, "stuck": faults.HANG})
-    words = ["bench", "toy", "--schemes-from", toy_tree, "--results", runs]
+    argv = ["bench", "toy", "--schemes-from", toy_tree, "--results", runs]
     with subprocess.Popen(
-        [sys.executable, "-m", "mupq", *words],
+        [sys.executable, "-m", "mupq", *argv],
         cwd=paths.data_root(),
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -150,7 +148,7 @@ def test_an_unusable_results_directory_shows_before_the_work(bench, toy_tree, ru
 
 
 @pytest.mark.parametrize(
-    "words",
+    "argv",
     [
         ("-i", "0"),
         ("-i", "many"),
@@ -160,7 +158,7 @@ def test_an_unusable_results_directory_shows_before_the_work(bench, toy_tree, ru
         ("--nospeed", "--nostack", "--nohashing", "--nosize"),
     ],
 )
-def test_senseless_options_are_wrong_usage(bench, toy_tree, runs, words):
+def test_senseless_options_are_wrong_usage(bench, toy_tree, runs, argv):
     write_scheme(toy_tree, "toy")
-    assert bench(*words).status == 2
+    assert bench(*argv).status == 2
     assert not runs.exists()

@@ -18,9 +18,9 @@ def test_exact_samples_do_not_depend_on_the_host(count, samples, seconds):
 
 
 @pytest.mark.parametrize(
-    ("unit", "pace", "seconds"),
+    ("unit", "frequency", "seconds"),
     [("nanoseconds", (7,), 0.01), ("cycles", (1_000_000, 2_000_000), 0.005), ("cycles", (), 3)],
 )
-def test_a_slow_line_is_not_charged_to_the_budget(unit, pace, seconds):
-    speed = Speed({"sign": (2_000_000,) * 5}, {}, CoreState(pace=pace))
+def test_a_slow_line_is_not_charged_to_the_budget(unit, frequency, seconds):
+    speed = Speed({"sign": (2_000_000,) * 5}, {}, CoreState(pace=frequency))
     assert seconds_sampling(Counter("clock", unit), speed, elapsed=3) == pytest.approx(seconds)

@@ -13,8 +13,8 @@ from tests.support.toys import SIGN, write_scheme
 def measured(cli, toy_tree, tmp_path):
     def command():
         runs = tmp_path / "runs"
-        words = ("--schemes-from", toy_tree, "--results", runs, "-i", 1, "--nohashing")
-        return cli("bench", *words), store.load(store.newest(runs))
+        argv = ("--schemes-from", toy_tree, "--results", runs, "-i", 1, "--nohashing")
+        return cli("bench", *argv), store.load(store.newest(runs))
 
     return command
 

@@ -7,8 +7,8 @@ from mupq.connect.connection import KEPT_STDERR_BYTES, execute
 from mupq.errors import HangError, ProgramError
 
 
-def shell(script, patience=60, cancelled=None):
-    return execute(["sh", "-c", script], patience, cancelled or threading.Event())
+def shell(script, timeout=60, cancelled=None):
+    return execute(["sh", "-c", script], timeout, cancelled or threading.Event())
 
 
 def test_status_and_both_streams_come_back():
@@ -17,13 +17,13 @@ def test_status_and_both_streams_come_back():
 
 
 def test_a_program_that_keeps_talking_may_outlast_the_deadline():
-    assert shell("for i in 1 2 3 4 5 6 7 8; do echo; sleep 0.3; done", patience=2).status == 0
+    assert shell("for i in 1 2 3 4 5 6 7 8; do echo; sleep 0.3; done", timeout=2).status == 0
 
 
 @pytest.mark.parametrize("tail", ["exec sleep 600", "exec sleep 600 >&- 2>&-", "exec yes >&2"])
 def test_a_silent_program_is_stopped(tmp_path, tail):
     with pytest.raises(HangError):
-        shell(f"echo $$ > '{tmp_path}/pid'; {tail}", patience=1)
+        shell(f"echo $$ > '{tmp_path}/pid'; {tail}", timeout=1)
     with pytest.raises(ProcessLookupError):
         os.kill(int((tmp_path / "pid").read_text()), 0)
 

@@ -29,7 +29,7 @@ def test_samples_are_grouped_by_operation():
 
 
 @pytest.mark.parametrize(
-    ("text", "words"),
+    ("text", "message"),
     [
         ("", "before its work was done"),
         (f"{HEAD}{ROUND}{ROUND}", "before its work was done"),
@@ -58,8 +58,8 @@ def test_samples_are_grouped_by_operation():
         (f"{GREETING}operations keypair sign\n{ROUND}{ROUND}ok\n", "2 whole iterations"),
     ],
 )
-def test_anything_else_is_an_error(text, words):
-    with pytest.raises(ProgramError, match=words):
+def test_anything_else_is_an_error(text, message):
+    with pytest.raises(ProgramError, match=message):
         speed(text)
 
 

@@ -12,9 +12,9 @@ from tests.support.toys import write_scheme
 
 @pytest.fixture
 def bench(cli, toy_tree, tmp_path):
-    def command(*words):
+    def command(*argv):
         runs = tmp_path / "runs"
-        outcome = cli("bench", "--schemes-from", toy_tree, "--results", runs, "-i", 1, *words)
+        outcome = cli("bench", "--schemes-from", toy_tree, "--results", runs, "-i", 1, *argv)
         return outcome, store.load(store.newest(runs))
 
     return command

@@ -18,7 +18,7 @@ def test_make_bench_sets_up_and_measures(capfd):
     needs.debian()
     if os.geteuid() != 0:
         needs.lack("user namespaces", "only root may map all users into one")
-    assert fresh_debian.obstacle() == ""
+    assert fresh_debian.skip_reason() == ""
     root = tools.arm64_root("trixie")
     capfd.readouterr()
 

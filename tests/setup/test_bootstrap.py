@@ -103,8 +103,8 @@ def test_an_old_python_finds_a_recent_one_or_gives_a_remedy(checkout, old_python
     stub = tmp_path / "bin" / "python3.14"
     stub.write_text("#!/bin/sh\nexit 127\n")
     stub.chmod(0o755)
-    for words in (set_up, ["benchmarks.py"]):
-        result = run(old_python, *words, cwd=checkout)
+    for argv in (set_up, ["benchmarks.py"]):
+        result = run(old_python, *argv, cwd=checkout)
         assert_names_the_set_up(result)
         assert "needs Python 3.10" in result.stderr and "PYTHON=" in result.stderr
 

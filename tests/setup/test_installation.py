@@ -107,8 +107,8 @@ def test_an_installation_works_without_the_checkout(checkout, tmp_path, package)
     run(environment / "bin/pip", "install", "--no-compile", source, cwd=empty)
     installed = files_below(environment)
 
-    def pqv8(*words):
-        return run(environment / "bin/pqv8", *words, cwd=empty, XDG_CACHE_HOME=str(cache)).stdout
+    def pqv8(*argv):
+        return run(environment / "bin/pqv8", *argv, cwd=empty, XDG_CACHE_HOME=str(cache)).stdout
 
     for verb in pqv8("--help").partition("commands:")[2].partition("\n\n")[0].splitlines()[1:]:
         assert "example:" in pqv8(verb.split()[0], "--help")

@@ -1,4 +1,4 @@
-"""What the set-up asks of apt, on a PATH that holds only stand-ins."""
+"""What the set-up asks of apt, on a PATH that holds only mocks."""
 
 import os
 import platform

@@ -1,4 +1,4 @@
-"""Skips a test on a machine that lacks what it needs. In CI, a skip that is not excused fails."""
+"""Skips a test on a machine that lacks what it needs. In CI, a skip that is not allowed fails."""
 
 import os
 import platform
@@ -24,7 +24,7 @@ _OS = platform.freedesktop_os_release() if _LINUX and Path("/etc/os-release").ex
 _DEBIAN = _OS.get("ID") == "debian"
 
 # All that a test may lack, and whether CI accepts that on this host.
-EXCUSED = {
+ALLOWED_SKIPS = {
     "a tool": not _LINUX,  # on Linux, the Makefile installs them
     "Linux": not _LINUX,
     "x86-64": _ARM,  # for programs that are built for nothing else
@@ -43,11 +43,11 @@ on_linux = pytest.mark.usefixtures("linux_host")
 class Lack(pytest.skip.Exception):
     def __init__(self, what, reason):
         super().__init__(f"needs {what}: {reason}")
-        self.excused = EXCUSED[what]
+        self.allowed = ALLOWED_SKIPS[what]
 
 
 def lack(what, reason):
-    """Skip the test. `what` is a key of EXCUSED."""
+    """Skip the test. `what` is a key of ALLOWED_SKIPS."""
     __tracebackhide__ = True
     raise Lack(what, reason)
 
@@ -109,10 +109,10 @@ def linux_host():
     linux()
 
 
-def _fail_if_unexcused(report, cause=None):
+def _fail_if_not_allowed(report, cause=None):
     in_ci = os.environ.get("CI", "") not in ("", "0", "false")
-    excused = getattr(cause, "excused", False) or getattr(report, "resumed", False)
-    if in_ci and report.skipped and not excused:
+    allowed = getattr(cause, "allowed", False) or getattr(report, "resumed", False)
+    if in_ci and report.skipped and not allowed:
         report.outcome = "failed"
         reason = vars(report).pop("wasxfail", None) or cause or report.longrepr
         report.longrepr = f"CI does not accept this skip (see tests/support/needs.py): {reason}"
@@ -121,9 +121,9 @@ def _fail_if_unexcused(report, cause=None):
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_runtest_makereport(call):
-    return _fail_if_unexcused((yield), call.excinfo and call.excinfo.value)
+    return _fail_if_not_allowed((yield), call.excinfo and call.excinfo.value)
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report():
-    return _fail_if_unexcused((yield))
+    return _fail_if_not_allowed((yield))

@@ -53,23 +53,23 @@ def harness_of(configuration, tree):
 @pytest.mark.system
 @pytest.mark.parametrize("name", ["vector", "vectors", "key"])
 def test_a_stray_access_is_found(name, configuration, toy_tree):
-    statements, words = FAULTS[name]
+    statements, message = FAULTS[name]
     files, line = planted(statements)
     write_scheme(toy_tree, "toy", {"ref": files})
-    with pytest.raises(SanitizerError, match=rf"^AddressSanitizer: {words}.*sign\.c:{line}\b"):
+    with pytest.raises(SanitizerError, match=rf"^AddressSanitizer: {message}.*sign\.c:{line}\b"):
         harness_of(configuration, toy_tree).kat(1)
 
 
 @pytest.mark.system
 @pytest.mark.usefixtures("configuration")
 def test_the_command_fails_on_a_sanitizer_report_alone(cli, toy_tree):
-    statements, words = FAULTS["shift"]
+    statements, message = FAULTS["shift"]
     files, line = planted(statements)
     write_scheme(toy_tree, "toy", {"ref": {}, "shift": files})
     outcome = cli("test", "--sanitize", "toy", "--schemes-from", toy_tree, "--budget", 60)
     found = sections(outcome.stdout)
-    assert re.search(rf"known-answer: fail: {words}.*sign\.c:{line}:", found["shift"])
-    assert "guard-pages: not checked: known-answer met a finding" in found["shift"]
+    assert re.search(rf"known-answer: fail: {message}.*sign\.c:{line}:", found["shift"])
+    assert "guard-pages: not checked: a sanitizer stopped known-answer" in found["shift"]
     assert found["ref"].startswith("passed  toy/ref  (10 of 16 checks)")
     assert "1 passed, 1 failed" in outcome.stdout and "AddressSanitizer and UBSan" in outcome.stdout
     assert outcome.status == 1

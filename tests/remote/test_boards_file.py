@@ -70,7 +70,7 @@ def test_a_mistake_is_named_with_its_line(listing, entries, complaint):
 
 
 @pytest.mark.parametrize(
-    "words",
+    "argv",
     [
         ("--ssh=-V",),
         ("--ssh", ""),
@@ -81,9 +81,9 @@ def test_a_mistake_is_named_with_its_line(listing, entries, complaint):
         ("--counter", "sundial"),
     ],
 )
-def test_senseless_options_are_wrong_usage(bench, toy_tree, words):
+def test_senseless_options_are_wrong_usage(bench, toy_tree, argv):
     write_scheme(toy_tree, "toy")
-    assert bench(*words).status == 2
+    assert bench(*argv).status == 2
 
 
 @pytest.mark.system
@@ -94,14 +94,14 @@ def test_a_missing_board_stops_no_other(bench, toy_tree, runs, console, listing)
         "boards:\n- {name: late, uart: %s}\n"
         f"- {{name: near, uart: {console().port}}}\n- platform: native\n"
     )
-    words = ("-i", 2, "--nohashing", "--counter", "clock", "--boards")
-    outcome = bench(*words, listing(text % "/no/port"))
+    argv = ("-i", 2, "--nohashing", "--counter", "clock", "--boards")
+    outcome = bench(*argv, listing(text % "/no/port"))
     assert outcome.status == 1
     assert outcome.stderr.endswith("late: FAILED, near: done, native: done\n")
     assert "late: error: cannot open /no/port" in outcome.stderr and "# near\n" in outcome.stdout
     before = {path: store.load(path).results for path in runs.iterdir()}
 
-    outcome = bench(*words, listing(text % console().port), "--resume")
+    outcome = bench(*argv, listing(text % console().port), "--resume")
     assert outcome.status == 0, outcome.stderr
     after = {path: store.load(path).results for path in runs.iterdir()}
     assert (len(before), len(after)) == (2, 3) and all(after.values())
