@@ -62,7 +62,7 @@ static const struct kind mac = {
     .operations = operations,
     .end_iteration = end_iteration,
     .write_kat = write_kat,
-    .try_forgeries = changed_tag,
+    .run_negative_checks = changed_tag,
     .checks = checks,
 };
 const struct scheme harness_scheme = {.kind = &mac};
