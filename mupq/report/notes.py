@@ -107,7 +107,7 @@ def warnings(run: Run) -> Iterator[str]:
         if each.checked_by != "known answer"
     )
     yield from _grouped(
-        ("Uses a generator of its own, so its samples do not follow from the seed", each.label)
+        ("Uses an RNG of its own, so its samples do not follow from the seed", each.label)
         for each in run.results
         if each.own_generator
     )
@@ -171,7 +171,7 @@ def footnotes(seen: Sequence[View], labelled: bool = False) -> tuple[str, ...]:
         lines.append("A speed-up is a ratio of medians within one run.")
     counts = {len(s) for view in seen for each in view.whole.results for s in each.speed.values()}
     if len(counts) > 1:
-        lines.append("Within a scheme, a speed-up is over the rounds that both sides have.")
+        lines.append("Within a scheme, a speed-up is over the iterations that both sides have.")
     if few := _undersampled(seen):
         lines.append(f"With n below {_ENOUGH_SAMPLES}, a median may include a retry: {few}.")
     if any(is_weak(each.security) for view in seen for each in view.run.results):

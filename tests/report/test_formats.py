@@ -83,7 +83,7 @@ def test_a_speed_up_covers_the_same_retries_on_both_sides(cli, stored):
     fast = result("one", "fast", 0, speed={"sign": tuple(100 * each for each in attempts)})
     text = cli("report", *stored(replace(REAL, results=(slow, fast))), "--impl", "fast").stdout
     rows, notes = sections_of(text)["Speed: sign"]
-    assert rows[1][-1] == "2.00x" and "rounds that both sides have" in notes
+    assert rows[1][-1] == "2.00x" and "iterations that both sides have" in notes
 
 
 @pytest.mark.parametrize(
