@@ -138,7 +138,8 @@ def with_precompiled_neon(configuration: Configuration, unit: Unit) -> Unit:
 
 def main_steps(configuration: Configuration, program: Program) -> list[Step]:
     """Compile the program's main. Never with LTO, which could move work out of an interval."""
-    root, flags = paths.harness_dir(), ["-fno-lto"] if configuration.lto else []
+    root = paths.harness_dir()
+    flags = ["-std=c11", *(["-fno-lto"] if configuration.lto else [])]  # whatever --cflags says
     headers = fingerprint(_harness_headers())
     return [
         _compile(configuration, f"harness/{source.parent.name}", source, headers, flags)

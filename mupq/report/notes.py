@@ -13,7 +13,7 @@ _UNITS = {
     "cycles": "cycles",
     "emulated cycles": "counts of an emulated PMU, which are not a real core's cycles",
     "instructions": "instructions executed, which are not cycles",
-    "nanoseconds": "nanoseconds of elapsed time, which are not cycles",
+    "nanoseconds": "nanoseconds, which are not cycles",
 }
 _SYMMETRIC = {
     "portable": "plain C",

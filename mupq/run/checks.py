@@ -69,8 +69,11 @@ def check_before_measuring(harness: Harness, scheme: Scheme) -> FirstKat:
     stored = KAT_KEYS[1] in scheme.digests
     first = harness.first_kat(with_negative_tests=not stored)
     _expect_stored(scheme, KAT_KEYS[1], first.digest)
-    if not stored and first.cpu_seconds <= SLOW_SECONDS:
-        harness.check("round-trip")
+    if not stored:
+        names = [name for name in scheme.kind.negative_checks if name not in first.passed]
+        names += ["round-trip"] if first.cpu_seconds <= SLOW_SECONDS else []
+        for name in names:
+            harness.check(name)
     return first
 
 
@@ -101,7 +104,7 @@ def run_tests(
         """Return what to say in place of running the check; None if it must run."""
         if name in kind.claimed_checks and name not in implementation.claims:
             return "it is not claimed"
-        if first and name in kind.negative_checks:
+        if first and name in first.passed:
             return ""  # it passed on KAT count 0; on its own it only tells which one failed
         if first and first.cpu_seconds > budget and name != GUARD_PAGES:
             return f"one record took {first.cpu_seconds:.1f} s, more than --budget"

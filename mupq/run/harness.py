@@ -48,6 +48,7 @@ class FirstKat:
     cpu_seconds: float
     random_bytes: int  # that the scheme drew from the harness
     signature_bytes: int | None
+    passed: frozenset[str]  # the negative tests that ran on its keys and outputs
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ class Harness:
         return self._digests(100, "rsp", title)[-1]
 
     def first_kat(self, with_negative_tests: bool) -> FirstKat:
-        """Make KAT count 0, and if asked run every negative test on its keys and outputs."""
+        """Make KAT count 0, and if asked run the negative tests that reuse it."""
         reply = self._ask(["digest", "fact"], "first", int(with_negative_tests))
         facts = {name: int(value) for name, value in reply["fact"]}
         if len(reply["digest"]) != 1 or not {"cpu-microseconds", "random-bytes"} <= facts.keys():
@@ -105,6 +106,7 @@ class Harness:
             cpu_seconds=facts["cpu-microseconds"] / 1e6,
             random_bytes=facts["random-bytes"],
             signature_bytes=facts.get("signature-bytes"),
+            passed=frozenset(n.removesuffix("-passed") for n in facts if n.endswith("-passed")),
         )
 
     def test_vectors(self) -> str:

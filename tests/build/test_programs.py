@@ -143,3 +143,9 @@ def test_the_plugin_is_built_once():
     built_at = plugin.stat().st_mtime_ns
     assert b"qemu_plugin_install" in plugin.read_bytes()
     assert build_plugin().stat().st_mtime_ns == built_at
+
+
+def test_the_harness_stays_c11_under_the_users_older_standard(toy_tree):
+    flags = "-std=c99 -Werror=implicit-function-declaration"
+    lenient = replace(configuration_for("native", optimisation="debug", cflags=flags), strict=False)
+    assert build_scheme(lenient, write_scheme(toy_tree, "toy"))[0]["ref"].error == ""

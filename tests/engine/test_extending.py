@@ -83,12 +83,15 @@ def write_mac(toy_tree, monkeypatch):
     return write
 
 
-def test_a_new_kind_is_listed_and_tested(cli, toy_tree, write_mac):
+def test_a_new_kind_is_listed_and_tested(cli, toy_tree, tmp_path, write_mac):
     write_mac(ref=MAC_CODE, lax=MAC_CODE.replace("CRYPTO_BYTES) != 0", "0) != 0"))
     assert "rattle" in cli("list", "--schemes-from", toy_tree).stdout
     outcome = cli("test", "--schemes-from", toy_tree, "-p", "native")
     assert outcome.status == 1 and "passed  rattle/ref" in outcome.stdout
     assert "FAILED  rattle/lax" in outcome.stdout and "accepted a changed tag" in outcome.stdout
+    argv = ("--schemes-from", toy_tree, "-p", "native", "--results", tmp_path, "--nospeed")
+    outcome = cli("bench", *argv, "--nohashing")
+    assert outcome.status == 1 and "rattle/lax: FAILED (check)" in outcome.stderr
 
 
 def test_a_new_kinds_rows_are_in_every_report_format(cli, bench, toy_tree, tmp_path, write_mac):

@@ -62,7 +62,6 @@ static const struct kind mac = {
     .operations = operations,
     .end_iteration = end_iteration,
     .write_kat = write_kat,
-    .run_negative_checks = changed_tag,
     .checks = checks,
 };
 const struct scheme harness_scheme = {.kind = &mac};

@@ -40,8 +40,9 @@ struct kind {
 
     /* Adds the KAT of this count to the transcript. NIST's outer DRBG is selected. */
     void (*write_kat)(size_t count);
-    /* Optional: runs all negative checks on the keys and outputs of the last KAT. */
-    void (*run_negative_checks)(void);
+    /* Optional: forms of some of `checks` that reuse the keys and outputs of the last KAT, which
+     * spares a slow scheme their cost. Up to an entry without a name. */
+    const struct check *kat_checks;
     /* Optional: adds mupq's test vectors to the transcript. SURF is selected. */
     void (*write_test_vectors)(void);
 

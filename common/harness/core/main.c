@@ -82,8 +82,10 @@ static void first_kat(int with_negative_checks) {
     known_answers(1);
     harness_say("fact cpu-microseconds %.0f", 1e6 * (harness_hal_cpu_seconds() - started));
     harness_say("fact random-bytes %zu", harness_nist_drawn());
-    if (with_negative_checks && harness_scheme.kind->run_negative_checks != NULL) {
-        harness_scheme.kind->run_negative_checks();
+    const struct check *check = with_negative_checks ? harness_scheme.kind->kat_checks : NULL;
+    for (; check != NULL && check->name != NULL; check++) {
+        check->run();
+        harness_say("fact %s-passed 1", check->name);
     }
 }
 

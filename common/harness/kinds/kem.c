@@ -102,11 +102,6 @@ static void try_another_key(void) {
     expect_rejection("a ciphertext made for another key");
 }
 
-static void run_negative_checks(void) {
-    try_changed_ciphertexts();
-    try_another_key();
-}
-
 static void record_exchanges(size_t count) {
     const struct buffer *outputs[] = {&pk, &sk, &ciphertext, &sent, &received, NULL};
     for (size_t done = 0; done < count; done++) {
@@ -233,6 +228,12 @@ static void write_test_vectors(void) {
 static const struct operation operations[] = {
     {"keypair", keypair}, {"encaps", encaps}, {"decaps", decaps}, {NULL, NULL}};
 
+static const struct check kat_checks[] = {
+    {"changed-ciphertext", try_changed_ciphertexts},
+    {"wrong-key", try_another_key},
+    {NULL, NULL},
+};
+
 static const struct check checks[] = {
     {"round-trip", round_trip},
     {"wrong-key", wrong_key},
@@ -252,6 +253,6 @@ const struct kind harness_kem_kind = {
     .end_iteration = end_iteration,
     .write_kat = write_kat,
     .write_test_vectors = write_test_vectors,
-    .run_negative_checks = run_negative_checks,
+    .kat_checks = kat_checks,
     .checks = checks,
 };

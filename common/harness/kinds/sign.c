@@ -234,11 +234,6 @@ static void try_changed_signatures(void) {
     checked_open(); /* the rejections were for the changes alone */
 }
 
-static void run_negative_checks(void) {
-    try_changed_signatures();
-    try_another_key();
-}
-
 static void wrong_key(void) {
     make_signed_message();
     try_another_key();
@@ -518,6 +513,12 @@ static void damaged_key(void) {
 static const struct operation operations[] = {
     {"keypair", keypair}, {"sign", sign}, {"verify", verify}, {NULL, NULL}};
 
+static const struct check kat_checks[] = {
+    {"changed-signature", try_changed_signatures},
+    {"wrong-key", try_another_key},
+    {NULL, NULL},
+};
+
 static const struct check checks[] = {
     {"round-trip", round_trip},
     {"wrong-key", wrong_key},
@@ -542,6 +543,6 @@ const struct kind harness_sign_kind = {
     .end_iteration = end_iteration,
     .write_kat = write_kat,
     .write_test_vectors = write_test_vectors,
-    .run_negative_checks = run_negative_checks,
+    .kat_checks = kat_checks,
     .checks = checks,
 };

@@ -193,7 +193,8 @@ static int run(int count, char **arguments) {
         pthread_attr_setstacksize(&attributes, STACK_BYTES) != 0 ||
         pthread_create(&thread, &attributes, run_in_thread, &command) != 0 ||
         pthread_join(thread, NULL) != 0) {
-        harness_fail("cannot start a thread with a stack of %zu MiB", STACK_BYTES >> 20);
+        harness_fail_machine(NULL, "cannot start a thread with a stack of %zu MiB",
+                             STACK_BYTES >> 20);
     }
     return command.status;
 }
