@@ -11,9 +11,15 @@ PLATFORM = "armv8-a+crypto"
 
 def count_instructions(job: engine.Job) -> store.Run:
     """Run the job under QEMU, on any host. Raise MupqError unless all of it was measured."""
-    done = engine.bench(replace(job, platform=PLATFORM, emulate=True, counter="qemu"), Console())
-    if done.stopped:
-        raise done.stopped
+    try:
+        done = engine.bench(
+            replace(job, platform=PLATFORM, emulate=True, counter="qemu"), Console()
+        )
+        if done.stopped:
+            raise done.stopped
+    except KeyboardInterrupt:
+        remedy = "to measure the rest, add --resume" if job.results else ""
+        raise MupqError("interrupted, so results/ is as it was", remedy) from None
     if lacking := [*job.catalog.missing, *(each.label for each in done.run.failures)]:
         raise MupqError(f"bench failed with {job.cc}, so results/ is as it was: {lacking[0]}")
     return done.run

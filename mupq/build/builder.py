@@ -188,7 +188,7 @@ def _replaced(variant: Implementation, tables: _Tables) -> dict[Path, tuple[str,
 
 
 def _dead_functions(variant: Implementation, tables: _Tables, called: Collection[str]) -> list[str]:
-    """Complain of each function that would never run. In a replaced file, the link fails."""
+    """Complain of each function that would never run. In a replaced file, a typo fails the link."""
     base = variant.lineage[-2]
     inherited = {name for file in base.files for name in _functions(tables.get(file, ()))}
     base_names = {file.name for file in base.files}

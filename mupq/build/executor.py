@@ -33,6 +33,7 @@ rule step
   description = $out
 """
 _STATUS = "step "
+_STEP_FAILED = 1  # ninja's exit status; after Ctrl-C it has another
 _MIN_FREE_BYTES = 16 << 20  # a step that fails gives back what it had written
 _ANOTHER_PLACE = "PQV8_BUILD_DIR names another place for builds."
 
@@ -86,16 +87,17 @@ class Executor:
         status, printed = _run_ninja(directory, unique.values(), on_step)
         if status == 0:
             return {}
-        if cause := _lack_of_room(directory) or _lack_of_room(Path(tempfile.gettempdir())):
-            for step in unique.values():
-                if step.depfile and not (directory / step.output).exists():
-                    (directory / step.depfile).unlink(missing_ok=True)  # ninja refuses half of one
-            raise MupqError(cause, f"make room and run the command again. {_ANOTHER_PLACE}")
-
         errors = {
             out: step_error(unique[out], _read(log)) for out, log in logs.items() if log.exists()
         }
-        if errors and status > 0:  # the failed steps explain the status only if the rest is built
+        if cause := _lack_of_room(directory):
+            for step in unique.values():
+                if step.depfile and not (directory / step.output).exists():
+                    (directory / step.depfile).unlink(missing_ok=True)  # ninja refuses half of one
+            message = "\n".join([cause, *list(errors.values())[:1]])
+            raise MupqError(message, f"make room and run the command again. {_ANOTHER_PLACE}")
+        # The failed steps explain ninja's status only if all the rest has been built.
+        if errors and status == _STEP_FAILED:
             rest = unaffected(unique.values(), errors)
             status, printed = _run_ninja(directory, rest, None)
         if status != 0:
@@ -178,7 +180,7 @@ def _lack_of_room(directory: Path) -> str:
                 trial.write(bytes(_MIN_FREE_BYTES // 16))
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            return f"cannot build in {directory}: {error.strerror}"
+            return f"cannot build in {directory}: {error.strerror} (under 16 MiB is free)"
     return ""
 
 
@@ -206,7 +208,8 @@ def _run_ninja(directory: Path, steps: Iterable[Step], on_step: OnStep | None) -
     with subprocess.Popen(
         [ninja, "-k", "0"],
         cwd=directory,
-        env=os.environ | {"NINJA_STATUS": f"{_STATUS}%f %t ", "MAKEFLAGS": ""},
+        # With the compilers' temporary files here too, only one disk can be full.
+        env=os.environ | {"NINJA_STATUS": f"{_STATUS}%f %t ", "MAKEFLAGS": "", "TMPDIR": "."},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

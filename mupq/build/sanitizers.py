@@ -31,7 +31,7 @@ const char *__asan_default_options(void) { return "detect_leaks=0"; }
 int main(void) { return 0; }
 """
 _LINUX_REMEDY = (
-    "lift any `ulimit -v`, since AddressSanitizer needs a large address space. Under a Linux with "
+    "lift any `ulimit -v`, since AddressSanitizer needs a large address space. Under a kernel with "
     "39-bit addresses, as on a Raspberry Pi 3 or 4, name an older compiler with --cc, such as "
     "gcc-12, or test on another machine."
 )

@@ -30,7 +30,7 @@ def code_size(configuration: Configuration, built: Built) -> CodeSize:
     if not built.replaced:
         return _size(toolchain, objects)
 
-    # A variant's leaves out the replaced functions, and the static code that only they use.
+    # A variant's size leaves out the replaced functions, and the static code that only they use.
     tables, elf = toolchain.symbols(built.objects), not toolchain.mach_o
     with toolchain.executor.scratch() as scratch:
         if elf:

@@ -76,12 +76,12 @@ def _dispatch(argv: list[str]) -> int:
         allow_abbrev=False,  # an abbreviation would break when an option is added
     )
     module.add_arguments(parser)
-    arguments = parser.parse_intermixed_args(_attach_cflags(argv[1:]))
+    arguments = parser.parse_intermixed_args(attach_cflags(argv[1:]))
     with sudo.giving_back(arguments.results if verb == "bench" else None):
         return int(module.run(arguments))
 
 
-def _attach_cflags(argv: list[str]) -> list[str]:
+def attach_cflags(argv: list[str]) -> list[str]:
     """Join --cflags to its value, since argparse would take '-O2' for an option of ours."""
     attached: list[str] = []
     for argument in argv:

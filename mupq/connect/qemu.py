@@ -8,8 +8,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from mupq import paths, tools
-from mupq.boards import AARCH64, Architecture, Board, host_board
-from mupq.build import Toolchain
+from mupq.boards import AARCH64, Architecture, host_board
 from mupq.build.executor import LOCAL, Step, directory_name, draft, fingerprint, locked
 from mupq.build.toolchain import find_toolchain
 from mupq.connect import known_length
@@ -35,9 +34,10 @@ _FIRST_WITH_API_7 = [11, 1]
 class Qemu(Connection):
     emulated = True
 
-    def attach(self, board: Board, toolchain: Toolchain | None = None) -> None:
-        super().attach(board)
-        self.emulator = find_emulator(board.architecture)
+    @cached_property
+    def emulator(self) -> "Emulator":
+        """Found at its first use, since a command that only builds needs none."""
+        return find_emulator(self.board.architecture)
 
     @property
     def machine(self) -> Machine:
@@ -136,7 +136,7 @@ class Emulator:
 
     @cached_property
     def _plugin(self) -> _Trial:
-        """Try both plugin interfaces. The version says which comes first, and is reported."""
+        """Try both plugin interfaces. If neither works, report the one that fits the version."""
         new = [int(number) for number in re.findall(r"\d+", self.version)] >= _FIRST_WITH_API_7
         first = self._try(partial(build_plugin, api_7=new), _with_plugin, new)
         if not first.problem:

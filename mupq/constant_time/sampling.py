@@ -101,7 +101,7 @@ def groups(found: Sequence[Region]) -> list[list[Region]]:
 
 
 def retried(found: Sequence[Region]) -> list[Region]:
-    """Return the runs with more than the minimum of attempts: one may call its mark twice."""
+    """Return the runs with more marks than the minimum, since one attempt may leave two."""
     signed = [region for region in found if region.name == "sign"]
     minimum = min((region.attempts for region in signed), default=0)
     return [region for region in signed if region.attempts > minimum]

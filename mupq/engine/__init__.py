@@ -1,6 +1,6 @@
 """The engine: a frozen job goes in, and a run or check results come out.
 
-It prints nothing. What a user should hear meanwhile goes to a Progress.
+It prints no table. What a user should hear meanwhile goes to a Progress.
 """
 
 from mupq.engine.benchmark import Benchmark, bench

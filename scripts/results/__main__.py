@@ -8,6 +8,7 @@ from pathlib import Path
 
 from mupq import paths, store
 from mupq.cli import bench
+from mupq.cli.dispatch import attach_cflags
 from mupq.cli.options import catalog
 from mupq.errors import MupqError
 from scripts.counting import count_instructions
@@ -37,7 +38,9 @@ def count(argv: Sequence[str], runs: Path) -> store.Run:
     parser = argparse.ArgumentParser(prog="python3 -m scripts.results")
     bench.add_arguments(parser)
     parser.set_defaults(cc="gcc", budget=BUDGET, timeout=600, results=runs)
-    arguments = parser.parse_intermixed_args(argv)
+    arguments = parser.parse_intermixed_args(attach_cflags(list(argv)))
+    if arguments.platform or arguments.counter or arguments.boards:
+        parser.error("results/ is about one board and counter: no -p, --counter or --boards")
     return count_instructions(replace(bench.job(arguments), catalog=catalog(arguments)))
 
 

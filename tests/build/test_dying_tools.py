@@ -8,6 +8,7 @@ import pytest
 from mupq import paths, tools
 from mupq.build import executor
 from mupq.errors import MupqError
+from tests.support import needs
 from tests.support.toys import write_scheme
 
 ENDS = {
@@ -48,3 +49,26 @@ def test_a_small_soft_limit_on_the_stack_is_raised(toy_tree):
 def test_a_small_hard_limit_does_no_harm_or_is_named(toy_tree):
     done = build_under("-s 512", toy_tree)
     assert done.returncode == 0 or "The stack is limited to 512 KiB" in done.stderr, done.stderr
+
+
+@pytest.mark.parametrize("status", [2, 130])
+def test_an_interrupted_ninja_is_not_started_again(tmp_path, monkeypatch, status):
+    """Even though a step has failed, which otherwise has the rest of the build confirmed."""
+    started = []
+
+    def interrupted(directory, steps, on_step):
+        started.append(directory)
+        (directory / "bad.error").write_text("[status 1]")
+        return status, ""
+
+    monkeypatch.setattr(executor, "_run_ninja", interrupted)
+    with pytest.raises(MupqError, match="stopped"):
+        executor.LOCAL.run(tmp_path, [executor.Step(name, ("true",)) for name in ("bad", "slow")])
+    assert started == [tmp_path]
+
+
+def test_a_build_needs_no_working_emulator(cli, toy_tree, monkeypatch):
+    needs.qemu()
+    monkeypatch.setenv("PQV8_QEMU", "false")
+    write_scheme(toy_tree, "toy")
+    assert cli("build", "-p", "rpi3", "--schemes-from", toy_tree).status == 0
