@@ -23,7 +23,7 @@ INSTRUCTIONS_PER_SECOND = 500_000_000
 MAX_BUDGETS = 4
 # How far an operation's cost, less that of the hooks, may be from its cost without them.
 HOOK_TOLERANCE = 0.05
-HOOK_TOLERANCE_OF_CLOCK = 0.10
+HOOK_TOLERANCE_WITHOUT_CYCLES = 0.10
 _BATCH = 10_000  # iterations in one run of the program, which keeps its output small
 
 # The switches of Settings, each with what it measures.
@@ -218,7 +218,7 @@ def _hashing(
     if deterministic:
         return shares
 
-    tolerance = HOOK_TOLERANCE if counter.unit == "cycles" else HOOK_TOLERANCE_OF_CLOCK
+    tolerance = HOOK_TOLERANCE if counter.unit == "cycles" else HOOK_TOLERANCE_WITHOUT_CYCLES
     trusted = {}
     for name, share in shares.items():
         expected = sum(speed[name][: iterations.count])

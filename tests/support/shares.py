@@ -4,4 +4,4 @@ from unittest.mock import patch
 
 from mupq.run import measuring
 
-trusting_shares = patch.multiple(measuring, HOOK_TOLERANCE=1e9, HOOK_TOLERANCE_OF_CLOCK=1e9)
+trusting_shares = patch.multiple(measuring, HOOK_TOLERANCE=1e9, HOOK_TOLERANCE_WITHOUT_CYCLES=1e9)
