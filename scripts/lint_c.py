@@ -16,6 +16,8 @@ from mupq.errors import MupqError
 
 _C_DIRECTORIES = ("common", "crypto_sign", "crypto_kem", "mupq/export", "tests")
 _FIXTURES = paths.data_root() / "tests/variants/fixtures"  # users' code, kept unedited
+# NAME/api.h stands in for a scheme in the adapter NAME.c, whose kind has none in this tree.
+_SAMPLE_APIS = Path(__file__).with_name("sample_apis")
 # SNOVA's sources are the same for every scheme. These cover each rank, key and stream.
 _SNOVA_SAMPLE = (
     "snova-28-17-16-2-esk",
@@ -85,8 +87,8 @@ def _builds_of(source: Path, sample: Sequence[Implementation]) -> list[list[str]
             return _kernel_builds(family)
     if source.parent == paths.common_dir():
         return [[flag] for flag in _LIBRARY_BUILDS]
-    if source == paths.harness_dir() / "adapters" / "kem.c":
-        return [[_USUAL_TIER, f"-I{Path(__file__).with_name('kem_sample')}"]]
+    if (_SAMPLE_APIS / source.stem).is_dir():
+        return [[_USUAL_TIER, f"-I{_SAMPLE_APIS / source.stem}"]]
     # The harness and the tests' programs belong to no scheme, but some include one's api.h.
     owners = [each for each in sample if source in each.sources] or sample[-1:]
     return [

@@ -28,14 +28,7 @@ MAC = Kind(
 )
 FAKE = ConnectionType("fake", fake_connection.Fake, fake_connection.OPTIONS)
 
-MAC_API = """\
-#include <stddef.h>
-#include <stdint.h>
-#define CRYPTO_KEYBYTES 24
-#define CRYPTO_BYTES 12
-int crypto_auth(uint8_t *tag, const uint8_t *m, size_t mlen, const uint8_t *key);
-int crypto_auth_verify(const uint8_t *tag, const uint8_t *m, size_t mlen, const uint8_t *key);
-"""
+MAC_API = (Path(__file__).parents[2] / "scripts/sample_apis/toy_mac/api.h").read_text()
 MAC_CODE = """\
 #include <string.h>
 #include "api.h"

@@ -1,7 +1,6 @@
 /* A toy kind for the tests: a MAC, with two operations. This file is all the C that it takes. */
 #include "api.h"
 #include "harness/core/kind.h"
-#include "randombytes.h"
 
 static struct buffer key = {.name = "key"}, message = {.name = "message"}, tag = {.name = "tag"};
 
