@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from mupq import store
+from mupq import paths, store
 from mupq.boards import ARCHITECTURES, Architecture
 from mupq.connect import CONNECTIONS, ConnectionType
 from mupq.counters import COUNTERS
@@ -28,7 +28,7 @@ MAC = Kind(
 )
 FAKE = ConnectionType("fake", fake_connection.Fake, fake_connection.OPTIONS)
 
-MAC_API = (Path(__file__).parents[2] / "scripts/sample_apis/toy_mac/api.h").read_text()
+MAC_API = (paths.data_root() / "scripts/sample_apis/toy_mac/api.h").read_text()
 MAC_CODE = """\
 #include <string.h>
 #include "api.h"
