@@ -13,6 +13,7 @@ _CLAIMS = (
     "unaligned-buffers",
     "overlapping-buffers",
     "randombytes-failure",
+    "prepared-keys",
     "thread-safe",
     "no-heap",
     "wipes-secrets",
