@@ -115,6 +115,7 @@ CORES = {
     (0x61, 0x022): Core("apple-m1-icestorm", "Apple M1 efficiency core", little=True),
     (0x61, 0x023): Core("apple-m1-firestorm", "Apple M1 performance core"),
 }
+CORE_TITLES = {core.name: core.title for core in CORES.values()}
 
 
 def core_with(implementer: int, part: int) -> Core:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from mupq import tools
-from mupq.boards.architectures import CORES
+from mupq.boards.architectures import CORE_TITLES
 from mupq.boards.board import Board, bundled_boards, find_board
 from mupq.boards.identity import REMEDY_FOR_ROSETTA, Identity, host_identity, mismatch
 from mupq.boards.tuning import fastest, first_tuned
@@ -75,8 +75,7 @@ def tuned_for_cpu(target: Target, cpu: int | None, identity: Identity) -> Target
     usual = [core.file.stem for core in board.timing[:1]] or fastest(board.cores)
     if cpu is None or cpu not in kinds or kinds[cpu] in usual:
         return target
-    named = [core.name for core in CORES.values() if core.name == kinds[cpu]]
-    tune = (*named, *board.tune) if board.tune else ()
+    tune = (kinds[cpu], *board.tune) if board.tune and kinds[cpu] in CORE_TITLES else board.tune
     return replace(target, board=replace(board, tune=tune, tuned_for=first_tuned([kinds[cpu]])))
 
 

@@ -3,22 +3,15 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from mupq.boards.architectures import CORES
+from mupq.boards.architectures import CORE_TITLES, CORES
 from mupq.errors import UsageError, suggest
 from mupq.names import bare
 
 GENERIC = "generic"  # the code that does well on most cores
-# The cores that common/pqv8_isa.h tells apart, with their titles.
-TUNED_CORES = {
-    "cortex-a53": "Cortex-A53",
-    "cortex-a55": "Cortex-A55",
-    "cortex-a72": "Cortex-A72",
-    "cortex-a76": "Cortex-A76",
-    "neoverse-n1": "Neoverse N1",
-    "neoverse-v1": "Neoverse V1",
-    "neoverse-v2": "Neoverse V2",
-    "apple-m1": "Apple M1",
-}
+_CORTEX = ("cortex-a53", "cortex-a55", "cortex-a72", "cortex-a76")
+_NEOVERSE = ("neoverse-n1", "neoverse-v1", "neoverse-v2")
+# The cores that common/pqv8_isa.h tells apart, with their titles. The M1's two kinds count as one.
+TUNED_CORES = {name: CORE_TITLES[name] for name in _CORTEX + _NEOVERSE} | {"apple-m1": "Apple M1"}
 
 _PREFIX = "PQV8_CORE_"
 _APPLE = ("apple-", "0x61:")  # by name, and by implementer
