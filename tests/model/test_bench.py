@@ -30,10 +30,11 @@ def chain(instruction):
 
 ADDS, PRODUCTS = chain("add x12, x12, #1"), chain("mul x12, x12, x12")
 CRC32 = in_keypair('__asm__ volatile(".inst 0x1acc418c" ::: "x12");')
-# 16 MiB, in steps that no prefetcher follows.
+# 256 lines, 64 KiB apart, in an order that no prefetcher follows. They contend for one set of each
+# cache, and leave the others warm: signing is so short that a cold start would be a tenth of it.
 MISSES = in_keypair(
     "static volatile uint8_t far[1 << 24]; static uint32_t at;"
-    "for (int i = 0; i < 4000; i++) at = at * 1664525 + 1013904223 + far[at >> 8];"
+    "for (int i = 0; i < 4000; i++) at = at * 1664525 + 1013904223 + far[at >> 24 << 16];"
 )
 # Half on the stack and half elsewhere, and together as large as L1.
 LARGE_FRAME = in_keypair(
@@ -160,9 +161,7 @@ def test_an_operation_past_its_limits_gets_a_reason_and_no_figure(bench, cli, to
     assert found["ref"].no_estimate == {}
     for name, reason in (("crc", "instruction 0x1acc418c"), ("misses", "cache stalls")):
         assert reason in found[name].no_estimate["keypair"] and reason in outcome.stdout
-        # Signing comes next, and may stall as much on the cache that those misses have emptied.
-        assert found[name].speed.keys() in ({"sign", "verify"}, {"verify"})
-        assert "sign" in found[name].speed or name == "misses"
+        assert found[name].speed.keys() == {"sign", "verify"}
         assert "keypair" in found[name].instructions and "keypair" not in found[name].hashing
         gate = cli("compare", "ref", name, "--run", path, "--fail-above", 1e6)
         assert gate.status == 1 and reason in gate.stderr
