@@ -2,4 +2,6 @@
 sources:
   - ../../snova/shared
   - ../../snova/aarch64
+  - ../../snova/prepared/shared
+  - ../../snova/prepared/aarch64
   - ../../snova_coefficients/round3-o5-l4-r6

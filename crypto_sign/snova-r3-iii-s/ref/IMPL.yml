@@ -2,4 +2,6 @@
 sources:
   - ../../snova/shared
   - ../../snova/ref
+  - ../../snova/prepared/shared
+  - ../../snova/prepared/ref
 symmetric: portable

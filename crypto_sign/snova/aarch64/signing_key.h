@@ -7,10 +7,9 @@
 #include "oil_space.h"
 
 typedef struct {
-    snova_oil_space t; /* Secret. */
-#if SNOVA_EXPANDED_KEY
-    const uint8_t *body;
-#else
+    snova_oil_space t;   /* Secret. */
+    const uint8_t *body; /* of an expanded or a prepared key */
+#if !SNOVA_EXPANDED_KEY
     snova_stream stream;
 #endif
 } snova_signing_key;
@@ -34,8 +33,10 @@ const snova_coefficients *snova_signing_key_coefficients(snova_coefficients *sto
 
 /* Substitutes the vinegar into the central map. `vinegar` is v rows of X_ROW_BYTES(r) bytes, and
  * SLACK. */
+typedef void snova_vinegar_fixer(snova_forms *forms, const snova_signing_key *key,
+                                 const uint8_t *vinegar, snova_depth *depth);
+
 #define snova_fix_vinegar SNOVA_NAMESPACE(fix_vinegar)
-void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const uint8_t *vinegar,
-                       snova_depth *depth);
+snova_vinegar_fixer snova_fix_vinegar;
 
 #endif

@@ -106,21 +106,9 @@ PQV8_FORCE_INLINE void store_coordinates(uint8_t *out, const vector coordinates[
     }
 }
 
-/* Computes a whole product over `bytes` of lanes, in strips of `strip` bytes. */
-PQV8_FORCE_INLINE void multiply_by_toom_cook(uint8_t *out, const uint8_t *tables, const uint8_t *in,
-                                             toom_source source, size_t bytes, size_t strip,
-                                             uint8_t *sums, product_shape shape) {
-    const size_t pitch = ROUND_UP(bytes, 16);
-    const size_t rest = ROUND_UP(bytes, 8) % strip;
-    const size_t whole = ROUND_UP(bytes, 8) - rest;
-
-    PQV8_NO_UNROLL
-    for (size_t at = 0; at != whole; at += strip) {
-        multiply_strip(sums, tables, in, source, bytes, strip, at, strip, shape);
-    }
-    if (rest > 0) {
-        multiply_strip(sums, tables, in, source, bytes, strip, whole, rest, shape);
-    }
+/* Turns `bytes` of the sums [point][w], which are `pitch` bytes apart, into coordinates. */
+PQV8_FORCE_INLINE void interpolate(uint8_t *out, const uint8_t *sums, size_t pitch, size_t bytes,
+                                   bool is_layered, product_shape shape) {
     PQV8_NO_UNROLL
     for (size_t w = 0; w < shape.columns; w++) {
         PQV8_NO_UNROLL
@@ -131,10 +119,26 @@ PQV8_FORCE_INLINE void multiply_by_toom_cook(uint8_t *out, const uint8_t *tables
 
             load_vectors(values, sums + w * pitch + at, shape.columns * pitch, POINTS);
             apply_matrix(coordinates, values, (const uint8_t *)toom_interpolation, L, POINTS);
-            store_coordinates(out + w * shape.w_stride, coordinates, at,
-                              source != OF_PLANES && LAYERS > 1, shape);
+            store_coordinates(out + w * shape.w_stride, coordinates, at, is_layered, shape);
         }
     }
+}
+
+/* Computes a whole product over `bytes` of lanes, in strips of `strip` bytes. */
+PQV8_FORCE_INLINE void multiply_by_toom_cook(uint8_t *out, const uint8_t *tables, const uint8_t *in,
+                                             toom_source source, size_t bytes, size_t strip,
+                                             uint8_t *sums, product_shape shape) {
+    const size_t rest = ROUND_UP(bytes, 8) % strip;
+    const size_t whole = ROUND_UP(bytes, 8) - rest;
+
+    PQV8_NO_UNROLL
+    for (size_t at = 0; at != whole; at += strip) {
+        multiply_strip(sums, tables, in, source, bytes, strip, at, strip, shape);
+    }
+    if (rest > 0) {
+        multiply_strip(sums, tables, in, source, bytes, strip, whole, rest, shape);
+    }
+    interpolate(out, sums, ROUND_UP(bytes, 16), bytes, source != OF_PLANES && LAYERS > 1, shape);
 }
 
 /* Computes the lines of a product with P's rows or columns: at rank 5, 16 blocks at a time. */

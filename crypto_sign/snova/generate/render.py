@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from . import field, tile
+from . import field, prepared, tile
 from .coefficients import table_path, table_text
 from .implementations import Implementation, implementations_of
 from .table import ParameterSet, read_retrying_secrets
@@ -35,6 +35,30 @@ _PROTOTYPES = {
     ),
 }
 
+_PREPARED_PROTOTYPES = {
+    "crypto_sign_prepare_pk": "uint8_t *ppk, const uint8_t *pk",
+    "crypto_sign_prepare_sk": "uint8_t *psk, const uint8_t *sk",
+    "crypto_sign_signature_prepared": (
+        "uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen, const uint8_t *psk"
+    ),
+    "crypto_sign_verify_prepared": (
+        "const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen, const uint8_t *ppk"
+    ),
+}
+
+_PREPARED_COMMENT = """\
+/* A prepared key holds what signing or verifying would derive from the key in every call. The
+ * signatures are the same, and so is the set that is accepted.
+ *
+ * ppk and psk are the caller's memory, of CRYPTO_PREPAREDPUBLICKEYBYTES and
+ * CRYPTO_PREPAREDSECRETKEYBYTES, and do not overlap the key that they are made from. Any alignment
+ * works, and 64 bytes is the fastest. Once made they are only read, so threads can share them.
+ *
+ * psk is as secret as sk: wipe it after use. Neither is a storage format. They differ between
+ * builds, and nothing checks them, so store and send pk and sk only.
+ *
+ * crypto_sign_prepare_pk returns -1 for a malformed pk, under which no signature is valid. */"""
+
 
 def scheme_files(parameters: ParameterSet) -> dict[Path, str]:
     """Render every file that one scheme needs, by its path below crypto_sign/."""
@@ -44,12 +68,14 @@ def scheme_files(parameters: ParameterSet) -> dict[Path, str]:
         directory = scheme / implementation.name
         prefix = f"pqv8_{parameters.name}_{implementation.name}_".replace("-", "_")
         sources = [f"snova/{source}" for source in implementation.sources]
+        if sizes := implementation.prepared_keys(parameters):
+            sources += [f"snova/prepared/{source}" for source in implementation.sources]
         if implementation.uses_table and (table := table_path(parameters)):
             files[table] = table_text(parameters)
             sources.append(table.parent.as_posix())
         files[directory / "IMPL.yml"] = _impl_yml(implementation, sources)
         if not implementation.extends:
-            files[directory / "api.h"] = _api_h(parameters, prefix)
+            files[directory / "api.h"] = _api_h(parameters, prefix, sizes)
             files[directory / "params.h"] = _params_h(parameters, prefix)
     return {path: _marked(path, text) for path, text in files.items()}
 
@@ -102,14 +128,15 @@ def _meta_yml(parameters: ParameterSet) -> str:
         "  attempt: xof_vinegar",
         f"  retrying-secrets: [{read_retrying_secrets().get(parameters.name, '')}]",
         "implementations:",
-    ) + "".join(map(_meta_entry, implementations_of(parameters)))
+    ) + "".join(_meta_entry(each, parameters) for each in implementations_of(parameters))
 
 
-def _meta_entry(implementation: Implementation) -> str:
+def _meta_entry(implementation: Implementation, parameters: ParameterSet) -> str:
+    claims = [*_CLAIMS, *(["prepared-keys"] if implementation.prepared_keys(parameters) else [])]
     entry = _lines(
         f"  - name: {implementation.name}",
         "    version: pqv8",
-        f"    claims: [{', '.join(_CLAIMS)}]",
+        f"    claims: [{', '.join(claims)}]",
     )
     if implementation.needs_neon:
         entry += _lines(
@@ -151,7 +178,11 @@ def _params_h(parameters: ParameterSet, prefix: str) -> str:
     )
 
 
-def _api_h(parameters: ParameterSet, prefix: str) -> str:
+def _declarations(prefix: str, prototypes: dict[str, str]) -> list[str]:
+    return [f"int {prefix}{name}(\n    {arguments});" for name, arguments in prototypes.items()]
+
+
+def _api_h(parameters: ParameterSet, prefix: str, sizes: prepared.Sizes | None) -> str:
     upper = prefix.upper()
     constants = {
         "CRYPTO_ALGNAME": f'"{parameters.name}"',
@@ -159,6 +190,13 @@ def _api_h(parameters: ParameterSet, prefix: str) -> str:
         "CRYPTO_SECRETKEYBYTES": parameters.secret_key_bytes,
         "CRYPTO_BYTES": parameters.signature_bytes,
     }
+    functions = list(_PROTOTYPES)
+    declarations = _declarations(prefix, _PROTOTYPES)
+    if sizes:
+        constants["CRYPTO_PREPAREDPUBLICKEYBYTES"] = sizes.public
+        constants["CRYPTO_PREPAREDSECRETKEYBYTES"] = sizes.secret
+        functions += _PREPARED_PROTOTYPES
+        declarations += ["", _PREPARED_COMMENT, *_declarations(prefix, _PREPARED_PROTOTYPES)]
     return _lines(
         f"#ifndef {upper}API_H",
         f"#define {upper}API_H",
@@ -173,7 +211,7 @@ def _api_h(parameters: ParameterSet, prefix: str) -> str:
         "#endif",
         "",
         "/* Each function returns 0, or -1 if the signature is invalid or cannot be made. */",
-        *(f"int {prefix}{name}(\n    {arguments});" for name, arguments in _PROTOTYPES.items()),
+        *declarations,
         "",
         "#ifdef __cplusplus",
         "}",
@@ -182,7 +220,7 @@ def _api_h(parameters: ParameterSet, prefix: str) -> str:
         "/* Define PQV8_NO_PLAIN_NAMES in a file that includes the api.h of several schemes. */",
         "#ifndef PQV8_NO_PLAIN_NAMES",
         *(f"#define {name} {upper}{name}" for name in constants),
-        *(f"#define {name} {prefix}{name}" for name in _PROTOTYPES),
+        *(f"#define {name} {prefix}{name}" for name in functions),
         "#endif",
         "",
         "#endif",

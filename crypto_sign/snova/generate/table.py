@@ -100,7 +100,7 @@ class ParameterSet:
 
     @property
     def public_key_bytes(self) -> int:
-        return _SEED_BYTES + _packed_bytes(self.m1 * self.o**2 * self.rank**2)
+        return _SEED_BYTES + packed_bytes(self.m1 * self.o**2 * self.rank**2)
 
     @property
     def secret_key_bytes(self) -> int:
@@ -109,12 +109,12 @@ class ParameterSet:
             families = 1 if self.round.shared_coefficients else self.o
             blocks = 4 * families * self.round.terms(self.rank, self.r) + self.v * self.o
             blocks += self.m1 * self.v * (self.v + 2 * self.o)
-            size += _packed_bytes(blocks * self.rank**2)
+            size += packed_bytes(blocks * self.rank**2)
         return size
 
     @property
     def signature_bytes(self) -> int:
-        return _packed_bytes((self.v + self.o) * self.rank * self.r) + _SALT_BYTES
+        return packed_bytes((self.v + self.o) * self.rank * self.r) + _SALT_BYTES
 
 
 def read_parameter_sets(path: Path = PARAMETER_TABLE) -> list[ParameterSet]:
@@ -128,7 +128,7 @@ def read_retrying_secrets() -> dict[str, str]:
     return _read_table(RETRY_TABLE, lambda row: _matching(row, "secrets", pattern, expected))
 
 
-def _packed_bytes(nibbles: int) -> int:
+def packed_bytes(nibbles: int) -> int:
     return (nibbles + 1) // 2
 
 
