@@ -1,8 +1,8 @@
-/* Compiled with ref's params.h, and linked with ref in the place of its sign.c. */
+/* Compiled with ref's params.h, and linked with ref in the place of its preimage.c. */
 #include "ref_bridge.h"
 
 /* NOLINTNEXTLINE(bugprone-suspicious-include): ref builds its system in static functions. */
-#include "../../crypto_sign/snova/ref/sign.c"
+#include "../../crypto_sign/snova/ref/preimage.c"
 
 static snova_signing_key signing_key;
 
@@ -62,7 +62,7 @@ void ref_build_system(ref_system *system, ref_map *f, const uint8_t *sk,
     static workspace work;
     snova_depth depth = SNOVA_NO_DEPTH;
 
-    load_key(&signing_key, sk, &depth);
+    snova_load_key(&signing_key, sk, &depth);
     memcpy(work.U, vinegar, sizeof work.U);
     for (size_t i = 0; i < SNOVA_O; i++) {
         build_equation(&work, &signing_key, target, i);
