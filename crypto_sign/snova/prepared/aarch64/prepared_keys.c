@@ -16,8 +16,8 @@ _Static_assert(SNOVA_PPK_BODY_BYTES == VALUES_BYTES(P_LENGTH, P_LENGTH) &&
 
 #define PLAIN_PITCH PITCH(SPAN *L)
 
-/* Writes the first `rows` rows of blocks of P as a plain matrix. It may write a vector past the end
- * of each row. */
+/* Writes the first `rows` rows of blocks of P as a plain matrix. It may write 3 bytes past the end
+ * of each row, in rising order. */
 PQV8_FORCE_INLINE void write_plain(uint8_t *plain, size_t pitch, const snova_matrix *p,
                                    size_t rows) {
     PQV8_NO_UNROLL
@@ -34,10 +34,10 @@ PQV8_FORCE_INLINE void write_plain(uint8_t *plain, size_t pitch, const snova_mat
         }
 #else
         /* Two blocks are 25 bytes, and give 5 to each row. */
-        PQV8_NO_UNROLL
-        for (size_t pair = 0; pair < SPAN / 2; pair++) {
-            PQV8_UNROLL
-            for (size_t t = 0; t < L; t++) {
+        PQV8_UNROLL
+        for (size_t t = 0; t < L; t++) {
+            PQV8_NO_UNROLL
+            for (size_t pair = 0; pair < SPAN / 2; pair++) {
                 uint64_t joined = 0;
 
                 PQV8_UNROLL
