@@ -93,6 +93,8 @@ class Comparison:
     rows: tuple[Row, ...]
     lost: tuple[str, ...]  # what should have a row and has none, each with the cause
     added: tuple[str, ...]  # what only B has, and A never tried
+    # Of two implementations, A's operations with prepared keys where B has no such keys.
+    unprepared: tuple[str, ...] = ()
 
 
 def compare(a: Side, b: Side, chosen: Collection[Pair]) -> Comparison:
@@ -104,7 +106,7 @@ def compare(a: Side, b: Side, chosen: Collection[Pair]) -> Comparison:
         )
     same_inputs = (a.run.seed, a.run.message_bytes) == (b.run.seed, b.run.message_bytes)
     before, after = _outcomes(a, chosen), _outcomes(b, chosen)
-    rows, lost, added = [], [], []
+    rows, lost, added, unprepared = [], [], [], []
     for key in before | after:
         # A scheme that fails as a whole takes every implementation with it.
         old, new = (each.get(key) or each.get((key[0], "")) for each in (before, after))
@@ -115,6 +117,12 @@ def compare(a: Side, b: Side, chosen: Collection[Pair]) -> Comparison:
             and timed_operations(old)
             and timed_operations(new)
         ):
+            if new.prepared and not old.prepared:
+                added.append(f"{label} with prepared keys")
+            elif old.prepared and not new.prepared and a.implementation:
+                unprepared.append(f"{label} with prepared keys")
+            else:  # between two runs, what B no longer has is lost
+                old, new = old.with_prepared(), new.with_prepared()
             for operation in keys((timed_operations(old), timed_operations(new))):
                 if samples := stats.matched(old, new, operation, same_inputs):
                     exact, interval = stats.is_exact(units[0]), samples.interval()
@@ -128,7 +136,7 @@ def compare(a: Side, b: Side, chosen: Collection[Pair]) -> Comparison:
         elif isinstance(old, Result | Failure) or isinstance(new, Result | Failure):
             causes = filter(None, (_absence("A", old), _absence("B", new)))
             lost.append(f"{label}: {'; '.join(causes)}")
-    return Comparison(a, b, tuple(rows), tuple(lost), tuple(added))
+    return Comparison(a, b, tuple(rows), tuple(lost), tuple(added), tuple(unprepared))
 
 
 def pairs_of(run: Run) -> dict[Pair, Result | Failure | Skipped]:
@@ -188,7 +196,7 @@ def judge(comparison: Comparison, percent: float) -> Judgement:
             high = row.interval[1]
             bound = f"up to {_excess(high)} " if math.isfinite(high) else ""
             undecided.append(f"{row.label}: B may cost {bound}more")
-        elif not row.interval and row.operation == stored_kind(row.a.kind).retrying_operation:
+        elif not row.interval and stored_kind(row.a.kind).may_retry(row.operation):
             undecided.append(f"{row.label}: so few samples may have missed every retry")
     return Judgement(tuple(tripped), tuple(undecided))
 
@@ -260,7 +268,8 @@ def _cautions(comparison: Comparison) -> Iterator[str]:
 
 def sections(comparison: Comparison) -> list[Section]:
     """Return the comparison as a table and notes."""
-    left_out = (*comparison.lost, *(f"{each}: only in B" for each in comparison.added))
+    left_out = [*comparison.lost, *(f"{each}: only in B" for each in comparison.added)]
+    left_out += [f"{each}: only in A" for each in comparison.unprepared]
     notes = {"Method": _method(comparison), "Warnings": _cautions(comparison)}
     return [_table(comparison), *note_sections({**notes, "Not compared": left_out})]
 

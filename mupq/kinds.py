@@ -5,6 +5,36 @@ from pathlib import Path
 
 from mupq import paths
 
+PREPARED_KEYS = "prepared-keys"  # the claim
+
+
+@dataclass(frozen=True)
+class PreparedOperation:
+    """An operation as it runs with a key that was prepared beforehand."""
+
+    name: str
+    plain: str  # the operation that does the same from the key itself
+    preparation: str  # the operation that prepares the key
+    key: str  # the length of that key
+
+
+@dataclass(frozen=True)
+class PreparedKeys:
+    """What the claim `prepared-keys` brings to a kind."""
+
+    operations: tuple[PreparedOperation, ...] = ()
+    functions: tuple[str, ...] = ()  # in api.h, as are the macros
+    macros: tuple[str, ...] = ()
+    implied_claims: tuple[str, ...] = ()  # of the API that the functions are held against
+    plain_functions: tuple[str, ...] = ()  # the rest of the API, which must not pay for their code
+    checks: tuple[str, ...] = ()
+    bad_input_checks: tuple[str, ...] = ()  # with --sanitize
+
+    @property
+    def operation_names(self) -> tuple[str, ...]:
+        """All that is measured, in the order of execution."""
+        return tuple(name for each in self.operations for name in (each.preparation, each.name))
+
 
 @dataclass(frozen=True)
 class Kind:
@@ -32,6 +62,12 @@ class Kind:
     pqm4_title: str = ""  # of the section that pqm4's layout always has for it
     pqm4_operations: tuple[str, ...] = ()  # pqm4's headings for `operations`
     example: str = ""  # a C program, for the README of an export
+    prepared: PreparedKeys = PreparedKeys()
+
+    def may_retry(self, operation: str) -> bool:
+        """Tell whether this is the operation with rejection sampling, with or without preparing."""
+        plain = {each.name: each.plain for each in self.prepared.operations}
+        return plain.get(operation, operation) == self.retrying_operation
 
 
 FIRST_CALL = "first-call"  # the one check that needs a process to itself
@@ -53,6 +89,7 @@ SIGN = Kind(
         "unaligned-buffers",
         "overlapping-buffers",
         "randombytes-failure",
+        PREPARED_KEYS,
     ),
     bad_input_checks=(
         "every-bit",
@@ -60,6 +97,29 @@ SIGN = Kind(
         "withheld-message",
         "extreme-input",
         "damaged-key",
+    ),
+    prepared=PreparedKeys(
+        operations=(
+            PreparedOperation("sign-prepared", "sign", "prepare-sk", "secret-key"),
+            PreparedOperation("verify-prepared", "verify", "prepare-pk", "public-key"),
+        ),
+        functions=(
+            "crypto_sign_prepare_pk",
+            "crypto_sign_prepare_sk",
+            "crypto_sign_signature_prepared",
+            "crypto_sign_verify_prepared",
+        ),
+        macros=("CRYPTO_PREPAREDPUBLICKEYBYTES", "CRYPTO_PREPAREDSECRETKEYBYTES"),
+        implied_claims=("detached-api",),
+        plain_functions=(
+            "crypto_sign_keypair",
+            "crypto_sign",
+            "crypto_sign_open",
+            "crypto_sign_signature",
+            "crypto_sign_verify",
+        ),
+        checks=("prepared-forgeries", "prepared-damage"),
+        bad_input_checks=("prepared-bad-input",),
     ),
     takes_message=True,
     retrying_operation="sign",

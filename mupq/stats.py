@@ -41,7 +41,7 @@ def retries(result: Result, operation: str, unit: Unit) -> bool:
     """Tell whether these samples show that the operation retries. A few can miss a rare retry."""
     if counted := result.instructions.get(operation):
         return shows_retries(counted, exact=True, expected=True)
-    expected = operation == stored_kind(result.kind).retrying_operation
+    expected = stored_kind(result.kind).may_retry(operation)
     return shows_retries(result.speed.get(operation, ()), is_exact(unit), expected)
 
 

@@ -4,7 +4,7 @@ from mupq.build.builder import Built, build, replaced_symbols, skip_reason
 from mupq.build.configuration import OPTIMISATIONS, Configuration, configure
 from mupq.build.own_symmetric import with_own_symmetric
 from mupq.build.plan import HASHING, MEMORY, PLAIN, Program
-from mupq.build.size import code_size, has_constructor
+from mupq.build.size import code_size, has_constructor, prepared_code_size
 from mupq.build.toolchain import Toolchain
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "code_size",
     "configure",
     "has_constructor",
+    "prepared_code_size",
     "replaced_symbols",
     "skip_reason",
     "with_own_symmetric",

@@ -297,6 +297,7 @@ def _weak_wrapper(unit: Unit, source: Path, symbols: Sequence[str], darwin: bool
 def _adapter(configuration: Configuration, unit: Unit, place: str) -> Step:
     implementation, flags = unit.implementation, unit.flags
     flags += ["-DPQV8_DETACHED_API"] if "detached-api" in implementation.claims else []
+    flags += ["-DPQV8_PREPARED_KEYS"] if implementation.has_prepared_keys else []
     flags += [f"-DPQV8_NAMESPACE={implementation.api_prefix}"] if implementation.api_prefix else []
     source = implementation.scheme.kind.adapter
     # The adapter includes the implementation's api.h, so it is only as clean as that is.

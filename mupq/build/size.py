@@ -1,8 +1,9 @@
 """Reads the sections of a scheme's own code, without common/ and the harness: mainly its size."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from mupq.build.builder import Built, build
 from mupq.build.configuration import Configuration
@@ -20,14 +21,62 @@ _MACH_O_LINE = re.compile(r"Section \(\w+, (\w+)\): (\d+)")
 
 
 def code_size(configuration: Configuration, built: Built) -> CodeSize:
-    """Add up the sections of its objects."""
+    """Add up the sections of its objects, but for those that only prepared keys need."""
     toolchain, built = _without_lto(configuration, built)
-    objects = [toolchain.executor.locate(each) for each in built.objects]
+    return _size_without(toolchain, built, _only_for_prepared_keys(toolchain, built))
+
+
+def prepared_code_size(configuration: Configuration, built: Built) -> CodeSize:
+    """Return what `code_size` leaves out."""
+    toolchain, built = _without_lto(configuration, built)
+    whole = _size_without(toolchain, built, ())
+    plain = _size_without(toolchain, built, _only_for_prepared_keys(toolchain, built))
+    return CodeSize(whole.text - plain.text, whole.data - plain.data, whole.bss - plain.bss)
+
+
+def _only_for_prepared_keys(toolchain: Toolchain, built: Built) -> set[Path]:
+    """Find the objects that a linker would take from a library for the prepared API alone.
+
+    A variant holds its base's, whether it makes the claim or not. If the symbols do not show which
+    functions are the API's, there are none, so that no size is too small.
+    """
+    if not any(each.has_prepared_keys for each in built.implementation.lineage):
+        return set()
+    api, tables = built.implementation.scheme.kind.prepared, toolchain.symbols(built.objects)
+
+    def defining(function: str) -> set[Path]:
+        return {
+            file
+            for file, table in tables.items()
+            if any(each.function and each.name.endswith(function) for each in table)
+        }
+
+    plain = list(map(defining, api.plain_functions))
+    if not all(plain):
+        return set()
+    prepared = _needed(tables, (file for name in api.functions for file in defining(name)))
+    return prepared - _needed(tables, (tables.keys() - prepared).union(*plain))
+
+
+def _needed(tables: Mapping[Path, Sequence[Symbol]], roots: Iterable[Path]) -> set[Path]:
+    """Return these objects, and all that they refer to, directly or not."""
+    exports = {file: {s.name for s in table if s.exported} for file, table in tables.items()}
+    reached = list(set(roots))
+    for file in reached:  # which grows meanwhile
+        # A weak definition counts as a reference: a variant's function takes its place.
+        wanted = {each.name for each in tables[file] if each.undefined or each.exported}
+        reached += [other for other in tables if other not in reached and exports[other] & wanted]
+    return set(reached)
+
+
+def _size_without(toolchain: Toolchain, built: Built, left_out: Collection[Path]) -> CodeSize:
+    kept = [each for each in built.objects if each not in left_out]
+    objects = [toolchain.executor.locate(each) for each in kept]
     if not built.replaced:
         return _size(toolchain, objects)
 
     # A variant's size leaves out the replaced functions, and the static code that only they use.
-    tables, elf = toolchain.symbols(built.objects), not toolchain.mach_o
+    tables, elf = toolchain.symbols(kept), not toolchain.mach_o
     with toolchain.executor.scratch() as scratch:
         if elf:
             roots = {each.name for table in tables.values() for each in table if each.exported}
@@ -38,7 +87,7 @@ def code_size(configuration: Configuration, built: Built) -> CodeSize:
 
     # The linker can drop nothing from the middle of a section, as in assembly.
     for source, file in zip(built.implementation.sources, built.objects, strict=True):
-        if source in built.replaced and not (elf and source.suffix == ".c"):
+        if file in kept and source in built.replaced and not (elf and source.suffix == ".c"):
             sections = _sections(toolchain, [toolchain.executor.locate(file)])
             end = sum(size for name, size in sections if name.startswith((".text", "__text")))
             dead = sum(_extent(tables[file], name, end) for name in built.replaced[source])

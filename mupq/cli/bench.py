@@ -84,8 +84,10 @@ def job(arguments: argparse.Namespace) -> engine.Job:
     """Make the job, without schemes, that the options describe."""
     a = arguments
     measured = {name: not getattr(a, f"no{name}") for name in MEASUREMENTS}
-    if not any(measured.values()):
-        raise UsageError("the four --no options together leave nothing to measure")
+    if not any(wanted for name, wanted in measured.items() if name != "prepared"):
+        raise UsageError(
+            "--nospeed, --nostack, --nohashing and --nosize together leave nothing to measure"
+        )
     settings = Settings(a.seed, a.mlen, a.iterations, a.budget, **measured)
     return options.connected_job(
         a, settings=settings, counter=a.counter, cpu=a.cpu, results=a.results, resume=a.resume

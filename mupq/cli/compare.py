@@ -61,6 +61,8 @@ def _gate(comparison: Comparison, percent: float) -> int:
         console.note(f"undecided: {line}")
     for label in comparison.added:
         console.note(f"not judged: {label}: only in B, so it has no baseline")
+    for label in comparison.unprepared:
+        console.note(f"not judged: {label}: only A has such keys")
     for line in judgement.tripped:
         console.note(f"FAILED: {line}")
     console.note(

@@ -20,6 +20,7 @@ from mupq.discover import Implementation
 from mupq.engine import Session
 from mupq.engine.scheduling import counted
 from mupq.errors import MupqError, ProgramError
+from mupq.kinds import PREPARED_KEYS
 from mupq.run import CheckResult
 
 # A static program has fixed addresses, by which instructions are named.
@@ -28,7 +29,11 @@ _UNDECLARED = (
     "nothing declares what is public, and with every random byte secret there is a dependence. "
     "Add 'constant-time-check' to its META.yml, give --reveals, or check kernels with --kernels"
 )
-_UNCLAIMED = "crypto_sign_signature was not called: add the claim 'detached-api' to check it too"
+# The signers that are called only with a claim, by that claim.
+_CLAIMED_SIGNERS = {
+    "detached-api": "crypto_sign_signature",
+    PREPARED_KEYS: "crypto_sign_signature_prepared",
+}
 
 # By the implementation's label: its check, or the result if building has settled that.
 _Checks = dict[str, Callable[[], CheckResult] | CheckResult]
@@ -257,16 +262,21 @@ def _judge(request: _Request, subject: Subject, run: Callable[[], CheckResult]) 
         # What was found may be something that the scheme publishes.
         details = (result.summary, *result.details)
         return replace(result, outcome="not checked", summary=_UNDECLARED, details=details)
-    if result.outcome == "pass" and _has_unclaimed_signer(subject):
-        return replace(result, details=(*result.details, _UNCLAIMED))
+    if result.outcome == "pass":
+        return replace(result, details=(*result.details, *_unclaimed_signers(subject)))
     return result
 
 
-def _has_unclaimed_signer(subject: Subject) -> bool:
-    if subject.probed or "detached-api" in subject.implementation.claims:
-        return False
+def _unclaimed_signers(subject: Subject) -> Iterator[str]:
+    """Name each signer that the program holds, and that was not called for want of its claim."""
+    claims = subject.implementation.claims
+    if subject.probed or claims >= _CLAIMED_SIGNERS.keys():
+        return
     symbols = subject.toolchain.symbols([subject.program])[subject.program]
-    return any(each.function and each.name.endswith("crypto_sign_signature") for each in symbols)
+    functions = [each.name for each in symbols if each.function]
+    for claim, signer in _CLAIMED_SIGNERS.items():
+        if claim not in claims and any(name.endswith(signer) for name in functions):
+            yield f"{signer} was not called: add the claim '{claim}' to check it too"
 
 
 METHODS = {trace.METHOD: _traces, valgrind.METHOD: _memchecks}

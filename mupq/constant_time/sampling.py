@@ -12,8 +12,10 @@ from mupq.errors import ProgramError
 MIN_SECRETS = driver.FIRST_RANDOM_SECRET + 1
 DEFAULT_SECRETS = 32
 _EVENT_BUDGET = 40_000_000  # what decides between those two; not time, so that a check repeats
-_FIRST_SIGN = 1  # the region that `retrying-secrets` speaks of
-_MAIN_CALLS = _FIRST_SIGN + 1
+# `retrying-secrets` speaks of the first call of each. The driver gives both the same inputs.
+_SIGNERS = ("sign", "sign-prepared")
+_MAIN_CALLS = 2  # keypair and sign
+_MAIN_PREPARED_CALLS = 2  # prepare-sk and sign-prepared, which follow them
 _MAX_SEARCH = 256
 _SEARCH_BATCH = 4
 
@@ -52,6 +54,11 @@ class Sampler:
     subject: Subject
     counted: Subject  # whose attempts count: under LTO, which inlines their mark, a twin without it
 
+    @property
+    def _main_calls(self) -> int:
+        """How many of the driver's first calls are made with every secret."""
+        return _MAIN_CALLS + _MAIN_PREPARED_CALLS * self.subject.implementation.has_prepared_keys
+
     def sample(self, count: int | None) -> list[Region]:
         reveals = self.subject.reveals
         mark = self._attempt_address() if reveals.attempt else None
@@ -61,21 +68,26 @@ class Sampler:
             found += self._affordable(found, mark)
         if mark is None:
             return found
-        if not all(each.attempts for each in found if each.index == _FIRST_SIGN):
-            raise NotCheckedError(f"sign does not call {reveals.attempt}, which marks an attempt")
+        for name, signed in first_signings(found).items():
+            if not all(each.attempts for each in signed):
+                raise NotCheckedError(
+                    f"{name} does not call {reveals.attempt}, which marks an attempt"
+                )
 
         declared = set(reveals.retrying_secrets) - {each.secret for each in found}
-        found += self._trace(sorted(declared), mark, _MAIN_CALLS)
+        found += self._trace(sorted(declared), mark, self._main_calls)
         untried = sorted(set(range(_MAX_SEARCH)) - {each.secret for each in found})
         while untried and ((lone := uncompared(found)) or not compares_retries(found)):
-            found += self._trace(untried[:_SEARCH_BATCH], mark, ALL_CALLS if lone else _MAIN_CALLS)
+            calls = ALL_CALLS if lone else self._main_calls
+            found += self._trace(untried[:_SEARCH_BATCH], mark, calls)
             del untried[:_SEARCH_BATCH]
         return found
 
     def _affordable(self, found: Sequence[Region], mark: int | None) -> list[Region]:
         """Trace as many more secrets as fit the budget.
 
-        Later signing calls mostly repeat the first, so fewer secrets make those.
+        Later signing calls mostly repeat the first, so fewer secrets make those. The calls with
+        prepared keys come on top of the budget, so that they take no secret from the others.
         """
 
         def fitting(regions: Sequence[Region], budget: int) -> int:
@@ -84,10 +96,12 @@ class Sampler:
 
         if self.subject.probed or not self.subject.implementation.scheme.kind.takes_message:
             return self._trace(range(MIN_SECRETS, fitting(found, _EVENT_BUDGET)), mark)
+        prepared = self.subject.implementation.scheme.kind.prepared.operation_names
+        found = [each for each in found if each.name not in prepared]
         whole = fitting(found, _EVENT_BUDGET // 2)
         main = fitting([each for each in found if each.index < _MAIN_CALLS], _EVENT_BUDGET)
         more = self._trace(range(MIN_SECRETS, whole), mark)
-        return more + self._trace(range(whole, main), mark, _MAIN_CALLS)
+        return more + self._trace(range(whole, main), mark, self._main_calls)
 
     def _trace(
         self, secrets: Sequence[int], mark: int | None, calls: int = ALL_CALLS
@@ -129,14 +143,27 @@ def uncompared(found: Sequence[Region]) -> list[Region]:
     return [region for region in found if region.index not in compared]
 
 
-def retried(found: Sequence[Region]) -> list[Region]:
-    """Return the first signings with more marks than the minimum: one attempt may leave two."""
-    signed = [region for region in found if region.index == _FIRST_SIGN]
+def first_signings(found: Sequence[Region]) -> dict[str, list[Region]]:
+    """Return the runs of the first call of each signer whose retries must be compared."""
+    runs = {name: [r for r in found if (r.name, r.input) == (name, "")] for name in _SIGNERS}
+    return {name: signed for name, signed in runs.items() if signed}
+
+
+def retried(signed: Sequence[Region]) -> list[Region]:
+    """Return the runs of one call with more marks than the minimum: one attempt may leave two."""
     minimum = min((region.attempts for region in signed), default=0)
     return [region for region in signed if region.attempts > minimum]
 
 
+def compared_retries(found: Sequence[Region]) -> list[int]:
+    """Return the secrets with which every signer retries, and as often as with another secret."""
+    by_signer = [
+        {each.secret for group in groups(retried(signed)) if len(group) > 1 for each in group}
+        for signed in first_signings(found).values()
+    ]
+    return sorted(set.intersection(*by_signer)) if by_signer else []
+
+
 def compares_retries(found: Sequence[Region]) -> bool:
     """Tell whether a random secret's retry is compared. Extreme ones are too much alike."""
-    compared = (group for group in groups(retried(found)) if len(group) > 1)
-    return any(each.secret >= driver.FIRST_RANDOM_SECRET for group in compared for each in group)
+    return any(secret >= driver.FIRST_RANDOM_SECRET for secret in compared_retries(found))

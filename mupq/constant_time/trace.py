@@ -9,7 +9,9 @@ from mupq.constant_time.driver import Region, Subject, describe, operations, sec
 from mupq.constant_time.sampling import (
     Sampler,
     Tracer,
+    compared_retries,
     compares_retries,
+    first_signings,
     groups,
     retried,
     uncompared,
@@ -144,8 +146,12 @@ def _skip_reason(subject: Subject, found: Sequence[Region], suspects: Mapping[in
     if lone := uncompared(found):
         return f"no two runs of {lone[0].title} took the same number of attempts"
     # Every correct implementation retries with the same secrets.
-    if wrong := set(subject.reveals.retrying_secrets) - {each.secret for each in retried(found)}:
-        return f"it does not retry with secret {min(wrong)}, though 'retrying-secrets' says so"
+    for name, signed in first_signings(found).items():
+        if wrong := set(subject.reveals.retrying_secrets) - {r.secret for r in retried(signed)}:
+            who = "it" if name == "sign" else name
+            return (
+                f"{who} does not retry with secret {min(wrong)}, though 'retrying-secrets' says so"
+            )
     if subject.reveals.attempt and not compares_retries(found):
         return "no two secrets were found that need the same number of retries"
     if unexamined := sorted({each.kind for each in suspects.values() if not each.registers}):
@@ -161,8 +167,5 @@ def _coverage(subject: Subject, alike: Groups) -> str:
     coverage = f"{operations(subject, compared)}; {counts} secrets"
     if subject.reveals.attempt:
         found = [region for group in alike for region in group]
-        retrying = sorted(
-            each.secret for group in groups(retried(found)) if len(group) > 1 for each in group
-        )
-        coverage += f"; retries with {', '.join(map(str, retrying))}"
+        coverage += f"; retries with {', '.join(map(str, compared_retries(found)))}"
     return coverage

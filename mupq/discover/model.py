@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from mupq.kinds import Kind
+from mupq.kinds import PREPARED_KEYS, Kind
 from mupq.store import Failure
 
 SOURCE_SUFFIXES = (".c", ".S", ".s")
@@ -79,6 +79,11 @@ class Implementation:
     @property
     def label(self) -> str:
         return f"{self.scheme.name}/{self.name}"
+
+    @property
+    def has_prepared_keys(self) -> bool:
+        """Whether it claims them. Only then are they built into its programs."""
+        return PREPARED_KEYS in self.claims
 
     @property
     def sources(self) -> tuple[Path, ...]:

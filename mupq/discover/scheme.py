@@ -9,7 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from mupq import yamlfile
-from mupq.discover import foreign, manifest, settings
+from mupq.discover import foreign, manifest, prepared, settings
 from mupq.discover.layout import Folder
 from mupq.discover.model import (
     BASELINES,
@@ -59,6 +59,8 @@ _ENTRY_KEYS = ("name", "version", "claims", "supported_platforms")
 _KEYS = ("extends", "sources", "exclude", "defines", "symmetric", "supported_platforms", "claims")
 _FILE_SUFFIXES = (*SOURCE_SUFFIXES, ".h", ".inc", ".i")
 # A variant is held to these by the tests. The others would be promises that nobody made for it.
+# Nor is prepared-keys inherited: a variant's own code may not suit its base's prepared keys, and
+# its row would show figures that it never touched.
 _INHERITED_CLAIMS = frozenset(
     ("detached-api", "unaligned-buffers", "overlapping-buffers", "randombytes-failure")
 )
@@ -322,7 +324,7 @@ def _read_implementation(
             claims=found.claims if claims else base.claims & _INHERITED_CLAIMS,
             defines=(*base.defines, *found.defines),
         )
-    return foreign.adapted(found, places)
+    return prepared.settled(foreign.adapted(found, places), claims)
 
 
 def _both(own: tuple[Requirement, ...], base: tuple[Requirement, ...]) -> tuple[Requirement, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from mupq import names
 from mupq.discover.model import Requirement
 from mupq.errors import suggest
+from mupq.kinds import PREPARED_KEYS
 from mupq.yamlfile import Value, comma_separated
 
 _CLAIMS = (
@@ -13,7 +14,7 @@ _CLAIMS = (
     "unaligned-buffers",
     "overlapping-buffers",
     "randombytes-failure",
-    "prepared-keys",
+    PREPARED_KEYS,
     "thread-safe",
     "no-heap",
     "wipes-secrets",

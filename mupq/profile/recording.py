@@ -72,12 +72,28 @@ class _Recording(Qemu):
 def record(
     configuration: Configuration, qemu: Qemu, built: Built, iteration: Iterations, counter: str
 ) -> Profile:
-    """Profile a single iteration."""
-    program, row = built.program, COUNTERS[counter]
+    """Profile a single iteration, and the same with prepared keys where they are claimed."""
+    program, implementation = built.program, built.implementation
+    operations = _operations(qemu, program, iteration, counter, prepared=False)
+    if implementation.has_prepared_keys:
+        names = implementation.scheme.kind.prepared.operation_names
+        more = _operations(qemu, program, iteration, counter, prepared=True)
+        operations += [each for each in more if each.name in names]
+    encodings = read_encodings(program, {address for each in operations for address in each.runs})
+    functions = find_functions(
+        configuration.toolchain, program, encodings, implementation.namespace
+    )
+    return Profile(tuple(operations), encodings, functions)
+
+
+def _operations(
+    qemu: Qemu, program: Path, iteration: Iterations, counter: str, prepared: bool
+) -> list[Operation]:
+    row = COUNTERS[counter]
     with tempfile.TemporaryDirectory(prefix="pqv8-") as directory:
         file = Path(directory) / "intervals"
         recording = _Recording(qemu, row.plugin if row.is_model else "profile", file)
-        speed = Harness(recording, program).speed(counter, iteration)
+        speed = Harness(recording, program, prepared=prepared).speed(counter, iteration)
         lines = file.read_text().splitlines()
     # The harness first measures an empty function, and last the operations of the iteration. The
     # model writes a line for each; the other plugin one more for what lies between two.
@@ -96,10 +112,7 @@ def record(
             cycles = _cycles(line, operation.runs)
             operation = replace(operation, estimate=speed.samples[name][0], cycles=cycles)
         operations.append(operation)
-    encodings = read_encodings(program, {address for each in operations for address in each.runs})
-    prefix = built.implementation.namespace
-    functions = find_functions(configuration.toolchain, program, encodings, prefix)
-    return Profile(tuple(operations), encodings, functions)
+    return operations
 
 
 def inline_chains(configuration: Configuration, built: Built, profile: Profile) -> dict[int, Chain]:

@@ -5,10 +5,12 @@ import io
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
 
+from mupq.kinds import stored_kind
 from mupq.report.model import keys, timed_operations
 from mupq.report.notes import throttled
+from mupq.report.prepared import gain
 from mupq.report.view import View, hashing_percent, is_withheld, summarise
-from mupq.store import MODELLED, Result, run_conditions
+from mupq.store import MODELLED, Result, Unit, run_conditions
 
 _FIGURES = ("median", "q1", "q3", "mean")
 _MEMORY = ("stack_bytes", "text_bytes", "data_bytes", "bss_bytes")
@@ -16,6 +18,7 @@ _METHOD = ("board", "emulated", "counter", "compiler", "flags", "message_bytes",
 _SOURCE = ("kind", "checked_by", "origin", "base", "own_symmetric")
 _CORE = ("core", "core_type", "counter_scope", "governor", "clock_sagged", "median_instructions")
 _MODEL = ("model", "model_mean_error_percent", "no_estimate")
+_PREPARED = ("prepared", "prepared_key_bytes", "prepared_code_bytes", "gain", "pays_after")
 _BOUNDS = ("mean_low", "mean_high")
 
 
@@ -31,7 +34,13 @@ def comma_separated(seen: Sequence[View]) -> str:
     headings += ["retries", *_by_unit(_BOUNDS, units), "enough_samples", "speed_up_of_means"]
     headings += ["heap_bytes", "flagged"]
     headings += _MODEL if MODELLED in units else ()
-    rows = (row[: len(headings)] for view in seen for row in _rows(view, sizes, units))
+    with_prepared = any(result.prepared for view in seen for result in view.run.results)
+    rows = [
+        [*row[: len(headings)], *(prepared if with_prepared else ())]
+        for view in seen
+        for row, prepared in _rows(view.with_prepared(), sizes, units)
+    ]
+    headings += _PREPARED if with_prepared else ()
     return csv_text([headings, *rows])
 
 
@@ -47,7 +56,10 @@ def _by_unit(names: Sequence[str], units: Sequence[str]) -> Sequence[str]:
     return [f"{name}_in_{unit.replace(' ', '_')}" for unit in units for name in names]
 
 
-def _rows(view: View, sizes: Sequence[str], units: Sequence[str]) -> Iterator[list[object]]:
+def _rows(
+    view: View, sizes: Sequence[str], units: Sequence[str]
+) -> Iterator[tuple[list[object], list[object]]]:
+    """Yield each row's cells up to those of the model, and its cells about prepared keys."""
     run, conditions, slowed = view.run, run_conditions(view.run), throttled(view.whole)
     method = [conditions["board"], "yes" if conditions["emulation"] else "no"]
     method += [conditions["counter"], conditions["compiler"], " ".join(run.toolchain.flags)]
@@ -71,7 +83,19 @@ def _rows(view: View, sizes: Sequence[str], units: Sequence[str]) -> Iterator[li
             row += [summarise(retired)[0] if retired else None, run.started]
             row += [*_mean(view, result, operation, units), result.heap.get(operation)]
             flags = ([f"{f.figure}:{f.cause}"] for f in result.flags if f.operation == operation)
-            yield [*row, " ".join(keys(flags)), *about_model, result.no_estimate.get(operation)]
+            row += [" ".join(keys(flags)), *about_model, result.no_estimate.get(operation)]
+            yield row, _prepared(result, operation, run.counter.unit)
+
+
+def _prepared(result: Result, operation: str, unit: Unit) -> list[object]:
+    """Return the cells from `prepared` to `pays_after`."""
+    for each in stored_kind(result.kind).prepared.operations:
+        if (own := result.prepared) and operation in (each.preparation, each.name):
+            cells: list[object] = [True, own.sizes.get(each.key)]
+            cells += [own.code_size.total if own.code_size else None]
+            found = gain(result, each, unit) if operation == each.name else None
+            return [*cells, found and found.speed_up, found and found.pays_after]
+    return [False, *[None] * (len(_PREPARED) - 1)]
 
 
 def _speed(view: View, result: Result, operation: str, units: Sequence[str]) -> list[object]:

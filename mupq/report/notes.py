@@ -48,6 +48,7 @@ _FIXED_GOVERNORS = ("", "performance", "userspace")
 
 def notes(view: View) -> list[Notes]:
     """Return the sections after the tables. Warnings are of the whole run."""
+    view = view.with_prepared()
     run = view.run
     sections = {
         "Method": _method(view),
@@ -65,7 +66,7 @@ def notes(view: View) -> list[Notes]:
 
 def caveats(run: Run) -> list[str]:
     """Return the warnings and failures, for a format that has no room for notes."""
-    return [*warnings(run), *_failures(run)]
+    return [*warnings(run.with_prepared()), *_failures(run)]
 
 
 def _board_and_cpu(conditions: Mapping[str, str]) -> tuple[str, str]:
@@ -104,6 +105,11 @@ def _method(view: View) -> Iterator[str]:
             yield "Within a scheme it is over the iterations that both have, which retry alike."
         yield from _cost_notes([view])
         yield from _sampling_notes([view])
+    if any(result.prepared for result in run.results):
+        yield (
+            "Figures with prepared keys leave out the work on the key. Their gain is over the same "
+            "implementation without such keys, and their speed-up is over prepared figures alone."
+        )
     yield from _grouped(
         (f"The signature of KAT count 0 has {each.signature_seen:,} bytes", each.scheme)
         for each in run.results
@@ -293,7 +299,7 @@ def _cost_notes(seen: Sequence[View]) -> Iterator[str]:
     if unseen := keys(
         [f"{each.label} {operation}"]
         for each, operation, cost in costs
-        if operation == stored_kind(each.kind).retrying_operation
+        if stored_kind(each.kind).may_retry(operation)
         and not cost.retries
         and len(each.speed[operation]) < stats.RELIABLE_SAMPLES
     ):

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from mupq.kinds import Kind, PreparedOperation
+from mupq.report import prepared
 from mupq.report.model import (
     NAME_COLUMNS,
     NO_ESTIMATE,
@@ -46,7 +48,7 @@ def tables(seen: Sequence[View]) -> Iterator[Table]:
     across = len(seen) > 1
     # A table that is copied without its notes must not pass for the board.
     emulated = f" - {stand_in(seen[0].run)}" if not across and stand_in(seen[0].run) else ""
-    for _, suffix, parts in by_kind(seen):
+    for kind, suffix, parts in by_kind(seen):
         results = [result for view in parts for result in view.run.results]
         blocks: dict[str, Callable[[View], _Block]] = {}
         if not across:
@@ -65,6 +67,83 @@ def tables(seen: Sequence[View]) -> Iterator[Table]:
             if table.rows:
                 own = heap_notes(results) if table.title == memory else ()
                 yield replace(table, title=table.title + suffix + emulated, notes=(*own, *notes))
+        for table in _prepared_tables(kind, parts, across):
+            if table.rows:
+                yield replace(table, title=table.title + suffix + emulated)
+
+
+def _prepared_tables(kind: Kind, seen: Sequence[View], across: bool) -> Iterator[Table]:
+    """Yield the tables of the implementations with prepared keys, which no other table shows."""
+    seen = [view.with_prepared().only(lambda result: result.prepared) for view in seen]
+    if not (seen := [view for view in seen if view.run.results]):
+        return
+    results = [result for view in seen for result in view.run.results]
+    notes = footnotes(seen, labelled=across)
+    for operation in kind.prepared.operations:
+        block = partial(_prepared_speed, operation, across)
+        table = _side_by_side(f"Prepared keys: {operation.plain}", seen, block, across)
+        yield replace(table, notes=(*prepared.speed_notes(operation, results), *notes))
+    block = partial(_prepared_memory, kind.prepared.operation_names)
+    table = _side_by_side("Prepared keys: memory and code", seen, block, across)
+    yield replace(table, notes=(*prepared.memory_notes(results), *heap_notes(results), *notes))
+
+
+def _prepared_speed(operation: PreparedOperation, across: bool, view: View) -> _Block:
+    """Give the key's size, the cost of preparing it and of using it, and what that gains."""
+    unit = view.run.counter.unit
+    timed = view.only(lambda result: operation.name in timed_operations(result))
+    results = timed.run.results
+    own = [operation.preparation, operation.name]
+    costs = own if across else [*own, operation.plain]
+    counted = own if view.run.counter.model and not across else []
+    columns = [
+        _bytes_of(f"prepared {operation.key}"),
+        *(Column(name, unit) for name in costs),
+        Column("gain", f"of means, over {operation.plain}"),
+        Column("pays after", "operations"),
+        *(Column(name, "instructions") for name in counted),
+    ]
+    rows = [
+        (
+            each,
+            [
+                integer(each.prepared.sizes.get(operation.key) if each.prepared else None),
+                *(cost_cell(view, each, name) for name in costs),
+                *prepared.gain(each, operation, unit).cells,
+                *(_instructions(view, each, name) for name in counted),
+            ],
+        )
+        for each in results
+    ]
+    over = f"of means, over {operation.name} of {timed.baseline_name()}"
+    columns.append(Column("speed-up", over))
+    for each, row in rows:
+        row.append(_speed_up(each, view.baseline_of(each), operation.name))
+    if any(each.base for each in results):
+        _add_bases(view, (columns, rows), operation.name)
+    return columns, rows
+
+
+def _prepared_memory(operations: Sequence[str], view: View) -> _Block:
+    """Give the prepared keys' sizes, each operation's stack and any heap, and the added code."""
+    stored = [(each, each.prepared) for each in view.run.results if each.prepared]
+    sizes = keys(own.sizes for _, own in stored)
+    figures = ["stack"] * any(own.stack for _, own in stored)
+    figures += ["heap"] * any(has_heap(each) for each, _ in stored)
+    places = [(figure, name) for figure in figures for name in operations]
+    columns = [_bytes_of(f"prepared {name}") for name in sizes]
+    columns += [Column(name, f"bytes of {figure}") for figure, name in places]
+    return [*columns, Column("added code", "bytes")], [
+        (
+            each,
+            [
+                *(integer(own.sizes.get(name)) for name in sizes),
+                *(_memory_cell(each, *place) for place in places),
+                integer(own.code_size.total if own.code_size else None),
+            ],
+        )
+        for each, own in stored
+    ]
 
 
 def _side_by_side(
@@ -124,10 +203,16 @@ def _speed(operation: str, across: bool, view: View) -> _Block:
         row.append(_speed_up(each, view.baseline_of(each), operation))
     # For a variant of the baseline, the first speed-up already is the one over its base.
     if not across and any(view.base_of(r) not in (None, view.baseline_of(r)) for r in results):
-        columns += [Column("base", numeric=False), Column("speed-up", "of means, over base")]
-        for each, row in rows:
-            row += [each.base or NO_FIGURE, _speed_up(each, view.base_of(each), operation)]
+        _add_bases(view, (columns, rows), operation)
     return columns, rows
+
+
+def _add_bases(view: View, block: _Block, operation: str) -> None:
+    """Add each variant's base, and its speed-up over that."""
+    columns, rows = block
+    columns += [Column("base", numeric=False), Column("speed-up", "of means, over base")]
+    for each, row in rows:
+        row += [each.base or NO_FIGURE, _speed_up(each, view.base_of(each), operation)]
 
 
 def _summary(view: View, result: Result, operation: str) -> list[str]:
@@ -160,13 +245,13 @@ def _memory(with_heap: bool, view: View) -> _Block:
     places = [("stack", name) for name in keys(each.stack for each in results)]
     if any(map(has_heap, results)):
         places += [("heap", name) for name in keys((*each.stack, *each.heap) for each in results)]
-
-    def cell(result: Result, figure: str, name: str) -> str:
-        used = result.stack if figure == "stack" else result.heap
-        return flagged(integer(used.get(name)), result, figure, name)
-
     columns = [Column(name, f"bytes of {what}" if with_heap else "bytes") for what, name in places]
-    return columns, [(each, [cell(each, *place) for place in places]) for each in results]
+    return columns, [(each, [_memory_cell(each, *place) for place in places]) for each in results]
+
+
+def _memory_cell(result: Result, figure: str, name: str) -> str:
+    used = result.stack if figure == "stack" else result.heap
+    return flagged(integer(used.get(name)), result, figure, name)
 
 
 def _has_means(view: View) -> bool:

@@ -116,6 +116,10 @@ class View:
     def only(self, wanted: Callable[[Result], object]) -> "View":
         return replace(self, run=replace(self.run, results=tuple(filter(wanted, self.run.results))))
 
+    def with_prepared(self) -> "View":
+        """Return it with the prepared operations among the others. Each has a name of its own."""
+        return replace(self, whole=self.whole.with_prepared(), run=self.run.with_prepared())
+
     def of_kind(self, kind: Kind) -> "View":
         return self.only(lambda result: result.kind == kind.name)
 

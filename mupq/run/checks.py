@@ -23,6 +23,7 @@ SLOW_SECONDS = 2.0
 
 _COMPARED_SECONDS = 6.0  # for a sweep outside `test`, where no option can give it more
 _KNOWN_ANSWER = "known-answer"
+_PREPARED_RECORDS = "prepared-records"
 
 Outcome = Literal["pass", "fail", "not checked", "not claimed"]
 _Verdict = tuple[Outcome, str]
@@ -73,6 +74,11 @@ def check_kat(harness: Harness, scheme: Scheme, records: int) -> bool:
     return KAT_KEYS[records] in scheme.digests
 
 
+def check_prepared_kat(harness: Harness, scheme: Scheme, records: int) -> None:
+    """Check that prepared keys give the same signatures in so many KAT records, and accept them."""
+    check_kat(replace(harness, prepared=True), scheme, records)
+
+
 def check_before_measuring(harness: Harness, scheme: Scheme) -> FirstKat:
     """Check KAT count 0, or without a stored digest run round trips and negative tests."""
     stored = KAT_KEYS[1] in scheme.digests
@@ -92,9 +98,11 @@ def run_tests(
     """Run the checks of `pqv8 test`; on a sanitized program, those with bad input too."""
     scheme, kind = implementation.scheme, implementation.scheme.kind
     names = ["round-trip", *kind.negative_checks, *kind.thorough_checks, *kind.claimed_checks]
+    names += kind.prepared.checks if implementation.has_prepared_keys else ()
     if harness.sanitized:  # whose checks share a process
         names = [name for name in names if name != FIRST_CALL]
         names += [GUARD_PAGES, *kind.bad_input_checks]
+        names += kind.prepared.bad_input_checks if implementation.has_prepared_keys else ()
     done: dict[str, PassedCheck] = {}
     first: FirstKat | None = None
     unplaced: ProgramError | None = None  # a failure of one of the checks that reuse the KAT
@@ -116,6 +124,11 @@ def run_tests(
         key = KAT_KEYS[records]
         stored = (records > 1 and check_kat(harness, scheme, records)) or key in scheme.digests
         return _verdict("" if stored else f"no {key} is stored")
+
+    def prepared_kat() -> _Verdict:
+        check_prepared_kat(harness, scheme, records)
+        agreeing = f"{records} records agree" if records > 1 else "1 record agrees"
+        return "pass", f"{agreeing} between the two APIs"
 
     def left_out(name: str) -> _Verdict | None:
         """Return what to say in place of running the check; None if it must run."""
@@ -146,6 +159,7 @@ def run_tests(
         return _extent(done[name])
 
     checks: dict[str, Callable[[], _Verdict]] = {"sizes": sizes, _KNOWN_ANSWER: kat}
+    checks |= {_PREPARED_RECORDS: prepared_kat} if implementation.has_prepared_keys else {}
     results = _run_each(checks | {name: partial(functional, name) for name in names})
     tested = Tested(implementation, results, _outputs(first) | done)
     if unplaced and not tested.failed:

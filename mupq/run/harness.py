@@ -124,6 +124,7 @@ class Harness:
     program: Path
     sanitized: bool = False  # whether to look for a sanitizer's report
     toolchain: Toolchain | None = None  # to name the function of a crash
+    prepared: bool = False  # whether sizes, KATs and operations are those with prepared keys
 
     def sizes(self) -> dict[str, int]:
         return {name: int(size) for name, size in self._ask(["size"], "sizes")["size"]}
@@ -222,7 +223,8 @@ class Harness:
         return Memory(peaks("sample"), peaks("heap") if reply["heap"] else {}, _helpers(reply))
 
     def _ask(self, expected: Collection[str], *argv: object, plugin: str = "") -> protocol.Reply:
-        output = self.connection.run(self.program, [str(each) for each in argv], plugin)
+        words = [*(["prepared"] if self.prepared else []), *map(str, argv)]
+        output = self.connection.run(self.program, words, plugin)
         if self.sanitized and (report := protocol.sanitizer_report(output.stderr)):
             raise SanitizerError(report)
         return protocol.parse(output, expected, self._symbols)

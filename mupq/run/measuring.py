@@ -2,18 +2,38 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from mupq import stats, tools
-from mupq.build import HASHING, MEMORY, PLAIN, Built, Configuration, code_size, has_constructor
+from mupq.build import (
+    HASHING,
+    MEMORY,
+    PLAIN,
+    Built,
+    Configuration,
+    code_size,
+    has_constructor,
+    prepared_code_size,
+)
 from mupq.connect import Connection
 from mupq.counters import COUNTERS
 from mupq.discover import groups_of
 from mupq.errors import BoardLostError, HangError, MeasurementError, MupqError, ProgramError
 from mupq.run import checks, estimates, flags
 from mupq.run.harness import Harness, Iterations, Memory, Samples, Speed
-from mupq.store import MODELLED, CodeSize, CoreState, Counter, Failure, Flag, Hashing, Result
+from mupq.store import (
+    MODELLED,
+    CodeSize,
+    CoreState,
+    Counter,
+    Failure,
+    Flag,
+    Hashing,
+    Prepared,
+    Result,
+)
 
 MIN_SAMPLES = 5
 MAX_SAMPLES = 1001
@@ -28,6 +48,9 @@ HOOK_TOLERANCE = 0.05
 HOOK_TOLERANCE_WITHOUT_CYCLES = 0.10
 _EXACT = Counter("qemu", "instructions")
 _BATCH = 10_000  # iterations in one run of the program, which keeps its output small
+_NO_SPEED = Speed({}, {}, CoreState())
+
+T = TypeVar("T")
 
 # The switches of Settings, each with what it measures.
 MEASUREMENTS = {
@@ -35,6 +58,7 @@ MEASUREMENTS = {
     "stack": "stack and heap use",
     "hashing": "the hashing share",
     "size": "code size",
+    "prepared": "the operations with prepared keys",
 }
 
 # Is told which figure is left out, and why.
@@ -51,6 +75,7 @@ class Settings:
     stack: bool = True
     hashing: bool = True
     size: bool = True
+    prepared: bool = True
 
     def iterations(self, first: int, count: int) -> Iterations:
         return Iterations(self.seed, self.message_bytes, first, count)
@@ -77,34 +102,30 @@ def measure(
     try:
         sizes = checks.check_sizes(harness, scheme)
         first = checks.check_before_measuring(harness, scheme)
+        with_prepared = settings.prepared and implementation.has_prepared_keys
+        if with_prepared:
+            checks.check_prepared_kat(harness, scheme, 1)
         stage = "speed"
-        speed = _speed(harness, counter, settings) if settings.speed else Speed({}, {}, CoreState())
+        speed = _speed(harness, counter, settings) if settings.speed else _NO_SPEED
         iterations = _side_iterations(settings, speed.samples)
-        no_estimate = estimates.no_estimate(speed)
-        size = _code_size(configuration, built, withhold if settings.size else lambda *_: None)
-        has_variables = size is None or size.data + size.bss > 0  # which any state needs
-        found: list[Flag] = []
-        # With helpers every figure is flagged anyway, and a child would wait for absent threads.
-        if speed.samples and has_variables and not speed.helpers:
-            own = first.random_bytes == 0
-            # A first call meets the model's cold caches, which would pass for set-up.
-            by = (_EXACT, speed.instructions) if counter.model else (counter, speed.samples)
-            found += flags.hidden_state(harness, by[0], iterations, by[1], own)
+        size = _code_size(code_size, configuration, built, withhold, settings.size)
+        subject = _Subject(built, configuration, counter, iterations, first.random_bytes == 0)
+        found = subject.hidden_state(harness, speed, [size])
         stage = "stack"
         memory = _memory(harness, built, iterations, withhold) if settings.stack else Memory({}, {})
-        unseen = {*speed.helpers, *memory.helpers}
-        if size and has_variables and has_constructor(configuration, built):
-            unseen.add("constructor")
-        figures = {"speed": [*speed.samples], "stack": [*memory.stack], "heap": [*memory.heap]}
-        found += flags.unseen(unseen, figures)
-        found += flags.large_stacks(memory.stack)
+        found += subject.unseen(speed, memory, [size])
         stage = "hashing"
         hashing = {}
         if settings.hashing and hooked:
             with_hooks = replace(harness, program=built.programs[HASHING])
             hashing = _hashing(harness, with_hooks, counter, iterations, speed, withhold)
+        prepared, core_state = None, speed.core_state
+        if with_prepared:
+            stage = "prepared"
+            prepared, core_state = _prepared(harness, subject, settings, speed, size, withhold)
     except ProgramError as error:
         return Failure(scheme.name, implementation.name, stage, str(error))
+    no_estimate = estimates.no_estimate(speed)
     return Result(
         scheme=scheme.name,
         implementation=implementation.name,
@@ -114,7 +135,7 @@ def measure(
         speed={name: each for name, each in speed.samples.items() if name not in no_estimate},
         no_estimate=no_estimate,
         instructions=speed.instructions,
-        core_state=speed.core_state,
+        core_state=core_state,
         stack=memory.stack,
         heap=memory.heap,
         code_size=size if settings.size else None,
@@ -131,7 +152,94 @@ def measure(
         signature_seen=first.signature_bytes,
         origin=scheme.origin,
         base=implementation.base.name if implementation.base else "",
+        prepared=prepared,
     )
+
+
+@dataclass(frozen=True)
+class _Subject:
+    """An implementation under measurement, as the search for misleading figures needs it.
+
+    `sizes` are those of the code that runs, each None if it is unknown.
+    """
+
+    built: Built
+    configuration: Configuration
+    counter: Counter
+    iterations: Iterations
+    own_generator: bool
+
+    def hidden_state(
+        self, harness: Harness, speed: Speed, sizes: Sequence[CodeSize | None]
+    ) -> list[Flag]:
+        """Flag the operations that lean on what other calls left behind."""
+        # With helpers every figure is flagged anyway, and a child would wait for absent threads.
+        if not speed.samples or speed.helpers or not _may_have_variables(sizes):
+            return []
+        # A first call meets the model's cold caches, which would pass for set-up.
+        by = (_EXACT, speed.instructions) if self.counter.model else (self.counter, speed.samples)
+        return list(flags.hidden_state(harness, by[0], self.iterations, by[1], self.own_generator))
+
+    def unseen(self, speed: Speed, memory: Memory, sizes: Sequence[CodeSize | None]) -> list[Flag]:
+        """Flag the figures that helpers or a constructor may escape, and large stacks."""
+        causes = {*speed.helpers, *memory.helpers}
+        has_variables = all(sizes) and _may_have_variables(sizes)
+        if has_variables and has_constructor(self.configuration, self.built):
+            causes.add("constructor")
+        figures = {"speed": [*speed.samples], "stack": [*memory.stack], "heap": [*memory.heap]}
+        return [*flags.unseen(causes, figures), *flags.large_stacks(memory.stack)]
+
+
+def _may_have_variables(sizes: Sequence[CodeSize | None]) -> bool:
+    """Tell whether the code may have writable data, which any state needs."""
+    return any(size is None or size.data + size.bss > 0 for size in sizes)
+
+
+def _prepared(
+    harness: Harness,
+    subject: _Subject,
+    settings: Settings,
+    plain: Speed,
+    plain_size: CodeSize | None,
+    withhold: Withhold,
+) -> tuple[Prepared, CoreState]:
+    """Measure the operations with prepared keys, on the very iterations that `plain` has.
+
+    They run in processes of their own, so that the other figures are the same with or without them.
+    Also return the core's state during both.
+    """
+    harness, built = replace(harness, prepared=True), subject.built
+    wanted = built.implementation.scheme.kind.prepared.operation_names
+
+    def withhold_own(figure: str, reason: str) -> None:
+        withhold(f"{figure} with prepared keys", reason)
+
+    def own(figures: Mapping[str, T]) -> dict[str, T]:
+        """Leave out the key generation that each iteration starts with."""
+        return {name: each for name, each in figures.items() if name in wanted}
+
+    speed, memory, state = _NO_SPEED, Memory({}, {}), plain.core_state
+    if count := _count(plain.samples):
+        speed = _speed(harness, subject.counter, replace(settings, samples=count))
+        state = _joined_states(state, speed.core_state)
+    if settings.stack:
+        memory = _memory(harness, built, subject.iterations, withhold_own)
+    size = _code_size(prepared_code_size, subject.configuration, built, withhold_own, settings.size)
+    found = subject.hidden_state(harness, speed, [plain_size, size])
+    memory = replace(memory, stack=own(memory.stack), heap=own(memory.heap))
+    found += subject.unseen(speed, memory, [plain_size, size])
+    no_estimate = own(estimates.no_estimate(speed))
+    prepared = Prepared(
+        sizes=harness.sizes(),
+        speed={name: each for name, each in own(speed.samples).items() if name not in no_estimate},
+        instructions=own(speed.instructions),
+        no_estimate=no_estimate,
+        stack=memory.stack,
+        heap=memory.heap,
+        code_size=size if settings.size else None,
+        flags=tuple(flag for flag in found if flag.operation in wanted),
+    )
+    return prepared, state
 
 
 def affordable_samples(counter: Counter, budget: float, trial: Samples, seconds: float) -> int:
@@ -202,18 +310,21 @@ def samples_for_retries(counter: Counter, pilot: Samples, limit: int) -> int:
     return min(limit, math.ceil(1.2 * _count(pilot) * (margin / stats.TARGET_MARGIN) ** 2))
 
 
-def _joined(earlier: Speed, later: Speed) -> Speed:
-    old, new = earlier.core_state, later.core_state
+def _joined_states(old: CoreState, new: CoreState) -> CoreState:
     if old.core != new.core:
         raise ProgramError(f"its samples came from core {old.core}, and then from core {new.core}")
     if old.governor != new.governor:
         raise ProgramError(f"the governor changed from {old.governor} to {new.governor} midway")
-    state = replace(
+    return replace(
         new,
         pace=old.pace + new.pace,
         discarded=old.discarded + new.discarded,
         placement_unchecked=old.placement_unchecked or new.placement_unchecked,
     )
+
+
+def _joined(earlier: Speed, later: Speed) -> Speed:
+    state = _joined_states(earlier.core_state, later.core_state)
     samples = _both(earlier.samples, later.samples)
     retired = _both(earlier.instructions, later.instructions)
     helpers, stalls = earlier.helpers | later.helpers, earlier.cache_stalls + later.cache_stalls
@@ -249,15 +360,24 @@ def _memory(plain: Harness, built: Built, iterations: Iterations, withhold: With
     return memory
 
 
-def _code_size(configuration: Configuration, built: Built, withhold: Withhold) -> CodeSize | None:
+def _code_size(
+    size_of: Callable[[Configuration, Built], CodeSize],
+    configuration: Configuration,
+    built: Built,
+    withhold: Withhold,
+    is_wanted: bool,
+) -> CodeSize | None:
+    """Return a size, or None if a tool fails. Even an unwanted one tells whether there is state."""
     try:
-        return code_size(configuration, built)
+        return size_of(configuration, built)
     except BoardLostError:
         raise
     except tools.ToolError as error:
-        withhold("code size", tools.headline(error.output))
+        reason = error.output
     except (MupqError, OSError) as error:
-        withhold("code size", tools.headline(str(error)))
+        reason = str(error)
+    if is_wanted:
+        withhold("code size", tools.headline(reason))
     return None
 
 

@@ -18,7 +18,7 @@ from typing import Any, Literal, TypeVar
 
 from mupq.errors import MupqError
 from mupq.kinds import stored_kind
-from mupq.store.model import MODELLED, Result, Run
+from mupq.store.model import MODELLED, Prepared, Result, Run
 
 FORMAT = "pqv8-run"
 FORMAT_VERSION = 2  # the newest that can be read
@@ -181,12 +181,17 @@ def load(path: Path) -> Run:
 def _in_order(result: Result) -> Result:
     """Put operations and sizes in their kind's order. Tables follow it, but tools reorder JSON."""
     kind = stored_kind(result.kind)
-    maps: dict[str, Any] = {
-        name: {key: value[key] for key in (*kind.operations, *kind.lengths, *value) if key in value}
-        for name, value in vars(result).items()
-        if isinstance(value, dict)
-    }
-    return dataclasses.replace(result, **maps)
+    order = (*kind.operations, *kind.prepared.operation_names, *kind.lengths)
+
+    def ordered(figures: Result | Prepared) -> dict[str, Any]:
+        return {
+            name: {key: value[key] for key in (*order, *value) if key in value}
+            for name, value in vars(figures).items()
+            if isinstance(value, dict)
+        }
+
+    prepared = result.prepared and dataclasses.replace(result.prepared, **ordered(result.prepared))
+    return dataclasses.replace(result, prepared=prepared, **ordered(result))
 
 
 def _read_json(path: Path) -> object:
@@ -263,6 +268,21 @@ def _check_run(run: Run, version: int) -> None:
 def _check_result(result: Result, place: str) -> None:
     if not (result.scheme and result.implementation):
         raise ShapeError(f"{place} needs the names of its scheme and implementation")
+    _check_samples(result, place)
+    for operation, share in result.hashing.items():
+        if share.symmetric > share.total:
+            raise ShapeError(f"{place}.hashing.{operation} exceeds its total")
+    if result.prepared:
+        _check_samples(result.prepared, f"{place}.prepared")
+        if both := _operations(result) & _operations(result.prepared):
+            raise ShapeError(f"{place}.prepared has {min(both)}, which the result itself has")
+
+
+def _operations(figures: Result | Prepared) -> set[str]:
+    return {*figures.speed, *figures.no_estimate, *figures.stack, *figures.heap}
+
+
+def _check_samples(result: Result | Prepared, place: str) -> None:
     for operation, samples in result.speed.items():
         if not samples:
             raise ShapeError(f"{place}.speed.{operation} has no samples")
@@ -272,9 +292,6 @@ def _check_result(result: Result, place: str) -> None:
             raise ShapeError(f"{place}.instructions.{operation} must have one entry a sample")
     if both := result.speed.keys() & result.no_estimate.keys():
         raise ShapeError(f"{place}.speed.{min(both)} has samples, though no_estimate names it")
-    for operation, share in result.hashing.items():
-        if share.symmetric > share.total:
-            raise ShapeError(f"{place}.hashing.{operation} exceeds its total")
 
 
 def _repeated(names: Iterable[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """What a run holds. docs/run-format.md describes the file that these types are stored in."""
 
 import shlex
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 # An emulator's PMU has a unit of its own, so that nothing takes its counts for a real core's.
@@ -110,6 +110,23 @@ class Flag:
 
 
 @dataclass(frozen=True)
+class Prepared:
+    """An implementation's figures with prepared keys. Each field is like that of Result.
+
+    The operations are those of its kind's `prepared`. Sample i has the inputs of sample i there.
+    """
+
+    sizes: dict[str, int]  # bytes of "public-key" and "secret-key", once prepared
+    speed: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    instructions: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    no_estimate: dict[str, str] = field(default_factory=dict)
+    stack: dict[str, int] = field(default_factory=dict)
+    heap: dict[str, int] = field(default_factory=dict)
+    code_size: CodeSize | None = None  # of the files that only these operations need
+    flags: tuple[Flag, ...] = ()
+
+
+@dataclass(frozen=True)
 class _Outcome:
     """What became of one implementation."""
 
@@ -154,6 +171,22 @@ class Result(_Outcome):
     flags: tuple[Flag, ...] = ()
     # Why the model gives an operation no `speed`. It still has its `instructions`.
     no_estimate: dict[str, str] = field(default_factory=dict)
+    # Apart from the rest, so that nothing which goes through the operations takes them in unawares.
+    prepared: Prepared | None = None
+
+    def with_prepared(self) -> "Result":
+        """Return it with the prepared operations after the others, in every figure by operation."""
+        if not (more := self.prepared):
+            return self
+        return replace(
+            self,
+            speed=self.speed | more.speed,
+            instructions=self.instructions | more.instructions,
+            no_estimate=self.no_estimate | more.no_estimate,
+            stack=self.stack | more.stack,
+            heap=self.heap | more.heap,
+            flags=tuple(dict.fromkeys((*self.flags, *more.flags))),
+        )
 
     @property
     def warnings(self) -> list[str]:
@@ -165,7 +198,7 @@ class Result(_Outcome):
 class Failure(_Outcome):
     """An implementation that has no result because something went wrong."""
 
-    stage: str  # "build", "check", "speed", "stack", "hashing", "size" or "discover"
+    stage: str  # "build", "check", "speed", "stack", "hashing", "size", "prepared" or "discover"
     message: str
 
 
@@ -194,6 +227,10 @@ class Run:
     complete: bool = False  # False until every chosen implementation has been tried
     # What a resumed run must find unchanged, besides the fields above.
     conditions: dict[str, str] = field(default_factory=dict)
+
+    def with_prepared(self) -> "Run":
+        """Return it with each result's prepared operations among the others."""
+        return replace(self, results=tuple(each.with_prepared() for each in self.results))
 
 
 def run_conditions(run: Run) -> dict[str, str]:

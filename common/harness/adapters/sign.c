@@ -33,6 +33,35 @@ static int harness_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, s
 }
 #endif
 
+#ifdef PQV8_PREPARED_KEYS
+static int harness_prepare_pk(uint8_t *ppk, const uint8_t *pk) {
+    return HARNESS_API(crypto_sign_prepare_pk)(ppk, pk);
+}
+
+static int harness_prepare_sk(uint8_t *psk, const uint8_t *sk) {
+    return HARNESS_API(crypto_sign_prepare_sk)(psk, sk);
+}
+
+static int harness_signature_prepared(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+                                      const uint8_t *psk) {
+    return HARNESS_API(crypto_sign_signature_prepared)(sig, (void *)siglen, m, mlen, psk);
+}
+
+static int harness_verify_prepared(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+                                   const uint8_t *ppk) {
+    return HARNESS_API(crypto_sign_verify_prepared)(sig, siglen, m, mlen, ppk);
+}
+
+static const struct prepared_api harness_prepared_api = {
+    .public_key_bytes = HARNESS_API(CRYPTO_PREPAREDPUBLICKEYBYTES),
+    .secret_key_bytes = HARNESS_API(CRYPTO_PREPAREDSECRETKEYBYTES),
+    .prepare_pk = harness_prepare_pk,
+    .prepare_sk = harness_prepare_sk,
+    .signature = harness_signature_prepared,
+    .verify = harness_verify_prepared,
+};
+#endif
+
 static const struct sign_api harness_api = {
     .public_key_bytes = HARNESS_API(CRYPTO_PUBLICKEYBYTES),
     .secret_key_bytes = HARNESS_API(CRYPTO_SECRETKEYBYTES),
@@ -43,6 +72,9 @@ static const struct sign_api harness_api = {
 #ifdef PQV8_DETACHED_API
     .signature = harness_signature,
     .verify = harness_verify,
+#endif
+#ifdef PQV8_PREPARED_KEYS
+    .prepared = &harness_prepared_api,
 #endif
 };
 

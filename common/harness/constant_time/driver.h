@@ -51,6 +51,10 @@ void pqv8_ct_choose_secret(uint64_t number);
 void pqv8_ct_share_secrets(bool on);
 /* Starts the public bytes from their beginning. */
 void pqv8_ct_rewind_public(void);
+/* Notes where the public bytes and the chosen secret's stand. */
+void pqv8_ct_mark_inputs(void);
+/* Takes both back there, so that a call can be given the inputs of an earlier one. */
+void pqv8_ct_return_to_mark(void);
 /* Makes the next `size` bytes of randombytes public, and the rest secret. */
 void pqv8_ct_set_public_randomness(size_t size);
 /* Returns the number of secret bytes drawn since the last call. */

@@ -59,6 +59,18 @@ void pqv8_ct_rewind_public(void) {
     public_state = 0;
 }
 
+static uint64_t marked_secret, marked_public;
+
+void pqv8_ct_mark_inputs(void) {
+    marked_secret = chosen.state;
+    marked_public = public_state;
+}
+
+void pqv8_ct_return_to_mark(void) {
+    chosen.state = marked_secret;
+    public_state = marked_public;
+}
+
 void pqv8_probe_secret(void *memory, size_t size) {
     uint8_t *bytes = memory;
 

@@ -37,6 +37,9 @@ struct kind {
     void (*begin_iteration)(size_t message_bytes);
     const struct operation *operations; /* at least one, up to an entry without a name */
     void (*end_iteration)(void);
+    /* Optional: for each operation, which of the iteration's random streams it draws from. By
+     * default that is its place, from 1. */
+    const uint8_t *streams;
     /* Optional: what operations leave for later ones besides buffers, such as lengths. */
     void *lengths;
     size_t lengths_size;
@@ -50,7 +53,14 @@ struct kind {
     void (*write_test_vectors)(void);
 
     const struct check *checks; /* with "round-trip", up to an entry without a name */
+
+    /* Optional: the same scheme through its prepared keys, for a command that starts with
+     * `prepared`. It has sizes, operations and KATs of its own, and shares the lengths. */
+    const struct kind *prepared;
 };
+
+/* main.c: the kind that the command is about: the scheme's, or that one's `prepared`. */
+extern const struct kind *harness_kind;
 
 /* buffer.c: the memory that a scheme is given. Each buffer has its exact size. */
 

@@ -9,6 +9,8 @@
 
 #define MAX_MESSAGE_BYTES ((uint64_t)1 << 30)
 
+const struct kind *harness_kind;
+
 static int argc;
 static char **argv; /* from the command's name on */
 
@@ -58,7 +60,7 @@ static void known_answers(size_t counts) {
     for (size_t count = 0; count < counts; count++) {
         harness_transcript_text(count == 0 ? "" : "\n");
         harness_use_nist_outer();
-        harness_scheme.kind->write_kat(count);
+        harness_kind->write_kat(count);
         harness_transcript_report();
     }
 }
@@ -71,7 +73,7 @@ static void response_file(const char *title) {
     harness_transcript_text("\n\n");
     for (size_t count = 0; count < 100; count++) {
         harness_use_nist_outer();
-        harness_scheme.kind->write_kat(count);
+        harness_kind->write_kat(count);
         harness_transcript_text("\n");
         harness_transcript_report();
     }
@@ -108,7 +110,7 @@ static void first_kat(char **names) {
     known_answers(1);
     harness_say("fact cpu-microseconds %.0f", 1e6 * (harness_hal_cpu_seconds() - started));
     harness_say("fact random-bytes %zu", harness_nist_drawn());
-    const struct check *check = harness_scheme.kind->kat_checks;
+    const struct check *check = harness_kind->kat_checks;
     for (; check != NULL && check->name != NULL; check++) {
         if (is_among(check->name, names)) {
             run_check(check);
@@ -118,12 +120,12 @@ static void first_kat(char **names) {
 }
 
 static void test_vectors(void) {
-    if (harness_scheme.kind->write_test_vectors == NULL) {
+    if (harness_kind->write_test_vectors == NULL) {
         harness_fail("this kind of scheme has no test vectors");
     }
     harness_name_check("test-vectors");
     harness_use_surf();
-    harness_scheme.kind->write_test_vectors();
+    harness_kind->write_test_vectors();
     harness_transcript_report();
 }
 
@@ -131,16 +133,16 @@ static void test_vectors(void) {
  */
 static void run_checks(char **names) {
     for (; *names != NULL; names++) {
-        const struct check *check = find_check(harness_scheme.kind->checks, *names);
+        const struct check *check = find_check(harness_kind->checks, *names);
         if (check == NULL) {
-            check = find_check(harness_scheme.kind->kat_checks, *names);
+            check = find_check(harness_kind->kat_checks, *names);
             if (check == NULL) {
                 harness_fail("there is no check named %s", *names);
             }
             harness_name_check(check->name);
             harness_use_layout(ALIGNED);
             harness_use_nist_outer();
-            harness_scheme.kind->write_kat(0);
+            harness_kind->write_kat(0);
         }
         run_check(check);
     }
@@ -150,11 +152,25 @@ static void allow_microseconds(const char *text) {
     harness_sweep_allow((double)parse_number(text, UINT64_MAX) / 1e6);
 }
 
+/* Sets harness_kind, and takes a first word `prepared` off the command. */
+static void choose_kind(void) {
+    harness_kind = harness_scheme.kind;
+    if (argc > 0 && strcmp(argv[0], "prepared") == 0) {
+        if (harness_kind->prepared == NULL) {
+            harness_fail("this kind of scheme has no prepared keys");
+        }
+        harness_kind = harness_kind->prepared;
+        argc--;
+        argv++;
+    }
+}
+
 static int run_command(void) {
+    choose_kind();
     harness_transcript_start();
     harness_use_layout(ALIGNED);
     if (is_command("sizes", 0)) {
-        harness_scheme.kind->report_sizes();
+        harness_kind->report_sizes();
     } else if (is_command("kat", 1)) {
         known_answers((size_t)parse_number(argv[1], 10000));
     } else if (is_command("rsp", 1)) {
@@ -190,7 +206,7 @@ static int run_command(void) {
             "check NAME | checks MICROSECONDS NAME... | counter COUNTER | "
             "speed COUNTER ITERATIONS | apart COUNTER ITERATIONS OPERATION IN_CHILD | "
             "hashing COUNTER ITERATIONS | stack ITERATIONS, where ITERATIONS is SEED MLEN FIRST "
-            "COUNT WARM LIMIT");
+            "COUNT WARM LIMIT. A first word `prepared` selects the prepared keys");
     }
     harness_say("ok");
     return EXIT_SUCCESS;

@@ -53,7 +53,7 @@ static struct sample uncounted(int (*run)(void), int *status) {
 
 /* Prints the names of the operations, and allocates their samples. */
 static void announce_operations(void) {
-    const struct operation *operations = harness_scheme.kind->operations;
+    const struct operation *operations = harness_kind->operations;
     if (operations[0].name == NULL) {
         harness_fail("this kind of scheme has no operations");
     }
@@ -77,9 +77,10 @@ static const struct apart *apart; /* NULL unless one operation is measured apart
 /* Runs the operations from `first` to before `end`. */
 static void run_operations(instrument *measure, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
-        const struct operation *operation = &harness_scheme.kind->operations[i];
+        const struct operation *operation = &harness_kind->operations[i];
         /* Seeded anew, so that what one operation draws does not shift the next one's bytes. */
-        harness_use_seeded(iteration.seed, iteration.number, i + 1);
+        harness_use_seeded(iteration.seed, iteration.number,
+                           harness_kind->streams == NULL ? i + 1 : harness_kind->streams[i]);
         int status = 0;
         harness_enter(operation->name, NULL);
         samples[i] = measure(operation->run, &status);
@@ -95,7 +96,7 @@ static void run_earlier_in_child(void) {
 }
 
 static void run_iteration(instrument *measure, struct iterations iterations, uint64_t number) {
-    const struct kind *kind = harness_scheme.kind;
+    const struct kind *kind = harness_kind;
     iteration.seed = iterations.seed;
     iteration.number = number;
     harness_forget_invalid_counts();
@@ -130,7 +131,7 @@ static void run_until_valid(instrument *measure, struct iterations iterations, u
 static uint64_t report(instrument *measure) {
     uint64_t sum = 0;
     for (size_t i = 0; i < operation_count; i++) {
-        const char *name = harness_scheme.kind->operations[i].name;
+        const char *name = harness_kind->operations[i].name;
         harness_say("sample %s %" PRIu64, name, samples[i].value);
         sum += samples[i].instructions != 0 ? samples[i].instructions : samples[i].value;
         if (measure == hashing) {

@@ -256,3 +256,18 @@ void harness_use_nist(const uint8_t seed[NIST_SEED_BYTES]) {
 size_t harness_nist_drawn(void) {
     return drawn;
 }
+
+static struct {
+    uint64_t seeded_state;
+    struct drbg inner;
+} mark;
+
+void harness_rng_mark(void) {
+    mark.seeded_state = seeded_state;
+    mark.inner = inner;
+}
+
+void harness_rng_rewind(void) {
+    seeded_state = mark.seeded_state;
+    inner = mark.inner;
+}

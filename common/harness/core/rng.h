@@ -24,6 +24,11 @@ void harness_use_nist(const uint8_t seed[NIST_SEED_BYTES]);
 /* Returns the number of bytes drawn since the last harness_use_nist. */
 size_t harness_nist_drawn(void);
 
+/* Notes where SplitMix64 and the second DRBG stand. */
+void harness_rng_mark(void);
+/* Takes both back there, so that they give the same bytes again. */
+void harness_rng_rewind(void);
+
 /* Selects an RNG that always fails. */
 void harness_use_failing(void);
 /* Fails if `operation` met that RNG and still returned 0. */

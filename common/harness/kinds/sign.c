@@ -8,6 +8,8 @@ struct sign_state state = {
     .signed_message.name = "signed message",
     .opened.name = "opened message",
     .signature.name = "signature",
+    .ppk.name = "prepared public key",
+    .psk.name = "prepared secret key",
 };
 
 static void report_sizes(void) {
@@ -26,12 +28,13 @@ static void end_iteration(void) {
     expect_message(state.opened.bytes, state.length.opened);
 }
 
-static void write_kat(size_t count) {
+void harness_sign_write_record(size_t count) {
     uint8_t seed[NIST_SEED_BYTES];
     (void)randombytes(seed, sizeof seed);
     new_message(33 * (count + 1));
     harness_use_nist(seed);
     checked_keypair();
+    harness_rng_mark();
     checked_sign();
 
     harness_transcript_number("count = ", count);
@@ -43,7 +46,10 @@ static void write_kat(size_t count) {
     harness_transcript_number("smlen = ", state.length.signed_message);
     harness_transcript_hex("sm = ", state.signed_message.bytes, state.length.signed_message,
                            UPPER_HEX);
+}
 
+static void write_kat(size_t count) {
+    harness_sign_write_record(count);
     checked_open();
     /* No digest covers verification, and one that checks nothing would top every table. */
     if (count == 0) {
@@ -83,6 +89,7 @@ static void round_trip(void) {
 static void unaligned_buffers(void) {
     harness_use_layout(UNALIGNED);
     round_trip();
+    harness_sign_prepared_round_trip();
 }
 
 static void first_keypair(void) {
@@ -115,6 +122,7 @@ static void first_call(void) {
         harness_in_child(checked_verify);
         harness_in_child(first_detached_rejection);
     }
+    harness_sign_prepared_first_calls();
 
     /* A signer and a verifier that lack the same set-up agree, so ask one that has had it too. */
     static struct buffer pk = {.name = "public key"};
@@ -151,6 +159,7 @@ static void overlapping_buffers(void) {
 static void randombytes_failure(void) {
     checked_keypair();
     new_message(MESSAGE_BYTES);
+    harness_sign_prepared_rng_failure();
     harness_use_failing();
     harness_expect_rng_failure_reported("crypto_sign", call_sign());
     if (API->signature != NULL) {
@@ -185,6 +194,10 @@ static const struct check checks[] = {
     {"withheld-message", harness_sign_withheld_message},
     {"extreme-input", harness_sign_extreme_input},
     {"damaged-key", harness_sign_damaged_key},
+    {"prepared-keys", harness_sign_prepared_keys},
+    {"prepared-forgeries", harness_sign_prepared_forgeries},
+    {"prepared-damage", harness_sign_prepared_damage},
+    {"prepared-bad-input", harness_sign_prepared_bad_input},
     {NULL, NULL},
 };
 
@@ -199,4 +212,5 @@ const struct kind harness_sign_kind = {
     .write_test_vectors = write_test_vectors,
     .kat_checks = kat_checks,
     .checks = checks,
+    .prepared = &harness_sign_prepared_kind,
 };

@@ -7,6 +7,17 @@
 
 #include "../core/scheme.h"
 
+/* The API for keys that are prepared once and used many times. */
+struct prepared_api {
+    size_t public_key_bytes, secret_key_bytes; /* once prepared */
+    int (*prepare_pk)(uint8_t *ppk, const uint8_t *pk);
+    int (*prepare_sk)(uint8_t *psk, const uint8_t *sk);
+    int (*signature)(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+                     const uint8_t *psk);
+    int (*verify)(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+                  const uint8_t *ppk);
+};
+
 struct sign_api {
     size_t public_key_bytes, secret_key_bytes, signature_bytes;
     int (*keypair)(uint8_t *pk, uint8_t *sk);
@@ -17,6 +28,8 @@ struct sign_api {
                      const uint8_t *sk);
     int (*verify)(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
                   const uint8_t *pk);
+    /* NULL unless the implementation claims it, and then it has the detached API too. */
+    const struct prepared_api *prepared;
 };
 
 extern const struct kind harness_sign_kind;

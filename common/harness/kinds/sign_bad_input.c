@@ -2,12 +2,8 @@
  * inaccessible page. */
 #include "sign_calls.h"
 
-/* Short, since each of its bits and lengths costs a whole verification. */
-#define SHORT_MESSAGE_BYTES ((size_t)2)
 #define SEARCHED_BYTES ((size_t)16) /* of the message, in the output of a failed opening */
 #define MAX_EXTRA_BYTES ((size_t)4)
-/* A signer may try about this often before it gives up on a key. */
-#define MAX_ATTEMPTS 256
 
 static struct buffer bad_pk = {.name = "public key"}, bad_sk = {.name = "secret key"},
                      input = {.name = "signed message"}, output = {.name = "opened message"};
@@ -49,6 +45,7 @@ void harness_sign_guard_pages(void) {
         if (API->signature != NULL) {
             checked_detached();
         }
+        harness_sign_prepared_round_trip();
     }
 }
 

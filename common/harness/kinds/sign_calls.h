@@ -10,6 +10,10 @@
 
 #define API ((const struct sign_api *)harness_scheme.api)
 #define MESSAGE_BYTES ((size_t)59)
+/* Short, since each of its bits and lengths costs a whole verification. */
+#define SHORT_MESSAGE_BYTES ((size_t)2)
+/* A signer may try about this often before it gives up on a key. */
+#define MAX_ATTEMPTS 256
 
 struct sign_state {
     struct buffer pk, sk, message, signed_message, opened, signature;
@@ -17,13 +21,28 @@ struct sign_state {
         size_t signed_message, opened, signature;
     } length;               /* that the scheme gave, or is to be given */
     double keypair_seconds; /* of CPU time, for the latest */
+    struct buffer ppk, psk; /* the prepared keys */
 };
 
 /* Hidden, so that a measured operation reaches it without the GOT. */
 extern struct sign_state harness_sign_state __attribute__((visibility("hidden")));
 #define state harness_sign_state
 
+/* A way to sign and verify with the signature apart from the message. */
+struct detached {
+    const char *verifier; /* the function's name */
+    /* Signs the message into state.signature, and verifies that. The key may be a new one. */
+    void (*sign)(void);
+    /* Each returns the verifier's status: for a signature, or a message, that may be changed. */
+    int (*verify_signature)(void);
+    int (*verify_message)(void);
+};
+
+/* sign.c. Adds the KAT of this count to the transcript, and leaves its keys and signed message.
+ * The RNG's mark is where signing began. */
+void harness_sign_write_record(size_t count);
 /* sign_forgeries.c */
+void harness_sign_sweep_detached(const struct detached *api);
 void harness_sign_wrong_key(void);
 void harness_sign_changed_signature(void);
 void harness_sign_signature_bytes(void);
@@ -37,6 +56,17 @@ void harness_sign_every_length(void);
 void harness_sign_withheld_message(void);
 void harness_sign_extreme_input(void);
 void harness_sign_damaged_key(void);
+/* sign_prepared.c */
+extern const struct kind harness_sign_prepared_kind;
+void harness_sign_prepared_keys(void);
+void harness_sign_prepared_forgeries(void);
+void harness_sign_prepared_damage(void);
+void harness_sign_prepared_bad_input(void);
+/* What other checks add for prepared keys, on their own keys and message. Each does nothing for an
+ * implementation that has none. */
+void harness_sign_prepared_round_trip(void);
+void harness_sign_prepared_first_calls(void);
+void harness_sign_prepared_rng_failure(void);
 
 static inline int keypair(void) {
     return API->keypair(state.pk.bytes, state.sk.bytes);
@@ -79,8 +109,9 @@ static inline void new_message(size_t size) {
 
 static inline void check_canaries(const char *operation) {
     const struct buffer *buffers[] = {
-        &state.pk,        &state.sk, &state.message, &state.signed_message, &state.opened,
-        &state.signature, NULL};
+        &state.pk,     &state.sk,        &state.message, &state.signed_message,
+        &state.opened, &state.signature, &state.ppk,     &state.psk,
+        NULL};
     for (size_t i = 0; buffers[i] != NULL; i++) {
         if (buffers[i]->bytes != NULL) {
             harness_buffer_check(buffers[i], operation);

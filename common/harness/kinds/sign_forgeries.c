@@ -43,11 +43,13 @@ static void sign_attached(void) {
     use_signed_message();
 }
 
+static const struct detached *detached;
+
 static void sign_apart(void) {
-    checked_detached();
+    detached->sign();
     record(&state.signature, state.length.signature);
-    verifier.name = "crypto_sign_verify";
-    verifier.call = call_verify;
+    verifier.name = detached->verifier;
+    verifier.call = detached->verify_message;
     verifier.signature = state.signature.bytes;
     verifier.signature_bytes = verifier.before = state.length.signature;
     verifier.message = state.message.bytes;
@@ -239,17 +241,26 @@ static void try_longer_signature(void) {
     expect_length_matters(&state.length.signature, size + 1, "a signature that is too long");
 }
 
-void harness_sign_detached_api(void) {
-    if (API->signature == NULL) {
-        harness_fail("the program was built without the detached API");
-    }
+/* Tries changes to a signature, to its length and to messages, under new keys. */
+void harness_sign_sweep_detached(const struct detached *api) {
+    detached = api;
     checked_keypair();
     new_message(MESSAGE_BYTES);
     sign_message = sign_apart;
     sign_message();
+    verifier.call = api->verify_signature;
     sweep_signature();
     expect_length_matters(&state.length.signature, state.length.signature - 1,
                           "a signature that is too short");
     try_longer_signature();
     sweep_messages();
+}
+
+void harness_sign_detached_api(void) {
+    static const struct detached api = {"crypto_sign_verify", checked_detached, call_verify,
+                                        call_verify};
+    if (API->signature == NULL) {
+        harness_fail("the program was built without the detached API");
+    }
+    harness_sign_sweep_detached(&api);
 }
