@@ -14,6 +14,12 @@ TUNED = [label for label in IMPLEMENTATIONS if label.endswith("/aarch64")]
 SAMPLE = [f"{scheme}/aarch64" for scheme in ROUNDS_AND_RANKS]
 OTHERS = ["snova-25-8-16-3-ssk/ref", "snova-24-5-16-4-esk/aarch64-blockwise"]
 KERNELS = [f"{scheme}/{families.VARIANT}" for scheme in families.SAMPLE]
+# What make test-system builds. Each compiler gets every round and rank, and the two share the rest.
+RANK_5 = "snova-r2-24-5-16-5-esk/aarch64"
+USUAL = {
+    (compiler, ""): {*SAMPLE[turn::2], RANK_5, *KERNELS[turn::2]}
+    for turn, compiler in enumerate(compilers.NEWEST)
+} | {(compiler, "hardened"): {SAMPLE[1]} for compiler in compilers.NEWEST}
 
 # What Debian, Ubuntu and Fedora build their packages with, taken together.
 HARDENING = (
@@ -40,11 +46,9 @@ def flags_for(compiler, flags):
 
 
 def case(compiler, build, label):
-    """make test-system takes the newest compilers on the sample, and one hardened build of each."""
-    usual = label in (SAMPLE + KERNELS if not build else SAMPLE[1:2] if build == "hardened" else [])
     row = "kernel-answer" if label in KERNELS else "known-answer"
     marks = [pytest.mark.system, pytest.mark.claim(row, detail=build)]
-    marks += [] if usual and compiler in compilers.NEWEST else [pytest.mark.exhaustive]
+    marks += [] if label in USUAL.get((compiler, build), ()) else [pytest.mark.exhaustive]
     name = "-".join(filter(None, (compiler, build.replace(" ", "-"), label)))
     return pytest.param(compiler, build, label, id=name, marks=marks)
 

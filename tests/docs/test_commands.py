@@ -1,8 +1,8 @@
 """The commands that the README and the guides show are run, among the files that they name.
 
-To fit the time, each command's own choice of schemes is resolved and then cut to one scheme, and
-bench takes one sample. A command for another machine is followed as far as the connection, where
-tests/remote takes over.
+To fit the time, each command's own choice of schemes is resolved and then cut to one scheme, bench
+takes one sample, and test has a small budget. A command for another machine is followed as far as
+the connection, where tests/remote takes over.
 """
 
 from dataclasses import replace
@@ -27,9 +27,10 @@ RUN_FILES = (
     *("results/benchmarks.json", "results/boards/rpi4.json"),
 )
 # Each of these takes a build of its own, or many known answers.
-SLOW_OPTIONS = {"-p", "-l", "--cc", "--records", "--sanitize", "--ct", "--plots"}
+SLOW_OPTIONS = {"-p", "-l", "--cc", "--records", "--sanitize", "--ct", "--plots", "--inlined"}
 # Their commands build several of PQClean's implementations, or run Rainbow.
 SLOW_PAGES = ("kernels.md", "standards.md")
+HASTE = {"bench": ("-i", 1), "test": ("--budget", 0.02)}
 
 
 def is_remote(command):
@@ -117,7 +118,7 @@ def test_a_command_that_is_shown_works(cli, desk, command):
     verb = command.words[0]
     if verb == "profile" or "--ct" in command.words:
         needs.qemu_plugins()
-    outcome = cli(*as_a_shell_would(command.words, desk), *(["-i", 1] if verb == "bench" else []))
+    outcome = cli(*as_a_shell_would(command.words, desk), *HASTE.get(verb, ()))
     if is_remote(command):
         assert outcome.status == 1 and REACHED in outcome.stdout + outcome.stderr
     elif "--counter" in command.words and outcome.status:  # "or an error", as the page says

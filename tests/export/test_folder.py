@@ -2,7 +2,7 @@ import pytest
 
 from mupq import paths
 from mupq.export.library import common_files
-from tests.support.toys import write_scheme
+from tests.support.toys import SMALL, write_scheme
 
 SCHEME = "snova-24-5-16-4-esk"
 
@@ -51,7 +51,7 @@ def test_the_users_edits_are_replaced_only_when_forced(cli, tmp_path):
 
 
 def test_aarch64_is_the_default_and_keeps_its_licence(cli, toy_tree, tmp_path):
-    write_scheme(toy_tree, "toy", {"ref": {}, "aarch64": {"LICENSE": "theirs"}})
+    write_scheme(toy_tree, "toy", {"ref": {}, "aarch64": {"LICENSE": "theirs", "sign.c": SMALL}})
     outcome = cli("export", "toy", tmp_path / "out", "--schemes-from", toy_tree)
     assert "Exported toy/aarch64" in outcome.stderr
     assert (tmp_path / "out/LICENSE.aarch64").read_text() == "theirs"

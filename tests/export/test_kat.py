@@ -9,7 +9,7 @@ import pytest
 from mupq import paths, store
 from mupq.export.kat import PUBLISHED_RUN
 from tests.support.boards import command_for, configuration_for
-from tests.support.toys import API, SIGN, write_scheme
+from tests.support.toys import API, SMALL, write_scheme
 
 KEM = {
     "api.h": """\
@@ -37,16 +37,6 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
 }
 """,
 }
-# Needs nothing of common/, and so compiles at once.
-SMALL = SIGN.replace(
-    '#include "fips202.h"',
-    """\
-static void shake256(uint8_t *out, size_t size, const uint8_t *in, size_t in_size) {
-    uint8_t sum = 0;
-    while (in_size--) sum = (uint8_t)(3 * sum + *in++);
-    memset(out, sum, size);
-}""",
-)
 KEYPAIR = "    memcpy(pk, sk, 16);\n"
 
 
@@ -201,13 +191,13 @@ def test_the_readme_warns_of_aes_on_a_pi(export):
 @pytest.mark.parametrize(
     ("scheme", "implementation", "options"),
     [
-        ("snova-24-5-16-4-ssk", "aarch64", {"lto": True}),
+        ("snova-24-5-16-4-ssk", "aarch64", {"platform": "armv8-a", "lto": True}),
         ("snova-25-8-16-3-esk", "aarch64-blockwise", {"cc": "clang"}),
         ("ml-kem-512", "aarch64-kernels", {}),
     ],
 )
 def test_neon_code_passes_with_a_cross_compiler(export, scheme, implementation, options):
-    configuration = configuration_for("armv8-a+crypto", **options)
+    configuration = configuration_for(**{"platform": "armv8-a+crypto"} | options)
     folder, _ = export(scheme, "--impl", implementation)
     done = run_kat(folder, configuration)
     assert done.returncode == 0 and "META.yml" in done.stdout, done

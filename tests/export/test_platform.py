@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from tests.export.test_kat import SMALL, readme_of, run_kat
+from tests.export.test_kat import readme_of, run_kat
 from tests.support.boards import TIERS, configuration_for
-from tests.support.toys import write_scheme
+from tests.support.toys import SMALL, write_scheme
 
 SCHEME = "snova-r3-i-s"
 

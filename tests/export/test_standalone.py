@@ -39,13 +39,15 @@ def export(cli, tmp_path):
 
 
 @pytest.mark.system
+@pytest.mark.parametrize(
+    "tier", [*(pytest.param(each, marks=pytest.mark.exhaustive) for each in TIERS[:-1]), TIERS[-1]]
+)
 @pytest.mark.parametrize("scheme", SCHEMES)
-def test_aarch64_gives_the_bytes_of_ref_at_every_tier(export, scheme):
+def test_aarch64_gives_the_bytes_of_ref_at_every_tier(export, scheme, tier):
+    """In CI, the KATs of test_kat.py and test_pqclean_layout.py take the two lower tiers."""
     expected = transcript(configuration_for("native"), export(scheme, "ref"))
     assert len(set(expected)) > 200
-    folder = export(scheme, "aarch64")
-    for tier in TIERS:
-        assert transcript(configuration_for(tier), folder) == expected, tier
+    assert transcript(configuration_for(tier), export(scheme, "aarch64")) == expected
 
 
 @pytest.mark.system

@@ -10,7 +10,7 @@ from tests.export.compiling import (
     transcript,
 )
 from tests.support.boards import configuration_for, output_of
-from tests.support.toys import API, SIGN, write_scheme
+from tests.support.toys import API, SMALL, write_scheme
 
 SCHEME = "snova-28-17-16-2-ssk"
 BASE = {"parts.c": "int part(void) { return 1; }\nint whole(void) { return 10 * part(); }\n"}
@@ -50,7 +50,7 @@ def test_a_replacement_reaches_its_own_file_even_from_an_archive(
     cli, toy_tree, tmp_path, base, files, options
 ):
     configuration = configuration_for("armv8-a", **options)
-    variant = write_scheme(toy_tree, "toy", {"ref": base}) / "mine"
+    variant = write_scheme(toy_tree, "toy", {"ref": base | {"sign.c": SMALL}}) / "mine"
     variant.mkdir()
     for name, text in (files | {"IMPL.yml": "extends: ref\n"}).items():
         (variant / name).write_text(text)
@@ -98,7 +98,7 @@ def test_plain_names_get_a_prefix_and_defines_are_written_down(cli, toy_tree, tm
 def test_a_nist_folder_runs_the_example_of_its_readme(cli, toy_tree, tmp_path):
     source = toy_tree / "submitted"
     source.mkdir()
-    for name, text in {"api.h": API, "sign.c": SIGN, "kat.c": "int main(void) {}\n"}.items():
+    for name, text in {"api.h": API, "sign.c": SMALL, "kat.c": "int main(void) {}\n"}.items():
         text = text.replace("size_t ", "unsigned long long ").replace("randombytes.h", "rng.h")
         (source / name).write_text(text)
     folder = tmp_path / "out"

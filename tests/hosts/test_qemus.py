@@ -13,6 +13,7 @@ from mupq.doctor import diagnose_host
 from tests.hosts import tools
 from tests.support import needs
 from tests.support.boards import emulated_configuration
+from tests.support.cores import AES
 from tests.support.needs import qemu_program
 from tests.support.toys import SIGN, write_scheme
 
@@ -25,7 +26,7 @@ DETOUR = f"""\
                      ".rept 2000\\nnop\\n.endr" ::: "x9", "cc");
 """
 DETOUR_LENGTH = 1 + 2 * ITERATIONS + 2000
-SNOVA = ("snova-25-8-16-3-esk", "--impl", "aarch64", "--nohashing")
+TUNED = ("--impl", "aarch64", "--nohashing")
 REFUSAL = "plugin requires API version 2, but this QEMU supports only a minimum version of 99"
 # Each is the part of a wrapper that runs before the installed QEMU.
 REFUSES = f'case "$*" in *-plugin*) echo "{REFUSAL}" >&2; exit 1; esac\n'
@@ -96,7 +97,7 @@ def wrap(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("install", "has_plugins"), [(qemu_10, True), (debian_13, False)])
 def test_another_qemu_counts_as_the_installed_one(bench, toys, monkeypatch, install, has_plugins):
-    cases = [("rpi3", *toys), ("armv8.2-a+sha3", *SNOVA)]
+    cases = [("rpi3", *toys), ("armv8.2-a+sha3", "snova-25-8-16-3-esk", *TUNED)]
     expected = [bench(*case)[0] for case in cases]
     monkeypatch.setenv("PQV8_QEMU", str(install()))
     emulator = find_emulator()
@@ -111,14 +112,14 @@ def test_another_qemu_counts_as_the_installed_one(bench, toys, monkeypatch, inst
 
 def test_qemu_10_models_as_the_installed_one(cli, monkeypatch, tmp_path):
     def modelled(board, runs):
-        argv = (*SNOVA, "-p", board, "--counter", "model", "-i", 2, "--nostack", "--nosize")
+        argv = (AES, *TUNED, "-p", board, "--counter", "model", "-i", 2, "--nostack", "--nosize")
         outcome = cli("bench", *argv, "--results", runs)
         assert outcome.status == 0, outcome.stderr
         [record] = map(store.load, runs.glob("*.json"))
         return record.results[0].speed, record.results[0].instructions
 
     needs.qemu_plugins()
-    boards = ("rpi3", "rpi5")
+    boards = ("rpi3", "rpi5")  # whose builds tests/model/test_baseline.py has too
     expected = [modelled(board, tmp_path / board) for board in boards]
     monkeypatch.setenv("PQV8_QEMU", str(qemu_10()))
     assert [modelled(board, tmp_path / f"{board}-10") for board in boards] == expected

@@ -102,7 +102,8 @@ def test_a_machine_that_says_it_is_a_mac_builds_for_itself(bench, toy_tree, runs
         (tools / name).chmod(0o755)
     over_ssh = server(PATH=f"{tools}:/usr/bin:/bin")
     write_scheme(toy_tree, "toy", {"ref": {}, "typo": faults.SYNTAX_ERROR})
-    outcome = bench(*over_ssh, "toy", "snova-25-8-16-3-ssk", "--impl", "ref,typo", "-i", 2)
+    choice = ("toy", "snova-25-8-16-3-ssk", "--impl", "ref,typo")
+    outcome = bench(*over_ssh, *choice, "-i", 2, "-o", "debug")  # which compiles soonest
     assert outcome.status == 1 and "Building on localhost" in outcome.stderr, outcome.stderr
     [run] = map(store.load, runs.iterdir())
     assert {result.checked_by for result in run.results} == {"known answer", "round trip"}

@@ -156,7 +156,8 @@ def test_a_board_builds_a_variant_as_this_machine_does(bench, toy_tree, runs, co
         (toy / name / "new.c").write_text(f"int {function}(volatile int *x) {{ return *x; }}\n")
 
     def code_sizes(*argv):
-        outcome = bench("-p", "native", "--cc", "gcc", "-i", 1, "--nohashing", *lto, *argv)
+        quick = ("-i", 1, "--nohashing", "--nostack", "-o", "debug")
+        outcome = bench("-p", "native", "--cc", "gcc", *quick, *lto, *argv)
         assert outcome.status == 1 and "toy/mine replaces spare" in outcome.stderr, outcome.stderr
         run = store.load(store.newest(runs))
         [failure] = run.failures

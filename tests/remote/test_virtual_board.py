@@ -12,10 +12,14 @@ pytestmark = pytest.mark.system
 CHOICE = ("snova-25-8-16-3-ssk", "--impl", "aarch64", "-p", "armv8-a+crypto")
 
 
-def test_the_kernel_counts_what_the_plugin_counts(cli, tmp_path, monkeypatch):
+@pytest.mark.parametrize("stack", [False, pytest.param(True, marks=pytest.mark.exhaustive)])
+def test_the_kernel_counts_what_the_plugin_counts(cli, tmp_path, monkeypatch, stack):
+    """The stack is measured by a second program, and the board takes long to receive one."""
+    steps = ("--nohashing",) if stack else ("--nohashing", "--nostack")
+
     def measured(name, *argv):
         results = tmp_path / name
-        outcome = cli("bench", *CHOICE, "-i", 3, "--nohashing", "--results", results, *argv)
+        outcome = cli("bench", *CHOICE, "-i", 3, *steps, "--results", results, *argv)
         assert outcome.status == 0, outcome.stderr
         [path] = results.iterdir()
         return store.load(path), outcome.stdout, path
@@ -30,7 +34,7 @@ def test_the_kernel_counts_what_the_plugin_counts(cli, tmp_path, monkeypatch):
     assert board.machine.emulated and board.counter.unit == "emulated cycles"
     assert "emulated" in tables and "emulated" in cli("report", path, "--format", "csv").stdout
     [counted], [exact] = board.results, plugin.results
-    assert counted.checked_by == "known answer"
+    assert counted.checked_by == "known answer" and bool(counted.stack) == stack
     for operation, samples in exact.speed.items():
         print(operation, counted.instructions[operation], samples)
         assert counted.instructions[operation] == pytest.approx(samples, rel=0.01)

@@ -53,6 +53,16 @@ int crypto_sign_open(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen, 
     return 0;
 }
 """
+# Needs nothing of common/, and so compiles at once.
+SMALL = SIGN.replace(
+    '#include "fips202.h"',
+    """\
+static void shake256(uint8_t *out, size_t size, const uint8_t *in, size_t in_size) {
+    uint8_t sum = 0;
+    while (in_size--) sum = (uint8_t)(3 * sum + *in++);
+    memset(out, sum, size);
+}""",
+)
 
 
 def write_scheme(root, name, impls=None, meta=None):

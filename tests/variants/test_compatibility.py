@@ -28,16 +28,17 @@ def passing_output(cli, tree, scheme, variant, *options):
     return outcome.stdout
 
 
-def expect_kat(cli, tree, scheme, variant):
-    output = passing_output(cli, tree, scheme, variant)
-    assert re.search("^1 passed", output, re.MULTILINE), output
+def expect_kat(cli, tree, scheme, *variants):
+    output = passing_output(cli, tree, scheme, ",".join(variants))
+    assert re.search(f"^{len(variants)} passed", output, re.MULTILINE), output
     assert "known-answer" not in output  # only what did not pass is listed
 
 
 @pytest.mark.system
-@pytest.mark.parametrize(("scheme", "variant"), VARIANTS)
-def test_a_variant_passes_the_kat(cli, scheme, variant):
-    expect_kat(cli, FIXTURES, scheme, variant)
+@pytest.mark.parametrize("scheme", dict(VARIANTS))
+def test_the_variants_pass_the_kat(cli, scheme):
+    """One command takes them all, so that each base runs beside them only once."""
+    expect_kat(cli, FIXTURES, scheme, *(name for of, name in VARIANTS if of == scheme))
 
 
 @pytest.mark.parametrize("cc", ["gcc", pytest.param("clang", marks=pytest.mark.system)])
