@@ -1,6 +1,7 @@
 """Holds the claim `prepared-keys` against an implementation's headers, and settles what follows."""
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,48 +14,55 @@ from mupq.yamlfile import Value
 def settled(implementation: Implementation, claims: Value) -> Implementation:
     """Return it with the claims that this one implies. Raise at `claims` if it cannot be true.
 
-    A variant whose own api.h is older than its base's prepared keys loses the files that hold them.
+    A variant whose own api.h is older than its base's prepared keys loses the sources of those.
     """
     kind = implementation.scheme.kind
-    if implementation.has_prepared_keys:
-        if not kind.prepared.operations:
-            raise claims.error(f"has {PREPARED_KEYS}, which {kind.title} cannot claim")
-        api = (*kind.prepared.macros, *kind.prepared.functions, *kind.prepared.plain_functions)
-        if missing := _undeclared(implementation, api):
-            raise claims.error(
-                f"has {PREPARED_KEYS}, but {_api(implementation)} lacks {', '.join(missing)}"
-            )
-        implied = implementation.claims.union(kind.prepared.implied_claims)
-        return replace(implementation, claims=implied)
-    own = implementation.own_files
-    has_own_api = _api(implementation) in own
-    if has_own_api and any(each.has_prepared_keys for each in implementation.lineage):
-        text = csource.code(_api(implementation))
-        if not any(name in text for name in kind.prepared.functions):
-            files = (f for f in implementation.files if f in own or not _is_only(implementation, f))
-            return replace(implementation, files=tuple(files))
-    return implementation
+    if not any(each.has_prepared_keys for each in implementation.lineage):
+        return implementation
+    api = next(file for file in implementation.files if file.name == "api.h")
+    headers = _with_includes(implementation, [api])
+    names = (*kind.prepared.macros, *kind.prepared.functions)
+    if not implementation.has_prepared_keys:
+        is_older = api in implementation.own_files and not _mentioned(names, headers)
+        return _without_users(implementation, names) if is_older else implementation
+    if not names:
+        raise claims.error(f"has {PREPARED_KEYS}, which {kind.title} cannot claim")
+    needed = (*names, *kind.prepared.plain_functions)
+    found = _mentioned(needed, headers)
+    if missing := [name for name in needed if name not in found]:
+        raise claims.error(f"has {PREPARED_KEYS}, but {api} lacks {', '.join(missing)}")
+    return replace(implementation, claims=implementation.claims.union(kind.prepared.implied_claims))
 
 
-def _api(implementation: Implementation) -> Path:
-    return next(file for file in implementation.files if file.name == "api.h")
+def _without_users(variant: Implementation, names: Sequence[str]) -> Implementation:
+    """Leave out each source of a base that uses the names, itself or through a header.
+
+    The files that hold the rest of the API stay, and the headers that they include do not count.
+    """
+    plain = variant.scheme.kind.prepared.plain_functions
+    holders = [
+        file
+        for file in variant.sources
+        if any(name.endswith(plain) for name, _ in csource.functions(file, defined=True))
+    ]
+    kept = {*_with_includes(variant, holders), *variant.own_files}
+    users = {file for file in variant.files if file not in kept and _mentioned(names, [file])}
+    sources = (file for file in variant.sources if file not in kept)
+    left_out = {file for file in sources if users.intersection(_with_includes(variant, [file]))}
+    return replace(variant, files=tuple(file for file in variant.files if file not in left_out))
 
 
-def _undeclared(implementation: Implementation, names: tuple[str, ...]) -> list[str]:
-    """Return the names that neither api.h has, under any prefix, nor a header that it includes."""
-    headers = {file.name: file for file in implementation.files}
-    reached = [_api(implementation)]
-    for header in reached:  # which grows meanwhile
-        included = (headers.get(Path(name).name) for name in csource.includes(header, {}))
-        reached += [file for file in included if file and file not in reached]
-    text = "\n".join(map(csource.code, reached))
-    return [name for name in names if not re.search(rf"{name}\b", text)]
+def _with_includes(implementation: Implementation, roots: Iterable[Path]) -> list[Path]:
+    """Return these files, and all of the implementation's that they include, directly or not."""
+    by_name = {file.name: file for file in implementation.files}
+    reached = list(roots)
+    for file in reached:  # which grows meanwhile
+        included = (by_name.get(Path(name).name) for name in csource.includes(file, {}))
+        reached += dict.fromkeys(each for each in included if each and each not in reached)
+    return reached
 
 
-def _is_only(implementation: Implementation, file: Path) -> bool:
-    """Tell whether a file defines functions of the prepared API, and no other for callers."""
-    if file.suffix != ".c":
-        return False
-    defined = [name for name, _ in csource.functions(file, defined=True)]
-    functions = implementation.scheme.kind.prepared.functions
-    return bool(defined) and all(name.endswith(functions) for name in defined)
+def _mentioned(names: Sequence[str], files: Iterable[Path]) -> set[str]:
+    """Return the names that the files' code has, under any prefix."""
+    text = "\n".join(map(csource.code, files))
+    return {name for name in names if re.search(rf"{name}\b", text)}

@@ -39,7 +39,10 @@ def test_a_variant_has_the_claim_only_if_it_makes_it(toy_tree):
 
 
 def test_an_older_api_h_still_builds_and_a_missing_function_is_named(toy_tree):
-    needs_macro = toy('_Static_assert(CRYPTO_PREPAREDPUBLICKEYBYTES == 65, "");')
+    needs_macro = toy('#include "sizes.h"') | {
+        "sizes.h": '#include "api.h"\nenum { BODY = CRYPTO_PREPAREDPUBLICKEYBYTES - 1 };\n',
+        "helper.c": '#include "sizes.h"\nint body(void) { return BODY; }\n',
+    }
     directory = prepared_toy.write(toy_tree, {"ref": needs_macro})
     write_variant(toy_tree, "older", "", {"api.h": prepared_toy.DETACHED_API})
     write_variant(toy_tree, "undefined", "claims: prepared-keys\nexclude: prepared.c\n", {})
