@@ -1,7 +1,6 @@
 """Assembles the flat folder with its README, and writes a folder of either layout."""
 
 import os
-import re
 import shlex
 import tempfile
 from collections.abc import Collection, Mapping
@@ -13,9 +12,10 @@ from mupq.boards.tuning import GENERIC, TUNED_CORES, core_macro
 from mupq.build import skip_reason
 from mupq.discover import Implementation
 from mupq.errors import MupqError, Note, ignore, writing_to
+from mupq.export import prepared
 from mupq.export.kat import FOLDER, SCRIPT, Facts, find_facts, kat_files
 from mupq.export.library import licences, with_library
-from mupq.export.sources import has_pqclean_names, own_files, pqclean_prefix
+from mupq.export.sources import code_block, has_pqclean_names, own_files, pqclean_prefix
 
 _FOR_CPLUSPLUS = b"#ifdef __cplusplus\n%s\n#endif\n"
 _ISA = """\
@@ -41,6 +41,8 @@ It exits with 0 only if the answer is the expected one and a changed input is no
 compiler, add `-static` and put `RUN=qemu-aarch64` before the command, or put `RUN=true` there and
 copy `{FOLDER}/kat` to the board. It needs a 64-bit CPU. The RNG in `{FOLDER}/` is
 predictable, so keep that folder out of your own build."""
+_PREPARED_KAT = """\
+Each record is also signed and verified with prepared keys, which must give the same signature."""
 _STACK_ADVICE = """\
 Other compilers and flags need other amounts, and the KAT prints those of your build. Keys, messages
 and the heap are not counted. Give each thread that and a margin: musl's default is 128 KiB."""
@@ -54,6 +56,7 @@ def flat_contents(
     implementation: Implementation, board: Board | None = None, note: Note = ignore
 ) -> dict[str, bytes]:
     """Return the folder's files by path. `note` is told if the KAT was run and did not pass."""
+    implementation = prepared.without_unclaimed(implementation)
     core = core_for(implementation, board)
     prefix, api_prefix = implementation.namespace, implementation.api_prefix
     if has_pqclean_names(implementation):
@@ -150,15 +153,17 @@ def _readme(
         and f"**Security: {security.status}.** {security.note}".strip(),
         f"This folder needs nothing else. Compile it with `cc -O3 -c {patterns}`, "
         "include `api.h` from C or C++, and link the objects.",
-        scheme.kind.example and _example(implementation, api_prefix),
+        scheme.kind.example and code_block(implementation, scheme.kind.example, api_prefix),
         _has_choice(implementation, names) and tuning(implementation, board, names),
         core != GENERIC and _OTHER_CORES.format(macro=core_macro(core)),
         not implementation.portable_symmetric and _ISA,
         not implementation.portable_symmetric and NO_AES_WARNING,
         "randombytes.c" in names and _RANDOMNESS,
+        *prepared.readme_section(implementation, api_prefix),
         "## Known-answer test",
         _KAT,
         _expected_answer(facts),
+        implementation.has_prepared_keys and _PREPARED_KAT,
         facts.error and f"**The KAT did not pass during the export:** {facts.error}",
         "## Stack",
         _stack(facts, core),
@@ -197,9 +202,3 @@ def _stack(facts: Facts, core: str) -> str:
     if core not in (GENERIC, facts.stack_core):
         text += f" **That was the generic code, not the {TUNED_CORES[core]}'s.**"
     return text
-
-
-def _example(implementation: Implementation, api_prefix: str) -> str:
-    text = re.sub(r"\b(?=crypto_|CRYPTO_)", api_prefix, implementation.scheme.kind.example)
-    text = f"```c\n{text}```"
-    return text.replace("size_t", "unsigned long long") if implementation.nist_api else text

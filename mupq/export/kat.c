@@ -1,5 +1,6 @@
 /* A known-answer test (KAT): makes the first records of NIST's KAT file and compares their
- * SHA-256 with the one in expected.c. It also measures the stack of each operation.
+ * SHA-256 with the one in expected.c. It also measures the stack of each operation. Where the
+ * scheme has prepared keys, they must give the same signatures.
  *
  * Exit status: 0 for the expected answer, 1 for a failure, 2 if no answer is known.
  * Its randombytes is predictable. Never link a file of this folder into a product. */
@@ -15,7 +16,9 @@
 #include "harness/kinds/kem.h"
 #include "harness/kinds/sign.h"
 
-enum { OPERATIONS = 3, EXIT_NO_KNOWN_ANSWER = 2 };
+enum { EXIT_NO_KNOWN_ANSWER = 2 };
+/* Every scheme has the first three: keypair, what makes `wire`, and what reads it. */
+enum { KEYPAIR, SEND, RECEIVE, PREPARE_SK, SIGN_PREPARED, PREPARE_PK, VERIFY_PREPARED, OPERATIONS };
 
 /* Takes the place of the harness's own, with only what a KAT needs. */
 struct kind {
@@ -35,6 +38,7 @@ extern const char kat_digest[], kat_source[]; /* the digest is empty if none is 
 /* `sent` is the message or the shared secret, and `wire` the signed message or the ciphertext. */
 static uint8_t *pk, *sk, *sent, *wire, *received;
 static size_t sent_bytes, wire_bytes, received_bytes;
+static uint8_t *ppk, *psk;
 static size_t count; /* of the records so far */
 static size_t max_stack[OPERATIONS];
 static char report[80];
@@ -80,14 +84,18 @@ static int run(size_t operation) {
     return status;
 }
 
+static void run_or_fail(size_t operation) {
+    int status = run(operation);
+    if (status != 0) {
+        harness_fail("%s returned %d", harness_scheme.kind->operations[operation].name, status);
+    }
+}
+
 static void round_trip(const uint8_t seed[NIST_SEED_BYTES]) {
     harness_use_nist(seed);
-    for (size_t i = 0; i < OPERATIONS; i++) {
-        int status = run(i);
-        if (status != 0) {
-            harness_fail("%s returned %d", harness_scheme.kind->operations[i].name, status);
-        }
-    }
+    run_or_fail(KEYPAIR);
+    run_or_fail(SEND);
+    run_or_fail(RECEIVE);
     if (received_bytes != sent_bytes || memcmp(received, sent, sent_bytes) != 0) {
         harness_fail("the round trip gave other bytes back");
     }
@@ -103,6 +111,51 @@ static int sign(void) {
 
 static int verify(void) {
     return SIGN->open(received, &received_bytes, wire, wire_bytes, pk);
+}
+
+static int prepare_sk(void) {
+    return SIGN->prepared->prepare_sk(psk, sk);
+}
+
+static int sign_prepared(void) {
+    return SIGN->prepared->signature(wire, &wire_bytes, sent, sent_bytes, psk);
+}
+
+static int prepare_pk(void) {
+    return SIGN->prepared->prepare_pk(ppk, pk);
+}
+
+static int verify_prepared(void) {
+    return SIGN->prepared->verify(wire, wire_bytes, sent, sent_bytes, ppk);
+}
+
+/* Makes a record's signature again, detached, without and with prepared keys. Each time keypair
+ * comes first, to bring the RNG to where the record's signing found it. */
+static void repeat_with_prepared_keys(const uint8_t seed[NIST_SEED_BYTES]) {
+    uint8_t *expected = received;
+    size_t expected_bytes = 0;
+    harness_use_nist(seed);
+    run_or_fail(KEYPAIR);
+    if (SIGN->signature(expected, &expected_bytes, sent, sent_bytes, sk) != 0) {
+        harness_fail("crypto_sign_signature failed");
+    }
+
+    renew(&ppk, SIGN->prepared->public_key_bytes);
+    renew(&psk, SIGN->prepared->secret_key_bytes);
+    renew(&wire, SIGN->signature_bytes);
+    harness_use_nist(seed);
+    run_or_fail(KEYPAIR);
+    run_or_fail(PREPARE_SK);
+    run_or_fail(SIGN_PREPARED);
+    if (wire_bytes != expected_bytes || memcmp(wire, expected, expected_bytes) != 0) {
+        harness_fail("the prepared key gave another signature. Do not use this build");
+    }
+    run_or_fail(PREPARE_PK);
+    run_or_fail(VERIFY_PREPARED);
+    wire[wire_bytes / 2] ^= 1;
+    if (run(VERIFY_PREPARED) == 0) {
+        harness_fail("verify-prepared accepted a signature with one bit changed");
+    }
 }
 
 static void sign_kat(const uint8_t seed[NIST_SEED_BYTES]) {
@@ -124,8 +177,11 @@ static void sign_kat(const uint8_t seed[NIST_SEED_BYTES]) {
 
     /* No digest covers a verifier that accepts everything. */
     wire[wire_bytes / 2] ^= 1;
-    if (count == 0 && run(2) == 0) {
+    if (count == 0 && run(RECEIVE) == 0) {
         harness_fail("verify accepted a signed message with one bit changed");
+    }
+    if (SIGN->prepared != NULL) {
+        repeat_with_prepared_keys(seed);
     }
 }
 
@@ -157,13 +213,19 @@ static void kem_kat(const uint8_t seed[NIST_SEED_BYTES]) {
 
     /* No digest covers the re-encryption, which alone notices so small a change. */
     wire[0] ^= 1;
-    if (count == 0 && run(2) == 0 && memcmp(received, sent, sent_bytes) == 0) {
+    if (count == 0 && run(RECEIVE) == 0 && memcmp(received, sent, sent_bytes) == 0) {
         harness_fail("decaps gave the same secret for a ciphertext with one bit changed");
     }
 }
 
-const struct kind harness_sign_kind = {
-    sign_kat, {{"keypair", sign_keypair}, {"sign", sign}, {"verify", verify}}};
+const struct kind harness_sign_kind = {sign_kat,
+                                       {{"keypair", sign_keypair},
+                                        {"sign", sign},
+                                        {"verify", verify},
+                                        {"prepare-sk", prepare_sk},
+                                        {"sign-prepared", sign_prepared},
+                                        {"prepare-pk", prepare_pk},
+                                        {"verify-prepared", verify_prepared}}};
 const struct kind harness_kem_kind = {
     kem_kat, {{"keypair", kem_keypair}, {"encaps", encaps}, {"decaps", decaps}}};
 
@@ -188,7 +250,8 @@ int main(void) {
     harness_transcript_start();
     next_kat();
     (void)harness_call_on_large_stack(later_kats);
-    for (size_t i = 0; i < OPERATIONS; i++) {
+    const size_t operations = psk == NULL ? RECEIVE + 1 : OPERATIONS;
+    for (size_t i = 0; i < operations; i++) {
         printf("stack %s %zu bytes\n", harness_scheme.kind->operations[i].name, max_stack[i]);
     }
     harness_transcript_report();

@@ -31,6 +31,7 @@ _RECORDS = (10, 1, 100)  # by preference: ten reach more of the code than one, a
 _HARNESS_SOURCES = ("core/call.c", "core/rng.c", "core/transcript.c", "platform/memory.c")
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 _API = '#include "api.h"\n'
+_WITH_PREPARED_KEYS = "#define PQV8_DETACHED_API\n#define PQV8_PREPARED_KEYS\n"
 _SCRIPT = """\
 #!/bin/sh
 # Builds and runs the known-answer test: sh run.sh [COMPILER FLAG...]
@@ -113,6 +114,7 @@ def kat_files(
 
     # api.h comes first, so that a macro of its own renames a word everywhere or nowhere.
     head = f"#define PQV8_NAMESPACE {prefix}\n" if prefix else ""
+    head += _WITH_PREPARED_KEYS if implementation.has_prepared_keys else ""
     head += '#include <stddef.h>\n#include <stdint.h>\n\n#include "../api.h"\n\n'
     texts["adapter.c"] = head + texts.pop(adapter.name)
     source = json.dumps(facts.source if facts.digest else "", ensure_ascii=False)
@@ -126,7 +128,7 @@ def kat_files(
 
 
 def _with_published_stack(implementation: Implementation, facts: Facts) -> Facts:
-    """Add the published stack figures, unless it is other code under the same name."""
+    """Add the published stack figures if they are of this code, and of all its operations."""
     path, scheme = paths.data_root() / PUBLISHED_RUN, implementation.scheme
     homes = (paths.data_root() / scheme.kind.directory, paths.cache_dir())
     if not (path.exists() and any(map(implementation.directory.is_relative_to, homes))):
@@ -135,8 +137,12 @@ def _with_published_stack(implementation: Implementation, facts: Facts) -> Facts
         return facts
     run = store.load(path)
     wanted = (scheme.name, implementation.name, scheme.origin)
-    for result in run.results:
-        if (result.scheme, result.implementation, result.origin) == wanted and result.stack:
+    operations = set(scheme.kind.operations)
+    if implementation.has_prepared_keys:
+        operations.update(scheme.kind.prepared.operation_names)
+    for result in run.with_prepared().results:
+        is_its_own = (result.scheme, result.implementation, result.origin) == wanted
+        if is_its_own and operations <= result.stack.keys():
             flags = shlex.join(run.toolchain.flags)
             build = f"{run.toolchain.version} with `{flags}`, at pqv8 {run.revision}"
             return replace(facts, stack=result.stack, stack_build=build)
@@ -178,5 +184,5 @@ def _read(output: Output, has_digest: bool) -> tuple[str, dict[str, int]]:
     if output.status != (0 if has_digest else 2) or not digest:
         last = "".join(text.splitlines()[-1:])
         raise MupqError(f"it ended with status {output.status}. {last}".strip())
-    stack = re.findall(r"stack (\w+) (\d+) bytes$", text, re.MULTILINE)
+    stack = re.findall(r"stack (\S+) (\d+) bytes$", text, re.MULTILINE)
     return digest[1], {operation: int(size) for operation, size in stack}

@@ -12,6 +12,7 @@ from mupq.boards import Board
 from mupq.discover import Implementation, Requirement
 from mupq.discover.model import SOURCE_SUFFIXES
 from mupq.errors import MupqError
+from mupq.export import prepared
 from mupq.export.folder import NO_AES_WARNING, core_for, tuning
 from mupq.export.library import included_by, licences, with_library
 from mupq.export.sources import has_our_names, has_pqclean_names, own_files, pqclean_prefix
@@ -51,6 +52,7 @@ def pqclean_contents(
         raise MupqError("its api.h lacks the namespaced names that PQClean needs; use the flat one")
     if not implementation.scheme.lengths:
         raise MupqError("it has no META.yml to give PQClean its sizes; use the flat layout")
+    implementation = prepared.without_unclaimed(implementation)
     prefix = pqclean_prefix(implementation)
     core = core_for(implementation, board)
     own = own_files(implementation, prefix, core)
@@ -62,7 +64,11 @@ def pqclean_contents(
         included |= included_by([f for f in COMPAT_HEADERS.glob("*.h") if f.name in included])
         compat = {f.name: f.read_bytes() for f in COMPAT_HEADERS.glob("*.h") if f.name in included}
     files = compat | with_library(implementation, own, prefix, (*_IN_THE_TREE, *compat), core)
-    return files | licences(implementation) | {"Makefile": _makefile(implementation, board, files)}
+    files["Makefile"] = _makefile(implementation, board, files)
+    if section := prepared.readme_section(implementation, prefix):  # no part of PQClean's API
+        title = f"# {implementation.scheme.name} ({implementation.name})"
+        files["README.md"] = ("\n\n".join([title, *section]) + "\n").encode()
+    return files | licences(implementation)
 
 
 def pqclean_meta(implementation: Implementation, path: Path) -> bytes:

@@ -63,6 +63,13 @@ def has_pqclean_names(implementation: Implementation) -> bool:
     return implementation.api_prefix.startswith("PQCLEAN_")
 
 
+def code_block(implementation: Implementation, program: str, api_prefix: str) -> str:
+    """Return an example as Markdown, with the names and the types that the export's api.h has."""
+    text = re.sub(r"\b(?=crypto_|CRYPTO_)", api_prefix, program)
+    text = f"```c\n{text}```"
+    return text.replace("size_t", "unsigned long long") if implementation.nist_api else text
+
+
 def own_files(implementation: Implementation, prefix: str, core: str) -> dict[str, bytes]:
     """Return the implementation's files, changed so that every global symbol has the prefix.
 

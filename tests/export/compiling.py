@@ -25,7 +25,8 @@ def link_and_run(configuration, folder, inputs):
 
 
 def example_of(folder):
-    [example] = re.findall(r"```c\n(.*?)```", (folder / "README.md").read_text(), re.DOTALL)
+    introduction = (folder / "README.md").read_text().partition("\n## ")[0]
+    [example] = re.findall(r"```c\n(.*?)```", introduction, re.DOTALL)
     assert len(example.splitlines()) == 10
     return example
 

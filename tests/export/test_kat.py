@@ -74,12 +74,14 @@ def replace_in(file, old, new):
 
 
 def stack_in(text):
-    found = re.findall(r"\b(keypair|sign|verify|encaps|decaps) (\d[\d,]*)", text)
+    found = re.findall(
+        r"\b((?:keypair|sign|verify|prepare|encaps|decaps)(?:-\w+)?) (\d[\d,]*)", text
+    )
     return {operation: int(size.replace(",", "")) for operation, size in found}
 
 
 def test_our_code_is_exported_with_no_compiler_and_passes(export, monkeypatch):
-    scheme = "snova-r3-i-s"
+    scheme = "snova-r2-24-5-16-4-shake-ssk"
     with monkeypatch.context() as patch:
         patch.setenv("PATH", "")
         folder, _ = export(scheme, "--impl", "ref")
@@ -177,13 +179,13 @@ def test_no_known_answer_is_no_pass(export, toy_tree):
 
 def test_a_file_in_the_place_of_the_subfolder_is_left_alone(cli, tmp_path):
     (tmp_path / "kat").write_text("mine")
-    outcome = cli("export", "snova-r3-i-s", tmp_path, "--force")
+    outcome = cli("export", "snova-24-5-16-4-esk", tmp_path, "--force")
     assert outcome.status == 1 and "kat is not a directory" in outcome.stderr
     assert list(tmp_path.iterdir()) == [tmp_path / "kat"]
 
 
 def test_the_readme_warns_of_aes_on_a_pi(export):
-    folder, _ = export("snova-r3-i-s-aes", "--impl", "aarch64")
+    folder, _ = export("snova-24-5-16-4-esk", "--impl", "aarch64")
     assert re.search(r"Raspberry Pi.*clang's `-mcpu=cortex-a72`", readme_of(folder))
 
 

@@ -8,7 +8,7 @@ from tests.export.test_kat import readme_of, run_kat
 from tests.support.boards import TIERS, configuration_for
 from tests.support.toys import SMALL, write_scheme
 
-SCHEME = "snova-r3-i-s"
+SCHEME = "snova-r2-24-5-16-4-shake-ssk"
 
 
 @pytest.fixture

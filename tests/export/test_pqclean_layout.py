@@ -69,10 +69,14 @@ def test_a_meta_that_does_not_fit_is_left_alone(export, tmp_path, text, cause):
     assert list(path.parent.iterdir()) == [path] and path.read_text() == text
 
 
+def pqclean_common(tree):
+    fetched = pqclean.fetch(pqclean.NEWER, note=print)
+    return shutil.copytree(fetched.directory / "common", tree / "common")
+
+
 @pytest.fixture
 def tree(tmp_path):
-    fetched = pqclean.fetch(pqclean.NEWER, note=print)
-    shutil.copytree(fetched.directory / "common", tmp_path / "common")
+    pqclean_common(tmp_path)
     return tmp_path
 
 

@@ -53,16 +53,20 @@ int crypto_sign_open(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen, 
     return 0;
 }
 """
-# Needs nothing of common/, and so compiles at once.
-SMALL = SIGN.replace(
-    '#include "fips202.h"',
-    """\
+_WEAK_HASH = """\
 static void shake256(uint8_t *out, size_t size, const uint8_t *in, size_t in_size) {
     uint8_t sum = 0;
     while (in_size--) sum = (uint8_t)(3 * sum + *in++);
     memset(out, sum, size);
-}""",
-)
+}"""
+
+
+def without_common(source):
+    """Give a toy a hash of its own, so that its export compiles at once."""
+    return source.replace('#include "fips202.h"', _WEAK_HASH)
+
+
+SMALL = without_common(SIGN)
 
 
 def write_scheme(root, name, impls=None, meta=None):
