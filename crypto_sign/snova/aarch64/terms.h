@@ -24,7 +24,7 @@
 
 /* In round 1 all equations have the same coefficients, and equation e uses P_e alone. So the first
  * matrix's slots serve for all. */
-#define SHARED_TERMS (SNOVA_ROUND == 1)
+#define SHARED_TERMS (SNOVA_FAMILIES == 1)
 #define DISTINCT_SLOTS (SHARED_TERMS ? SLOTS : ALL_SLOTS)
 
 _Static_assert(ALL_SLOTS <= UINT16_MAX && SLOTS <= UINT8_MAX, "the slots must be countable");
@@ -40,6 +40,10 @@ typedef struct {
  * public. */
 #define snova_terms_prepare SNOVA_NAMESPACE(terms_prepare)
 void snova_terms_prepare(snova_terms *terms, const snova_coefficients *coefficients);
+
+PQV8_FORCE_INLINE size_t slot_of(const snova_terms *terms, size_t e, size_t alpha) {
+    return SHARED_TERMS ? e * SLOTS + alpha : terms->slot[SNOVA_FAMILY(e)][alpha];
+}
 
 typedef struct {
     size_t oil_columns;    /* o or 0 */
@@ -133,10 +137,7 @@ PQV8_FORCE_INLINE void sum_terms(uint8_t *sums, const snova_terms *terms, const 
     for (size_t e = 0; e < O; e++) {
         PQV8_NO_UNROLL
         for (size_t alpha = 0; alpha < TERMS; alpha++) {
-            const size_t slot =
-                SHARED_TERMS ? e * SLOTS + alpha : terms->slot[SNOVA_FAMILY(e)][alpha];
-
-            matmul(scratch + alpha * term_bytes, all_c + slot * R * segment,
+            matmul(scratch + alpha * term_bytes, all_c + slot_of(terms, e, alpha) * R * segment,
                    from_public(inner + TERM_INDEX(e, alpha), BYTES(inner_size) * TERMS_PITCH,
                                TERMS_PITCH),
                    (matmul_shape){.rows = R,
