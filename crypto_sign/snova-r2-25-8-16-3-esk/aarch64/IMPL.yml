@@ -3,3 +3,4 @@ sources:
   - ../../snova/shared
   - ../../snova/aarch64
   - ../../snova_coefficients/round2-o8-l3-r3
+  - ../../snova_coefficients/round2-o8-l3-r3-m8

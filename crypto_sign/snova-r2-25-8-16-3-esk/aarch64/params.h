@@ -10,6 +10,7 @@
 #define SNOVA_M1 8
 #define SNOVA_EXPANDED_KEY 1
 #define SNOVA_SHAKE_STREAM 0
+#define SNOVA_FIXED_SLOTS 1
 
 #define SNOVA_NAMESPACE(name) pqv8_snova_r2_25_8_16_3_esk_aarch64_##name
 

@@ -3,3 +3,4 @@ sources:
   - ../../snova/shared
   - ../../snova/aarch64
   - ../../snova_coefficients/round2-o33-l2-r2
+  - ../../snova_coefficients/round2-o33-l2-r2-m33

@@ -10,6 +10,7 @@
 #define SNOVA_M1 33
 #define SNOVA_EXPANDED_KEY 0
 #define SNOVA_SHAKE_STREAM 0
+#define SNOVA_FIXED_SLOTS 1
 
 #define SNOVA_NAMESPACE(name) pqv8_snova_r2_75_33_16_2_ssk_aarch64_##name
 

@@ -5,3 +5,4 @@ sources:
   - ../../snova/prepared/shared
   - ../../snova/prepared/aarch64
   - ../../snova_coefficients/round3-o5-l4-r4
+  - ../../snova_coefficients/round3-o5-l4-r4-m5

@@ -5,3 +5,4 @@ sources:
   - ../../snova/prepared/shared
   - ../../snova/prepared/aarch64
   - ../../snova_coefficients/round3-o4-l4-r8
+  - ../../snova_coefficients/round3-o4-l4-r8-m7

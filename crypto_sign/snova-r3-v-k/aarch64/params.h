@@ -10,6 +10,7 @@
 #define SNOVA_M1 6
 #define SNOVA_EXPANDED_KEY 0
 #define SNOVA_SHAKE_STREAM 1
+#define SNOVA_FIXED_SLOTS 1
 
 #define SNOVA_NAMESPACE(name) pqv8_snova_r3_v_k_aarch64_##name
 

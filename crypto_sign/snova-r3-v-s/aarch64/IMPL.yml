@@ -5,3 +5,4 @@ sources:
   - ../../snova/prepared/shared
   - ../../snova/prepared/aarch64
   - ../../snova_coefficients/round3-o6-l5-r5
+  - ../../snova_coefficients/round3-o6-l5-r5-m6

@@ -2,6 +2,18 @@
 
 #include <string.h>
 
+#if SNOVA_FIXED_SLOTS
+
+const snova_slots snova_fixed_slots = {
+#include "fixed_slots.h"
+};
+
+void snova_terms_prepare(snova_terms *terms, const snova_coefficients *coefficients) {
+    terms->coefficients = coefficients;
+}
+
+#else
+
 void snova_terms_prepare(snova_terms *terms, const snova_coefficients *coefficients) {
     ALIGNED uint8_t q[2][L][ROUND_UP(DISTINCT_SLOTS, 32)] = {0};
     uint8_t taken[M1] = {0};
@@ -12,7 +24,7 @@ void snova_terms_prepare(snova_terms *terms, const snova_coefficients *coefficie
             const size_t j = SNOVA_MIX(e, alpha);
             const size_t slot = j * SLOTS + taken[j]++;
 
-            terms->slot[e][alpha] = (uint16_t)slot;
+            terms->slots.slot[e][alpha] = (uint16_t)slot;
             PQV8_UNROLL
             for (size_t c = 0; c < 2 * L; c++) {
                 q[c / L][c % L][slot] = coefficients->q[c / L][c % L][TERM_INDEX(e, alpha)];
@@ -29,9 +41,11 @@ void snova_terms_prepare(snova_terms *terms, const snova_coefficients *coefficie
                 const vector product = reduce_and_join(multiply_wide(q1.val[0], q2.val[0]),
                                                        multiply_wide(q1.val[1], q2.val[1]));
 
-                vst1q_u8(terms->q_products[false][c][t] + first / 2, product);
-                vst1q_u8(terms->q_products[true][t][c] + first / 2, product);
+                vst1q_u8(terms->slots.q_products[false][c][t] + first / 2, product);
+                vst1q_u8(terms->slots.q_products[true][t][c] + first / 2, product);
             }
         }
     }
 }
+
+#endif

@@ -29,20 +29,45 @@
 
 _Static_assert(ALL_SLOTS <= UINT16_MAX && SLOTS <= UINT8_MAX, "the slots must be countable");
 
+/* Each term's slot, and the products of the coordinates of its Q1 and Q2. All of it is public. */
 typedef struct {
     /* q_products[mirrored][c][t] packs, slot by slot, the scalars for row t of H E_c. */
     ALIGNED uint8_t q_products[2][L][L][PITCH(DISTINCT_SLOTS)];
     uint16_t slot[SNOVA_FAMILIES][TERMS];
+} snova_slots;
+
+/* A params.h sets this where the slots are a generated table. */
+#ifndef SNOVA_FIXED_SLOTS
+#define SNOVA_FIXED_SLOTS 0
+#endif
+
+#if SNOVA_FIXED_SLOTS
+
+typedef struct {
     const snova_coefficients *coefficients;
 } snova_terms;
 
-/* Gives each term its slot, and multiplies the coordinates of its Q1 and Q2. All of it is
- * public. */
+#define snova_fixed_slots SNOVA_NAMESPACE(fixed_slots)
+extern const snova_slots snova_fixed_slots;
+#define SLOTS_OF(terms) ((void)(terms), &snova_fixed_slots)
+
+#else
+
+typedef struct {
+    snova_slots slots;
+    const snova_coefficients *coefficients;
+} snova_terms;
+
+#define SLOTS_OF(terms) (&(terms)->slots)
+
+#endif
+
+/* Keeps the coefficients, and works out their slots unless those are fixed. */
 #define snova_terms_prepare SNOVA_NAMESPACE(terms_prepare)
 void snova_terms_prepare(snova_terms *terms, const snova_coefficients *coefficients);
 
 PQV8_FORCE_INLINE size_t slot_of(const snova_terms *terms, size_t e, size_t alpha) {
-    return SHARED_TERMS ? e * SLOTS + alpha : terms->slot[SNOVA_FAMILY(e)][alpha];
+    return SHARED_TERMS ? e * SLOTS + alpha : SLOTS_OF(terms)->slot[SNOVA_FAMILY(e)][alpha];
 }
 
 typedef struct {
@@ -103,7 +128,8 @@ PQV8_FORCE_INLINE void apply_q(uint8_t *out, const snova_terms *terms, const uin
         PQV8_NO_UNROLL
         for (size_t member = 0; member < GROUP_SIZE(group); member++) {
             const size_t first_slot = (group * GROUP + member) * SLOTS;
-            const uint8_t *q_products = (const uint8_t *)terms->q_products[shape.mirrored];
+            const uint8_t *q_products =
+                (const uint8_t *)SLOTS_OF(terms)->q_products[shape.mirrored];
 
             matmul(out + first_slot * R * segment, scratch + member * R * segment,
                    from_public(q_products + (SHARED_TERMS ? 0 : first_slot / 2),

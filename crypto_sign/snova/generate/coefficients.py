@@ -7,33 +7,48 @@ import hashlib
 import textwrap
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import accumulate
+from itertools import accumulate, count
 from operator import xor
 from pathlib import Path
+from typing import NamedTuple
 
 from .field import first_column, matrix_s, multiply, plus_multiple
 from .table import ParameterSet
 
 _Matrix = list[list[int]]
+_Array = Sequence["int | _Array"]
 
 _LABEL = b"SNOVA_ABQ"
 # Beside snova/ and not in it, since with --out that may be a link to another tree's.
 TABLES_DIRECTORY = Path("snova_coefficients")
 
 
-def table_path(parameters: ParameterSet) -> Path | None:
-    """Give the set's table below crypto_sign/, or None if its coefficients come from the key.
+class _Terms(NamedTuple):
+    """The coefficients of every equation's terms in turn. A Q is given by its coordinates."""
 
-    The name holds all that a table depends on, so the sets with equal tables share one file.
+    a: list[_Matrix]
+    b: list[_Matrix]
+    q1: _Matrix
+    q2: _Matrix
+
+
+def tables_of(parameters: ParameterSet) -> dict[Path, str]:
+    """Render a set's tables by their paths below crypto_sign/: none if the key gives the terms.
+
+    A directory's name holds all that its table depends on, so sets with equal tables share a file.
     """
     if not parameters.round.fixed_coefficients(parameters.rank):
-        return None
+        return {}
+    terms = _terms(parameters)
     name = f"round{parameters.round.number}-o{parameters.o}-l{parameters.rank}-r{parameters.r}"
-    return TABLES_DIRECTORY / name / "fixed_coefficients.h"
+    tables = {
+        f"{name}/fixed_coefficients.h": _coefficients(terms),
+        f"{name}-m{parameters.m1}/fixed_slots.h": _slots(terms, parameters),
+    }
+    return {TABLES_DIRECTORY / path: _text(members) for path, members in tables.items()}
 
 
-def table_text(parameters: ParameterSet) -> str:
-    """Render the members of a snova_coefficients; coefficients.h gives their meaning."""
+def _terms(parameters: ParameterSet) -> _Terms:
     rank, r, rules = parameters.rank, parameters.r, parameters.round
     per_equation = rules.terms(rank, r)
     terms = parameters.o * per_equation
@@ -49,17 +64,45 @@ def table_text(parameters: ParameterSet) -> str:
         _first_column(polynomial, nonzero=rules.nonzero_polynomials)
         for polynomial in _chunks(nibbles[q1_start : q1_start + 2 * terms * rank], rank)
     ]
-    members = {
-        "a": [_by_term(_paired([row[w] for row in matrix]) for matrix in a) for w in range(r)],
-        "b": [_by_term(_paired(matrix[w]) for matrix in b) for w in range(r)],
-        "q": [_by_term(q[:terms]), _by_term(q[terms:])],
+    return _Terms(a, b, q[:terms], q[terms:])
+
+
+def _coefficients(terms: _Terms) -> dict[str, _Array]:
+    """Give the members of a snova_coefficients; coefficients.h gives their meaning."""
+    columns = range(len(terms.a[0]))
+    return {
+        "a": [_by_term(_paired([row[w] for row in each]) for each in terms.a) for w in columns],
+        "b": [_by_term(_paired(each[w]) for each in terms.b) for w in columns],
+        "q": [_by_term(terms.q1), _by_term(terms.q2)],
     }
-    text = "".join(f".{name} = {_initializer(member)},\n" for name, member in members.items())
-    return f"/* clang-format off */\n{text}"
 
 
-def _nibbles(count: int) -> list[int]:
-    packed = hashlib.shake_256(_LABEL).digest((count + 1) // 2)
+def _slots(terms: _Terms, parameters: ParameterSet) -> dict[str, _Array]:
+    """Give the members of a snova_slots, as terms.c works them out for other sets."""
+    o, m1, coordinates = parameters.o, parameters.m1, range(parameters.rank)
+    per_equation = len(terms.a) // o
+    per_matrix = o * (per_equation // m1) + min(o, per_equation % m1)
+    per_matrix += per_matrix % 2
+    free = [count(j * per_matrix) for j in range(m1)]
+    slots = [next(free[(e + alpha) % m1]) for e in range(o) for alpha in range(per_equation)]
+
+    def products(of_q1: int, of_q2: int) -> list[int]:
+        row = [0] * (m1 * per_matrix)
+        for slot, q1, q2 in zip(slots, terms.q1, terms.q2, strict=True):
+            row[slot] = multiply(q1[of_q1], q2[of_q2])
+        return _paired(row)
+
+    return {
+        "q_products": [
+            [[products(t, c) for t in coordinates] for c in coordinates],
+            [[products(c, t) for t in coordinates] for c in coordinates],
+        ],
+        "slot": _chunks(slots, per_equation),
+    }
+
+
+def _nibbles(length: int) -> list[int]:
+    packed = hashlib.shake_256(_LABEL).digest((length + 1) // 2)
     return [nibble for byte in packed for nibble in (byte & 15, byte >> 4)]
 
 
@@ -104,11 +147,13 @@ def _by_term(vectors: Iterable[list[int]]) -> _Matrix:
     return [list(entries) for entries in zip(*vectors, strict=True)]
 
 
-def _initializer(member: list[_Matrix]) -> str:
-    def braced(items: Iterable[str]) -> str:
-        return "{" + ",\n".join(items) + "}"
+def _text(members: dict[str, _Array]) -> str:
+    text = "".join(f".{name} = {_initializer(member)},\n" for name, member in members.items())
+    return f"/* clang-format off */\n{text}"
 
-    def numbers(row: list[int]) -> str:
-        return "{" + textwrap.fill(", ".join(map(str, row)), 96) + "}"
 
-    return braced(braced(map(numbers, rows)) for rows in member)
+def _initializer(array: _Array) -> str:
+    rows = [each for each in array if not isinstance(each, int)]
+    if rows:
+        return "{" + ",\n".join(map(_initializer, rows)) + "}"
+    return "{" + textwrap.fill(", ".join(map(str, array)), 96) + "}"

@@ -15,7 +15,7 @@ class Implementation:
     needs_neon: bool = False
     extends: str | None = None  # A variant takes api.h and params.h from this base.
     only_round: int | None = None  # None if the schemes of every round have it.
-    uses_table: bool = False  # It reads fixed coefficients from a generated table.
+    uses_tables: bool = False  # It reads fixed coefficients from generated tables.
     # Where a set has prepared keys, their sources are those of the same names in prepared/.
     prepared_sizes: Callable[[ParameterSet], prepared.Sizes] | None = None
 
@@ -34,7 +34,7 @@ IMPLEMENTATIONS = (
         "aarch64",
         ("shared", "aarch64"),
         needs_neon=True,
-        uses_table=True,
+        uses_tables=True,
         prepared_sizes=prepared.of_aarch64,
     ),
     # The method of Lee et al., which was published for round 1 and is offered for no other.

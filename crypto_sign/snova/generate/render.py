@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from . import field, prepared, tile
-from .coefficients import table_path, table_text
+from .coefficients import tables_of
 from .implementations import Implementation, implementations_of
 from .table import ParameterSet, read_retrying_secrets
 
@@ -70,13 +70,13 @@ def scheme_files(parameters: ParameterSet) -> dict[Path, str]:
         sources = [f"snova/{source}" for source in implementation.sources]
         if sizes := implementation.prepared_keys(parameters):
             sources += [f"snova/prepared/{source}" for source in implementation.sources]
-        if implementation.uses_table and (table := table_path(parameters)):
-            files[table] = table_text(parameters)
-            sources.append(table.parent.as_posix())
+        tables = tables_of(parameters) if implementation.uses_tables else {}
+        files |= tables
+        sources += [table.parent.as_posix() for table in tables]
         files[directory / "IMPL.yml"] = _impl_yml(implementation, sources)
         if not implementation.extends:
             files[directory / "api.h"] = _api_h(parameters, prefix, sizes)
-            files[directory / "params.h"] = _params_h(parameters, prefix)
+            files[directory / "params.h"] = _params_h(parameters, prefix, has_tables=bool(tables))
     return {path: _marked(path, text) for path, text in files.items()}
 
 
@@ -158,7 +158,7 @@ def _impl_yml(implementation: Implementation, sources: list[str]) -> str:
     return _lines(*lines)
 
 
-def _params_h(parameters: ParameterSet, prefix: str) -> str:
+def _params_h(parameters: ParameterSet, prefix: str, *, has_tables: bool) -> str:
     return _lines(
         "#ifndef SNOVA_PARAMS_H",
         "#define SNOVA_PARAMS_H",
@@ -171,6 +171,7 @@ def _params_h(parameters: ParameterSet, prefix: str) -> str:
         f"#define SNOVA_M1 {parameters.m1}",
         f"#define SNOVA_EXPANDED_KEY {parameters.expanded_key:d}",
         f"#define SNOVA_SHAKE_STREAM {parameters.shake_stream:d}",
+        *(["#define SNOVA_FIXED_SLOTS 1"] if has_tables else []),
         "",
         f"#define SNOVA_NAMESPACE(name) {prefix}##name",
         "",
