@@ -9,6 +9,12 @@
 
 #define POINTS (2 * L - 1)
 
+/* Returns the offset of the next vector, and keeps the loop rolled as next_index does. */
+PQV8_FORCE_INLINE size_t next_vector(size_t at) {
+    PQV8_OPT_BARRIER(at);
+    return at + 16;
+}
+
 /* Multiplies packed vectors by a constant matrix, two rows at a time. Where a column has only 0 or
  * 1 in both, it needs no table. */
 PQV8_FORCE_INLINE void apply_matrix(vector *out, const vector *in, const uint8_t *matrix,
@@ -122,7 +128,7 @@ PQV8_FORCE_INLINE void deinterleave(vector registers[8], bool by_halfwords) {
 PQV8_FORCE_INLINE void evaluate_columns(uint8_t *values, const uint8_t *p, size_t strip, size_t at,
                                         size_t width) {
     PQV8_NO_UNROLL
-    for (size_t x = 0; x < width; x = next_index(x, true) + 15) {
+    for (size_t x = 0; x < width; x = next_vector(x)) {
         PQV8_NO_UNROLL
         for (size_t k = 0; k < V; k += 2) {
             vector loaded[8];
@@ -238,7 +244,7 @@ PQV8_FORCE_INLINE void evaluate_strip(uint8_t *values, const uint8_t *in, toom_s
         return;
     }
     PQV8_NO_UNROLL
-    for (size_t x = 0; x < width; x = next_index(x, true) + 15) {
+    for (size_t x = 0; x < width; x = next_vector(x)) {
         PQV8_NO_UNROLL
         for (size_t i = 0; i < rows; i = next_index(i, true)) {
             vector coordinates[L];

@@ -7,7 +7,7 @@
 #include "oil_space.h"
 
 /* Toom-Cook multiplies by two columns at a time, so it does not pay for a T of three. */
-#define BY_TOOM_COOK (SNOVA_L >= 4 && SNOVA_O >= 4 && SNOVA_O < 16)
+#define BY_TOOM_COOK (SUITS_TOOM_COOK && SNOVA_O >= 4)
 
 #include "product.h"
 #include "secret.h"

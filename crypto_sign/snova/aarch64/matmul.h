@@ -79,6 +79,8 @@ PQV8_FORCE_INLINE matmul_scalars from_public(const uint8_t *pairs, size_t row_st
 /* Half vectors per tile. Each takes a register for every pair and row; a row's tables need two. */
 #define TILE_MAX_WIDTH(pairs)                                                                      \
     PQV8_MIN((TILE_REGISTERS - 2 * TILE_ROWS_AT_ONCE) / ((pairs) + TILE_ROWS_AT_ONCE), 9)
+/* The bytes of the widest tile of whole vectors. */
+#define TILE_STRIP(pairs) (TILE_MAX_WIDTH(pairs) / 2 * 16)
 
 /* Loads 32 elements of a row as a packed vector, from any kind of source. */
 static inline vector packed_vector(const uint8_t *row, ptrdiff_t at, matmul_source source) {
@@ -190,7 +192,7 @@ PQV8_FORCE_INLINE void matmul_tile(uint8_t *out, const uint8_t *in, matmul_scala
 PQV8_FORCE_INLINE void matmul_band(uint8_t *out, const uint8_t *in, matmul_scalars scalars,
                                    matmul_shape shape, size_t outputs) {
     const size_t widest = 8 * TILE_MAX_WIDTH(BYTES(outputs));
-    const size_t step = widest / 16 * 16;
+    const size_t step = TILE_STRIP(BYTES(outputs));
     const size_t tiles = shape.bytes <= widest ? 0 : DIVIDE_UP(shape.bytes - widest, step);
     const size_t rest = shape.bytes - tiles * step;
     const size_t end = rest == step ? shape.bytes : tiles * step;

@@ -11,10 +11,11 @@
 
 #include "rows.h"
 
-/* Toom-Cook takes an X of up to 15 columns. A source file may choose for itself, before it includes
- * this. */
+/* Toom-Cook takes an X of up to 15 columns. A source file may still decline it, by defining
+ * BY_TOOM_COOK before it includes this. */
+#define SUITS_TOOM_COOK (SNOVA_L >= 4 && SNOVA_O < 16)
 #ifndef BY_TOOM_COOK
-#define BY_TOOM_COOK (SNOVA_L >= 4 && SNOVA_O < 16)
+#define BY_TOOM_COOK SUITS_TOOM_COOK
 #endif
 
 /* Every member must be a compile-time constant. Strides are in bytes. */
@@ -32,7 +33,7 @@ typedef struct {
 #define LAYERS (BY_TOOM_COOK && L == 4 ? 1 : L)
 #define LINE_NIBBLES(length) ((length) * (L / LAYERS))
 /* Lines are written in whole vectors, or by Toom-Cook at rank 5 in halves. */
-#define LINE_PITCH(length) ROUND_UP(BYTES(LINE_NIBBLES(length)), BY_TOOM_COOK &&L == 5 ? 8 : 16)
+#define LINE_PITCH(length) ROUND_UP(BYTES(LINE_NIBBLES(length)), (BY_TOOM_COOK) && L == 5 ? 8 : 16)
 #define LINES_BYTES(lanes, pitch) (PQV8_MAX(LAYERS * (lanes), 16) * (pitch) + SLACK)
 
 /* Returns the shape that puts each layer's lines `pitch` bytes apart, in the order [t][j][w]. There

@@ -162,7 +162,7 @@ PQV8_FORCE_INLINE void multiply_wide_by_toom_cook(uint8_t *lines, const uint8_t 
 PQV8_FORCE_INLINE void add_blocks_to_lines(uint8_t *lines, const uint8_t *blocks,
                                            product_shape shape) {
     PQV8_NO_UNROLL
-    for (size_t at = 0; at < LEFT_PITCH; at = next_index(at, true) + 15) {
+    for (size_t at = 0; at < LEFT_PITCH; at = next_vector(at)) {
         /* A line may end in the middle of a vector. */
         const bool is_whole = LEFT_PITCH % 16 == 0 || at + 8 < LEFT_PITCH;
         const vector in_line = vcombine_u8(vdup_n_u8(0xff), vdup_n_u8(is_whole ? 0xff : 0));

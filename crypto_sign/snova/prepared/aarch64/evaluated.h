@@ -33,7 +33,7 @@ _Static_assert(BY_TOOM_COOK, "prepared keys need a parameter set that Toom-Cook 
 #define PSK_T(psk) ((psk) + VALUES_BYTES(V, F_LENGTH))
 
 /* The last strip of a row may be narrower. */
-#define KEY_STRIP (TILE_MAX_WIDTH(BYTES(R)) / 2 * 16)
+#define KEY_STRIP TILE_STRIP(BYTES(R))
 
 /* The columns [k][u] | [t][j][w] of X^T M, for a group. */
 #define EVALUATED_COLUMNS_BYTES(length) (TRANSPOSED_ROWS((length) * L) * LANE_BYTES + SLACK)
