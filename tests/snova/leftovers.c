@@ -9,6 +9,9 @@
 #include "api.h"
 #include "randombytes.h"
 #include "snova.h"
+#ifdef CRYPTO_PREPAREDPUBLICKEYBYTES
+#include "prepared.h"
+#endif
 
 #define STACK_BYTES ((size_t)8 << 20)
 /* Room between the frames of the thread's own functions and those of the operation. */
@@ -164,11 +167,11 @@ static size_t pieces_of_seed(const uint8_t *memory, size_t size) {
 }
 
 /* These have no output on the stack, so any difference is the secret's. */
-static void compare_secrets(const char *name, void (*chosen)(void)) {
+static void compare_secrets(const char *name, void (*make_key)(void), void (*chosen)(void)) {
     for (unsigned which = 0; which < 2; which++) {
         choose_secret(which);
-        if (chosen == sign) {
-            api_keypair();
+        if (make_key != NULL) {
+            make_key();
         }
         first = now;
         run(chosen, 0);
@@ -187,7 +190,7 @@ static void look_for_seed(const char *name, void (*chosen)(void)) {
 /* Padding lanes are never initialised, and must not reach an output. */
 static void compare_paints(const char *name, void (*chosen)(void), const uint8_t *out,
                            size_t size) {
-    static uint8_t before[SNOVA_SK_BYTES + SNOVA_PK_BYTES + SNOVA_SIG_BYTES];
+    static uint8_t before[1 << 20];
 
     memcpy(before, out, size);
     run(chosen, 0xb7);
@@ -201,20 +204,75 @@ static void planted_padding(void) {
     signature[0] = unset[0];
 }
 
+#ifdef CRYPTO_PREPAREDPUBLICKEYBYTES
+
+static uint8_t ppk[CRYPTO_PREPAREDPUBLICKEYBYTES], psk[CRYPTO_PREPAREDSECRETKEYBYTES];
+
+static void api_prepare_pk(void) {
+    if (crypto_sign_prepare_pk(ppk, pk) != 0) {
+        abort();
+    }
+}
+
+static void api_prepare_sk(void) {
+    if (crypto_sign_prepare_sk(psk, sk) != 0) {
+        abort();
+    }
+}
+
+static void make_psk(void) {
+    api_keypair();
+    api_prepare_sk();
+}
+
+static void sign_prepared(void) {
+    if (snova_sign_prepared(signature, psk, zeros, zeros, zeros) != 0) {
+        abort();
+    }
+}
+
+static void api_sign_prepared(void) {
+    size_t length = 0;
+
+    if (crypto_sign_signature_prepared(signature, &length, NULL, 0, psk) != 0) {
+        abort();
+    }
+}
+
+static void check_prepared_keys(void) {
+    make_psk();
+    api_sign_prepared();
+
+    compare_secrets("prepare-sk", api_keypair, api_prepare_sk);
+    compare_secrets("sign-prepared", make_psk, sign_prepared);
+    look_for_seed("prepare-sk", api_prepare_sk);
+    compare_paints("prepare-sk", api_prepare_sk, psk, sizeof psk);
+    look_for_seed("sign-prepared", api_sign_prepared);
+    compare_paints("sign-prepared", api_sign_prepared, signature, sizeof signature);
+    /* A public key must not pick up what an earlier call left on the stack. */
+    run(api_prepare_pk, 0);
+    compare_paints("prepare-pk", api_prepare_pk, ppk, sizeof ppk);
+}
+
+#else
+static void check_prepared_keys(void) {}
+#endif
+
 int main(void) {
     /* The first call of a library function may go through the dynamic linker, on this stack. */
     api_keypair();
     api_sign();
 
-    compare_secrets("keypair", keypair);
-    compare_secrets("sign", sign);
+    compare_secrets("keypair", NULL, keypair);
+    compare_secrets("sign", api_keypair, sign);
     look_for_seed("keypair", api_keypair);
     compare_paints("keypair", api_keypair, pk, sizeof pk);
     look_for_seed("sign", api_sign);
     compare_paints("sign", api_sign, signature, sizeof signature);
+    check_prepared_keys();
 
-    compare_secrets("planted", planted_in_stack);
-    compare_secrets("planted-register", planted_in_register);
+    compare_secrets("planted", NULL, planted_in_stack);
+    compare_secrets("planted-register", NULL, planted_in_register);
     look_for_seed("planted", planted_in_stack);
     run(planted_padding, 0);
     compare_paints("planted", planted_padding, signature, sizeof signature);

@@ -1,5 +1,7 @@
 """Nothing that depends on the secret stays on the stack or in a register after a call."""
 
+from itertools import product
+
 import pytest
 
 from tests.snova.sample import IMPLEMENTATIONS, SAMPLE, each_implementation, probe, rows_of
@@ -7,11 +9,7 @@ from tests.support.boards import configuration_for
 
 pytestmark = pytest.mark.system
 
-CLEAN = {
-    (operation, what): 0
-    for operation in ("keypair", "sign")
-    for what in ("stack", "registers", "seed", "paint")
-}
+PLACES = ("stack", "registers", "seed", "paint")
 BUILDS = {
     "-O3": {},
     "-O2": {"cflags": "-O2"},
@@ -28,8 +26,12 @@ OTHER_BUILDS = [
 def check(implementation, directory, configuration):
     rows = rows_of(probe("leftovers.c", implementation, directory, configuration))
     found = {(operation, what): int(count) for operation, what, count in rows}
+    clean = dict.fromkeys(product(("keypair", "sign"), PLACES), 0)
+    if implementation.has_prepared_keys:
+        clean |= dict.fromkeys(product(("prepare-sk", "sign-prepared"), PLACES), 0)
+        clean["prepare-pk", "paint"] = 0
 
-    assert {key: found[key] for key in CLEAN} == CLEAN
+    assert {key: found[key] for key in clean} == clean
     assert all(found["planted", what] > 0 for what in ("stack", "seed", "paint"))
     if configuration.board.architecture.name == "aarch64":
         assert found["planted-register", "registers"] > 0
@@ -47,7 +49,7 @@ def test_no_secret_is_left_by_the_slow_implementations(implementation, tmp_path)
     check(implementation, tmp_path, configuration_for(None))
 
 
-@each_implementation("ref", sample=SAMPLE[1:2])
+@each_implementation("ref", sample=SAMPLE[1::2])
 def test_no_secret_is_left_on_this_machine(implementation, tmp_path):
     """Other architectures have a burn of their own."""
     check(implementation, tmp_path, configuration_for("native"))
