@@ -7,14 +7,16 @@ results/, which the tests hold later changes to.
 import argparse
 import statistics
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from mupq import paths, store
 from mupq.discover import find
 from mupq.engine import Job
 from mupq.errors import MupqError
-from mupq.report.model import Column, Notes, Section, Table, marked
+from mupq.kinds import SIGN, PreparedOperation
+from mupq.report.model import NO_FIGURE, SCHEME, Column, Notes, Section, Table, integer, marked
 from mupq.report.text import markdown
 from mupq.run import Settings
 from scripts.counting import count_instructions
@@ -25,6 +27,7 @@ BASELINES = {cc: RESULTS / f"snova-{cc}.json" for cc in ("gcc", "clang")}
 SAMPLES = 5
 
 Cell = tuple[str, str]  # A scheme and an operation.
+_Figures = store.Result | store.Prepared
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ def count(cc: str, schemes: Sequence[str], memory: bool = True) -> store.Run:
 def medians(run: store.Run) -> dict[Cell, int]:
     return {
         (result.scheme, operation): statistics.median_low(samples)
-        for result in run.results
+        for result in run.with_prepared().results
         for operation, samples in result.speed.items()
     }
 
@@ -62,13 +65,24 @@ def bounds() -> dict[Cell, Bound]:
     return found
 
 
+def prepared_targets() -> dict[Cell, int]:
+    rows = read_rows(RESULTS / "snova-prepared-targets.tsv")
+    return {(row["scheme"], row["operation"]): int(row["target"]) for row in rows}
+
+
 def sections(gcc: store.Run, clang: store.Run) -> list[Section]:
-    operations = gcc.results[0].speed
-    return [
-        *(_speed(operation, gcc, clang) for operation in operations),
-        _memory(gcc, clang),
-        _method(gcc, clang),
-    ]
+    tables = (
+        *(_speed(operation, gcc, clang) for operation in gcc.results[0].speed),
+        _memory("SNOVA aarch64: memory", lambda result: result, gcc, clang),
+        *(_prepared_speed(operation, gcc, clang) for operation in SIGN.prepared.operations),
+        _memory(
+            "SNOVA aarch64 with a prepared key: stack and added code",
+            attrgetter("prepared"),
+            gcc,
+            clang,
+        ),
+    )
+    return [*(table for table in tables if table.rows), _method(gcc, clang)]
 
 
 def _speed(operation: str, gcc: store.Run, clang: store.Run) -> Table:
@@ -82,7 +96,7 @@ def _speed(operation: str, gcc: store.Run, clang: store.Run) -> Table:
             beside = (
                 f"{bound.count:,}",
                 f"{bound.target:,}",
-                "met" if ours <= bound.target else "MISSED",
+                _verdict(ours, bound.target),
                 f"{bound.prior_count:,}",
                 bound.prior,
                 f"{bound.prior_count / ours:.1f}",
@@ -90,7 +104,7 @@ def _speed(operation: str, gcc: store.Run, clang: store.Run) -> Table:
         name = marked(result.scheme, result.security)
         rows.append((name, f"{ours:,}", f"{clang_counts[cell]:,}", *beside))
     columns = (
-        Column("scheme", numeric=False),
+        SCHEME,
         *(Column(name, "instructions") for name in ("gcc", "clang", "bound", "target")),
         Column("gcc at target", numeric=False),
         Column("best prior implementation", "instructions"),
@@ -100,24 +114,56 @@ def _speed(operation: str, gcc: store.Run, clang: store.Run) -> Table:
     return Table(f"SNOVA aarch64: {operation}", columns, tuple(rows))
 
 
-def _memory(*runs: store.Run) -> Table:
-    def sizes(result: store.Result) -> tuple[str, str]:
-        code = f"{result.code_size.text:,}" if result.code_size else "-"
-        return f"{max(result.stack.values()):,}", code
+def _memory(
+    title: str, figures_of: Callable[[store.Result], _Figures | None], *runs: store.Run
+) -> Table:
+    def sizes(figures: _Figures) -> tuple[str, str]:
+        code = figures.code_size.text if figures.code_size else None
+        return integer(max(figures.stack.values())), integer(code)
 
     rows = tuple(
-        (marked(gcc.scheme, gcc.security), str(gcc.level), *sizes(gcc), *sizes(clang))
+        (marked(gcc.scheme, gcc.security), str(gcc.level), *sizes(first), *sizes(second))
         for gcc, clang in zip(*(run.results for run in runs), strict=True)
+        if (first := figures_of(gcc)) and (second := figures_of(clang))
     )
     names = (
         f"{what}, {cc}" for cc in BASELINES for what in ("maximum stack", "code and constants")
     )
+    return Table(title, (SCHEME, Column("level"), *(Column(n, "bytes") for n in names)), rows)
+
+
+def _prepared_speed(operation: PreparedOperation, gcc: store.Run, clang: store.Run) -> Table:
+    counts, clang_counts, targets = medians(gcc), medians(clang), prepared_targets()
+
+    def row(result: store.Result, prepared: store.Prepared) -> tuple[str, ...]:
+        cell = result.scheme, operation.name
+        ours, target = counts[cell], targets.get(cell)
+        plain, once = (counts[result.scheme, x] for x in (operation.plain, operation.preparation))
+        return (
+            marked(result.scheme, result.security),
+            *map(integer, (ours, clang_counts[cell], target)),
+            NO_FIGURE if target is None else _verdict(ours, target),
+            f"{plain / ours:.1f}",
+            integer(once),
+            f"{once / plain:.2f}",
+            integer(prepared.sizes[operation.key]),
+        )
+
     columns = (
-        Column("scheme", numeric=False),
-        Column("level"),
-        *(Column(n, "bytes") for n in names),
+        SCHEME,
+        *(Column(name, "instructions") for name in ("gcc", "clang", "target")),
+        Column("gcc at target", numeric=False),
+        Column(f"{operation.plain} / gcc"),
+        Column(f"{operation.preparation}, gcc", "instructions"),
+        Column(f"{operation.preparation} / {operation.plain}"),
+        Column("prepared key", "bytes"),
     )
-    return Table("SNOVA aarch64: memory", columns, rows)
+    rows = tuple(row(result, result.prepared) for result in gcc.results if result.prepared)
+    return Table(f"SNOVA aarch64 with a prepared key: {operation.plain}", columns, rows)
+
+
+def _verdict(ours: int, target: int) -> str:
+    return "met" if ours <= target else "MISSED"
 
 
 def _method(*runs: store.Run) -> Notes:
@@ -128,7 +174,9 @@ def _method(*runs: store.Run) -> Notes:
             f"Each is the median of {SAMPLES} operations on {runs[0].message_bytes}-byte messages.",
             *(f"{run.toolchain.version}: {' '.join(run.toolchain.flags)}, no LTO." for run in runs),
             f"Revision {', '.join(dict.fromkeys(run.revision for run in runs))}.",
-            "results/README.md defines the bound, the target and the prior implementations.",
+            "results/README.md defines the bound, the targets and the prior implementations.",
+            "A prepared key leaves out the work on the key, which preparing does once. The prior "
+            "implementations were counted without one.",
             "(!) marks a set with a published attack; 'pqv8 list' gives its status.",
         ),
     )

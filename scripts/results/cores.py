@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mupq.errors import MupqError
+from mupq.kinds import SIGN
 from mupq.report.model import (
     NO_ESTIMATE,
     SCHEME,
@@ -12,6 +13,7 @@ from mupq.report.model import (
     Table,
     integer,
     marked,
+    ratio,
 )
 from mupq.report.text import markdown
 from mupq.store import Model, Result, Run
@@ -44,12 +46,20 @@ _OPENING = """# SNOVA on each core, in modelled cycles
 [model.md](model.md) has the published counts behind the model's error.
 
 """
-_TITLES = {"sign": "sign, without a retry"}
+_TITLES = {
+    "sign": "sign, without a retry",
+    "sign-prepared": "sign with a prepared key, without a retry",
+    "verify-prepared": "verify with a prepared key",
+    "prepare-sk": "preparing a secret key",
+    "prepare-pk": "preparing a public key",
+}
+_PLAIN = {each.name: each.plain for each in SIGN.prepared.operations}
 
 
 def cycles(result: Result) -> dict[str, int]:
     """Return the least of the first SAMPLES samples, for each operation that has an estimate."""
-    return {operation: min(samples[:SAMPLES]) for operation, samples in result.speed.items()}
+    speed = result.with_prepared().speed
+    return {operation: min(samples[:SAMPLES]) for operation, samples in speed.items()}
 
 
 def result_of(run: Run, scheme: str) -> Result:
@@ -60,7 +70,9 @@ def result_of(run: Run, scheme: str) -> Result:
 
 
 def cores_page(runs: Sequence[Run]) -> str:
-    speed = (_speed(operation, runs) for operation in OPERATIONS)
+    prepared = [scheme for scheme in SCHEMES if result_of(runs[0], scheme).prepared]
+    speed = [_speed(operation, SCHEMES, runs) for operation in OPERATIONS]
+    speed += [_speed(name, prepared, runs) for name in SIGN.prepared.operation_names if prepared]
     return _OPENING + markdown([*speed, _builds(runs), Notes("Method", tuple(_method(runs)))])
 
 
@@ -69,17 +81,31 @@ def _model(run: Run) -> Model:
     return run.counter.model
 
 
-def _speed(operation: str, runs: Sequence[Run]) -> Table:
+def _speed(operation: str, schemes: Sequence[str], runs: Sequence[Run]) -> Table:
+    def cell(result: Result) -> str:
+        figures = cycles(result)
+        if operation not in figures:
+            return NO_ESTIMATE
+        plain = figures.get(_PLAIN.get(operation, ""))
+        gain = f" ({ratio(plain / figures[operation])})" if plain else ""
+        return integer(figures[operation]) + gain
+
     def row(scheme: str) -> tuple[str, ...]:
         results = [result_of(run, scheme) for run in runs]
-        figures = (cycles(result).get(operation) for result in results)
-        cells = (NO_ESTIMATE if figure is None else integer(figure) for figure in figures)
-        return marked(scheme, results[0].security), *cells
+        return marked(scheme, results[0].security), *map(cell, results)
 
+    notes = [
+        f"{scheme} on the {_model(run).title}: {reason}."
+        for scheme in schemes
+        for run in runs
+        if (reason := result_of(run, scheme).with_prepared().no_estimate.get(operation))
+    ]
+    if operation in _PLAIN:
+        notes.insert(0, f"In brackets: the gain over {_PLAIN[operation]} without a prepared key.")
     columns = (SCHEME, *(Column(_model(run).title, run.counter.unit) for run in runs))
     errors = ("the model's error: mean, worst", *(model_error(_model(run)) for run in runs))
     title = f"SNOVA aarch64: {_TITLES.get(operation, operation)} - modelled"
-    return Table(title, columns, (*map(row, SCHEMES), errors))
+    return Table(title, columns, (*map(row, schemes), errors), notes=tuple(notes))
 
 
 def model_error(model: Model) -> str:
@@ -106,7 +132,7 @@ def _method(runs: Sequence[Run]) -> Iterator[str]:
     first = runs[0]
     yield (
         f"Each figure is the least of the first {SAMPLES} samples, after a warm-up, of 'pqv8 bench "
-        "-p BOARD --counter model', through NIST's API. Each sample has a fresh key and "
+        "-p BOARD --counter model'. Each sample has a fresh key and "
         f"{first.message_bytes}-byte message, from seed {first.seed}."
     )
     yield (
@@ -116,9 +142,10 @@ def _method(runs: Sequence[Run]) -> Iterator[str]:
     )
     yield "Where the second sample has a retry, the figure is the first, which can be 2% dearer."
     yield "Where no code like SNOVA's is behind a model's error, the model may be further off."
-    results = [result_of(run, scheme) for run in runs for scheme in SCHEMES]
-    if any(result.no_estimate for result in results):
-        yield f"Past its limits, the model gives {NO_ESTIMATE}; 'pqv8 report' on the run says why."
+    yield (
+        "A key is prepared just before its use, so it is in the caches as far as it fits. Do not "
+        "set a figure with a prepared key beside another scheme's without one."
+    )
     yield f"Compiler: {first.toolchain.version}, without LTO."
     yield f"Revision {', '.join(dict.fromkeys(run.revision for run in runs))}."
     yield WEAK_LEGEND

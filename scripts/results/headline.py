@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from mupq import stats
 from mupq.errors import MupqError
+from mupq.kinds import SIGN
 from mupq.report.model import (
     FLAG_LEGEND,
     NO_ESTIMATE,
@@ -11,6 +12,7 @@ from mupq.report.model import (
     WEAK_LEGEND,
     Column,
     Table,
+    integer,
     name_cells,
     size,
     timed_operations,
@@ -28,6 +30,10 @@ SNOVA = ("snova-r3-i-s", "snova-r3-i-s-aes", "snova-r3-i-k", "snova-24-5-16-4-es
 STANDARDS = ("ml-dsa-44", "falcon-512")
 IMPLEMENTATION = "aarch64"
 BOARDS = ("cortex-a55", "rpi4", "apple-m1")  # a small, a middle and a large core
+_PREPARED = """\
+Round 3's sets also take [prepared keys](docs/snova.md#prepared-keys), for a key that is used many
+times. These figures leave out the work on the key, and those of ML-DSA and Falcon above do not, so
+they are no fair match. [results/](results/snova-cores.md) has the cost of preparing."""
 _OUTPUTS = {"keypair": "public-key", "sign": "signature"}
 
 
@@ -51,29 +57,45 @@ def _is_listed(result: Result) -> bool:
 
 def _text(views: Sequence[View]) -> str:
     models = [view.run.counter.model for view in views]
-    columns = (
-        SCHEME,
-        Column("operation", numeric=False),
-        Column("public key, signature", "bytes"),
-        *(
-            Column(model.title if model else view.run.machine.board, view.run.counter.unit)
-            for view, model in zip(views, models, strict=True)
-        ),
-    )
     rows = [row for scheme in (*SNOVA, *STANDARDS) for row in _rows(views, scheme)]
     errors = (model_error(model) if model else "" for model in models)
     rows.append(("the model's error", "mean, worst", "", *errors))
-    table = "\n".join(markdown_table(Table("", columns, tuple(rows))))
-    method = "\n".join(_method(views))
-    return f"{table}\n\n{method}\n\n![Instructions against key and signature size]({PLOT})"
+    parts = [_table(views, "public key, signature", rows)]
+    if prepared := [row for scheme in SNOVA for row in _prepared_rows(views, scheme)]:
+        parts += [_PREPARED, _table(views, "prepared key", prepared)]
+    plot = f"![Instructions against key and signature size]({PLOT})"
+    return "\n\n".join([*parts, "\n".join(_method(views)), plot])
+
+
+def _table(views: Sequence[View], sizes: str, rows: Sequence[tuple[str, ...]]) -> str:
+    runs = [view.run for view in views]
+    names = (run.counter.model.title if run.counter.model else run.machine.board for run in runs)
+    columns = (
+        SCHEME,
+        Column("operation", numeric=False),
+        Column(sizes, "bytes"),
+        *(Column(name, run.counter.unit) for name, run in zip(names, runs, strict=True)),
+    )
+    return "\n".join(markdown_table(Table("", columns, tuple(rows))))
 
 
 def _rows(views: Sequence[View], scheme: str) -> Iterator[tuple[str, ...]]:
-    results = [_result(view, scheme) for view in views]
+    result = _result(views[0], scheme)
     for operation in OPERATIONS:
-        output = size(results[0], _OUTPUTS[operation]) if operation in _OUTPUTS else ""
-        costs = (cost_cell(*pair, operation) for pair in zip(views, results, strict=True))
-        yield name_cells(results[0])[0], operation, output, *costs
+        output = size(result, _OUTPUTS[operation]) if operation in _OUTPUTS else ""
+        yield _row(views, scheme, operation, output)
+
+
+def _prepared_rows(views: Sequence[View], scheme: str) -> Iterator[tuple[str, ...]]:
+    if prepared := _result(views[0], scheme).prepared:
+        views = [view.with_prepared() for view in views]
+        for each in SIGN.prepared.operations:
+            yield _row(views, scheme, each.name, integer(prepared.sizes[each.key]))
+
+
+def _row(views: Sequence[View], scheme: str, operation: str, length: str) -> tuple[str, ...]:
+    costs = (cost_cell(view, _result(view, scheme), operation) for view in views)
+    return name_cells(_result(views[0], scheme))[0], operation, length, *costs
 
 
 def _result(view: View, scheme: str) -> Result:
@@ -95,7 +117,7 @@ def _method(views: Sequence[View]) -> Iterator[str]:
     yield f"The builds are those for {boards}; `rpi4` has no AES instructions."
     yield f"Compiler: {runs[-1].toolchain.version}, `-O3`, no LTO."
     yield "An operation that retries has its mean ± a 95% interval, and any other its median."
-    results = [result for run in runs for result in run.results]
+    results = [result for run in runs for result in run.with_prepared().results]
     counts = {len(samples) for result in results for samples in result.speed.values()}
     yield f"Each is of {' to '.join(f'{n:,}' for n in sorted({min(counts), max(counts)}))} samples."
     if any(cost.is_rough for view in views for _, _, cost in view.costs()):

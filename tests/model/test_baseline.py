@@ -42,7 +42,7 @@ def test_the_modelled_cycles_are_within_two_percent_of_the_published(board, sche
     baseline = store.load(paths.data_root() / modelled_run_file(board))
     require_compiler_of(baseline, "gcc")
     published = cores.cycles(cores.result_of(baseline, scheme))
-    assert published.keys() == set(OPERATIONS), "take a set that has estimates on this core"
+    assert published.keys() >= set(OPERATIONS), "take a set that has estimates on this core"
     [result] = model_briefly(board, [scheme]).results
     remedy = "if that is meant, run: make results"
     assert cores.cycles(result) == pytest.approx(published, rel=TOLERANCE), remedy

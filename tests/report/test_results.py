@@ -89,6 +89,26 @@ def test_the_page_of_cores_has_one_attempt_at_signing_and_no_figure_that_was_wit
     assert f"| {CORES['rpi4'].mean_error / 10:.1f}%, " in signing
 
 
+def test_prepared_figures_stand_apart_and_a_withheld_one_gives_its_cache_stalls(root):
+    speed = {"prepare-sk": (9000,), "sign-prepared": (2500,), "prepare-pk": (8000,)}
+    withheld = {"verify-prepared": "cache stalls make up 12.5% of it"}
+    prepared = store.Prepared({"public-key": 70_000, "secret-key": 72_000}, speed, {}, withheld)
+
+    def with_prepared(first, *others):
+        counted = dict.fromkeys([*speed, *withheld], (1,))
+        return replace(first, prepared=replace(prepared, instructions=counted)), *others
+
+    for board in BOARDS:
+        change_modelled(root, board, with_prepared)
+    files = {path.name: re.sub(" +", " ", path.read_text()) for path in publish(root)}
+
+    above, below = files["README.md"].split("no fair match")
+    assert "sign-prepared" not in above and "| ml-dsa-44 " not in below
+    assert "| snova-r3-i-s | sign-prepared | 72,000 | 2,500 | 2,500 | 2,500 | - |" in below
+    assert "| snova-r3-i-s | 2,500 (4.00x) | 2,500 (4.40x) |" in files["snova-cores.md"]
+    assert "snova-r3-i-s on the Cortex-A53: cache stalls make up 12.5%" in files["snova-cores.md"]
+
+
 def test_a_modelled_run_that_lacks_a_set_changes_nothing(root):
     change_modelled(root, "graviton3", lambda _, *others: others)
     with pytest.raises(MupqError, match="lacks snova-r3-i-s"):

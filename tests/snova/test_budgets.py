@@ -2,14 +2,16 @@
 
 import re
 import shutil
+from itertools import product
 
 import pytest
 
 from mupq import store
 from mupq.build import build
 from mupq.discover import find
+from mupq.kinds import SIGN
 from scripts.counting import PLATFORM
-from scripts.snova_speed import BASELINES, bounds, count, medians, sections
+from scripts.snova_speed import BASELINES, bounds, count, medians, prepared_targets, sections
 from tests.snova.sample import each_implementation
 from tests.support import needs
 from tests.support.boards import configuration_for, is_compiler_of, output_of, require_compiler_of
@@ -60,13 +62,27 @@ def test_every_target_is_met(measured):
     assert {cell for cell, bound in bounds().items() if counts[cell] > bound.target} == set()
 
 
+@pytest.mark.system
+def test_prepared_keys_meet_their_targets_and_cost_at_most_two_operations(measured):
+    counts, targets = medians(measured), prepared_targets()
+    schemes = [each.scheme.name for each in IMPLEMENTATIONS if "snova-r3" in each.scheme.groups]
+    assert len(schemes) == 18
+    for scheme, each in product(schemes, SIGN.prepared.operations):
+        assert counts[scheme, each.name] <= targets[scheme, each.name], scheme
+        assert counts[scheme, each.preparation] <= 2 * counts[scheme, each.plain], scheme
+
+
 def too_large(run):
-    return [
-        result.scheme
-        for result in run.results
-        if max(result.stack.values()) > (64 if result.level == 1 else 128) * KIB
-        or result.code_size.text > 112 * KIB
-    ]
+    def fits(result):
+        prepared = result.prepared
+        return (
+            max(result.stack.values()) <= (64 if result.level == 1 else 128) * KIB
+            and result.code_size.text <= 112 * KIB
+            and (not prepared or prepared.code_size.text <= 64 * KIB)
+            and (not prepared or max(prepared.sizes.values()) <= 320 * KIB)
+        )
+
+    return [result.scheme for result in run.with_prepared().results if not fits(result)]
 
 
 def memory_of(cli, runs, *arguments):
@@ -101,7 +117,8 @@ def test_clang_stays_near_gcc(baseline, implementation):
     needs.qemu()
     require_compiler_of(store.load(BASELINES["clang"]), "clang")
     counts = medians(count("clang", [implementation.scheme.name], memory=False))
-    assert len(counts) == 3 and far_from(medians(baseline), counts) == set()
+    assert len(counts) == (7 if implementation.has_prepared_keys else 3)
+    assert far_from(medians(baseline), counts) == set()
 
 
 def test_the_published_run_of_clang_is_near_gcc_and_within_the_limits(baseline):

@@ -8,18 +8,22 @@ import pytest
 from crypto_sign.snova.generate.table import PARAMETER_TABLE, SNOVA_DIRECTORY
 from mupq import paths
 from mupq.discover import find
-from mupq.run.checks import KAT_KEYS, TEST_VECTORS_KEY, check_kat
+from mupq.run.checks import KAT_KEYS, TEST_VECTORS_KEY, check_kat, check_prepared_kat
 from tests.snova.sample import IMPLEMENTATIONS, SAMPLE, each_implementation
 from tests.support.boards import TIERS, configuration_for
 from tests.support.probes import harness_for
 
 SCHEMES = {each.scheme.name for each in IMPLEMENTATIONS.values()}
 ROUND_1 = [each for each in IMPLEMENTATIONS.values() if "snova-r1" in each.scheme.groups]
+ROUND_3 = [each for each in IMPLEMENTATIONS.values() if "snova-r3" in each.scheme.groups]
 
 
 def expect_kat_count_0(configuration, implementation):
-    [found] = harness_for(configuration, implementation).kat(1)
+    harness = harness_for(configuration, implementation)
+    [found] = harness.kat(1)
     assert found == implementation.scheme.digests[KAT_KEYS[1]]
+    if implementation.has_prepared_keys:  # A wrong digest raises.
+        check_prepared_kat(harness, implementation.scheme, 1)
 
 
 def test_every_scheme_has_ref_and_aarch64():
@@ -60,6 +64,18 @@ def test_a_hundred_kat_counts_of_aarch64(implementation, tier):
 def test_a_hundred_kat_counts_of_the_others(implementation):
     harness = harness_for(configuration_for(None), implementation)
     assert check_kat(harness, implementation.scheme, 100)
+
+
+@pytest.mark.claim("prepared-answers")
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("implementation", ROUND_3, ids=lambda each: each.label)
+def test_a_hundred_kat_counts_with_prepared_keys(implementation):
+    """Each record is made through both APIs, and the file's digest is the designers'."""
+    configuration = configuration_for("native" if implementation.name == "ref" else None)
+    assert (
+        implementation.has_prepared_keys and "nistkat-rsp-sha256" in implementation.scheme.digests
+    )
+    check_prepared_kat(harness_for(configuration, implementation), implementation.scheme, 100)
 
 
 @pytest.mark.exhaustive

@@ -7,6 +7,7 @@
  *     out[w][y][s] = sum over the equation's terms of B[w][y] D[s]
  *
  * The mirrored half swaps Q1 with Q2 and A with B^T. Each line is a matmul by public scalars.
+ * Verification takes only the first from here, and does the rest in public_map.c.
  *
  * C[w'], D[s] and out[w][y][s] are "segments": a lane for each of the o*l rows of the unknown, if H
  * has oil columns, and then one for each of the r columns of X^T P_j X, if it has those.
@@ -144,7 +145,7 @@ PQV8_FORCE_INLINE void apply_q(uint8_t *out, const snova_terms *terms, const uin
 }
 
 /* Computes `out` for every equation. `oil` is [GROUPS][o] and `square` [GROUPS][r] of snova_column.
- * Where the shape has no such columns, pass the other array for both. */
+ * Where the shape has no square columns, pass `oil` for both. */
 PQV8_FORCE_INLINE void sum_terms(uint8_t *sums, const snova_terms *terms, const uint8_t *oil,
                                  const uint8_t *square, uint8_t *scratch, terms_shape shape) {
     const size_t segment = SEGMENT_BYTES(shape.oil_columns, shape.square_columns);

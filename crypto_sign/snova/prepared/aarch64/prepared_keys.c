@@ -176,13 +176,23 @@ static NOINLINE void write_central_map(uint8_t *psk, const snova_signing_key *ke
     }
 }
 
+/* Writes T, with zeros in the lanes that pad its planes. */
+static void write_t(uint8_t *out, const snova_oil_space *t) {
+    memset(out, 0, sizeof *t);
+    PQV8_NO_UNROLL
+    for (size_t plane = 0; plane < O * L; plane++, out += PITCH(V)) {
+        memcpy(out, t->planes[plane / L][plane % L], BYTES(V));
+        out[BYTES(V) - 1] &= V % 2 == 1 ? 0x0f : 0xff;
+    }
+}
+
 /* Does the work of snova_prepare_sk, in a frame that its caller burns. */
 static NOINLINE void prepare(uint8_t *psk, const uint8_t *sk, snova_depth *depth) {
     snova_signing_key key;
 
     snova_signing_key_open(&key, sk);
     write_central_map(psk, &key, depth);
-    memcpy(PSK_T(psk), &key.t, sizeof key.t);
+    write_t(PSK_T(psk), &key.t);
 }
 
 void snova_prepare_sk(uint8_t *psk, const uint8_t *sk) {
