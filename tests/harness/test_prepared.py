@@ -62,6 +62,7 @@ FAULTS = {
         KEYS,
         "once another key had been prepared",
     ),
+    "keeps-a-ppk": ("prepare_pk", "if (ppk[0] == 1) return 0;", KEYS, "rejected.* over another"),
     "late-record": ("sign", "if (mlen == 3300) mlen--;", RECORDS, "differ.*in KAT count 99"),
     "accepts-all": ("verify", "return 0;", RECORDS, "accepted a signature with bit 0 of byte 16"),
     "ignores-a-bit": (
@@ -71,6 +72,7 @@ FAULTS = {
         "accepted a signature of 32 bytes that crypto_sign_verify rejects",
     ),
     "any-length": ("verify", "if (n > 32) n = 32;", FORGERIES, "signature of 33 bytes"),
+    "no-signature": ("verify", "if (n == 0) return 0;", FORGERIES, "signature of 0 bytes"),
     "ignores-a-byte": (
         "verify",
         "if (mlen == 4099) return 0;",

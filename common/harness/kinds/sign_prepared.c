@@ -259,6 +259,11 @@ void harness_sign_prepared_keys(void) {
     prepare_keys();
     swap_with_spares();
     expect_keys_work(", once another key had been prepared");
+
+    checked_prepare_sk();
+    checked_prepare_pk();
+    make_expected();
+    expect_keys_work(", with a key that was prepared over another");
 }
 
 void harness_sign_prepared_round_trip(void) {
@@ -360,6 +365,9 @@ void harness_sign_prepared_forgeries(void) {
     checked_keypair();
     new_message(MESSAGE_BYTES);
     sign_with_latest_keys();
+    state.length.signature = 0;
+    (void)call_both_verifiers();
+    state.length.signature = expected.size;
     try_key_change(state.pk.size - 1, 0x80); /* where padding would be */
     try_key_change(state.pk.size - 1, 0x01);
     harness_bisect((struct range){.what = "bytes of the public key",
