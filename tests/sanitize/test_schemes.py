@@ -11,6 +11,7 @@ from tests.support.probes import harness_for
 
 SNOVA = find([], ["snova"]).implementations
 NEON = {each.scheme.name: each for each in SNOVA if each.name == "aarch64"}
+PREPARED = [name for name, each in NEON.items() if each.has_prepared_keys]
 # The part of the harness that makes the bad input and judges the answers.
 CHECKS = tuple(
     f"common/harness/{name}"
@@ -24,8 +25,8 @@ EVERY_BIT = (
 )
 
 
-def only_sample_in_ci(names):
-    return [SAMPLE, *(pytest.param(n, marks=pytest.mark.exhaustive) for n in names if n != SAMPLE)]
+def only_sample_in_ci(names, sample=SAMPLE):
+    return [sample, *(pytest.param(n, marks=pytest.mark.exhaustive) for n in names if n != sample)]
 
 
 def expect_all_cases_pass(scheme, names):
@@ -54,6 +55,20 @@ def test_every_bit_of_a_signature_matters(scheme):
 @pytest.mark.parametrize("scheme", only_sample_in_ci(NEON))
 def test_other_bad_input_is_survived(scheme):
     expect_all_cases_pass(scheme, [name for name in SIGN.bad_input_checks if name != "every-bit"])
+
+
+@pytest.mark.system
+@pytest.mark.claim("prepared-damage", of="{scheme}/aarch64", uses=CHECKS)
+@pytest.mark.parametrize("scheme", only_sample_in_ci(PREPARED, "snova-r3-i-s-aes"))
+def test_a_damaged_prepared_key_is_survived(scheme):
+    expect_all_cases_pass(scheme, ["prepared-damage"])
+
+
+@pytest.mark.claim("prepared-input", of="{scheme}/aarch64", uses=CHECKS)
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("scheme", [name for name in EVERY_BIT if name in PREPARED])
+def test_both_verifiers_agree_on_every_bit_and_length(scheme):
+    expect_all_cases_pass(scheme, ["prepared-bad-input"])
 
 
 @pytest.mark.claim("sanitizers", of="{scheme}/{implementation}", uses=CHECKS)

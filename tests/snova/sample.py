@@ -1,9 +1,13 @@
 """The implementations that a test takes: a sample always, and the rest as exhaustive."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from crypto_sign.snova.generate.table import PARAMETER_TABLE, SNOVA_DIRECTORY
+from mupq import paths
 from mupq.discover import find
 from tests.support.boards import output_of
 from tests.support.probes import probe_command
@@ -36,6 +40,16 @@ def each_implementation(*names, sample=SAMPLE):
         if not names or each.name in names
     ]
     return pytest.mark.parametrize("implementation", cases)
+
+
+def generate_row(root, row):
+    """Make `root` a tree with the one scheme of this row, whose cells are separated by spaces."""
+    header = next(line for line in PARAMETER_TABLE.read_text().splitlines() if line[0] != "#")
+    table, tree = root / "table.tsv", root / "crypto_sign"
+    table.write_text("\n".join([header, "\t".join(row.split()), ""]))
+    generate = [sys.executable, "-m", "crypto_sign.snova.generate", "--table", table, "--out", tree]
+    subprocess.run(generate, cwd=paths.data_root(), check=True)
+    (tree / "snova").symlink_to(SNOVA_DIRECTORY)
 
 
 def probe(source, implementation, directory, configuration=None, flags=()):

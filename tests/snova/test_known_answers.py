@@ -1,15 +1,10 @@
 """Every SNOVA implementation passes the KATs whose digests its META.yml holds."""
 
-import subprocess
-import sys
-
 import pytest
 
-from crypto_sign.snova.generate.table import PARAMETER_TABLE, SNOVA_DIRECTORY
-from mupq import paths
 from mupq.discover import find
 from mupq.run.checks import KAT_KEYS, TEST_VECTORS_KEY, check_kat, check_prepared_kat
-from tests.snova.sample import IMPLEMENTATIONS, SAMPLE, each_implementation
+from tests.snova.sample import IMPLEMENTATIONS, SAMPLE, each_implementation, generate_row
 from tests.support.boards import TIERS, configuration_for
 from tests.support.probes import harness_for
 
@@ -110,13 +105,7 @@ def test_a_further_parameter_set_takes_one_row(cli, tmp_path):
     """Round 2's 25-8-3 with the SHAKE stream, which the table does not have."""
     name = "snova-r2-25-8-16-3-shake-ssk"
     digest = "432ac1b8448086ef246ad74077a23db20943c3b62cc2cf5513c09cacdae60265"
-    row = f"{name} 2 25 8 3 3 8 ssk shake 1 r2-25-8-3 {digest} - - - -".replace(" ", "\t")
-    header = next(line for line in PARAMETER_TABLE.read_text().splitlines() if line[0] != "#")
-    table, tree = tmp_path / "table.tsv", tmp_path / "crypto_sign"
-    table.write_text(f"{header}\n{row}\n")
-    generate = [sys.executable, "-m", "crypto_sign.snova.generate", "--table", table, "--out", tree]
-    subprocess.run(generate, cwd=paths.data_root(), check=True)
-    (tree / "snova").symlink_to(SNOVA_DIRECTORY)
+    generate_row(tmp_path, f"{name} 2 25 8 3 3 8 ssk shake 1 r2-25-8-3 {digest} - - - -")
 
     outcome = cli("test", name, "--schemes-from", str(tmp_path))
 

@@ -18,6 +18,9 @@
 typedef struct {
     uint64_t digest; /* starts as the seed */
     uint8_t pk[CRYPTO_PUBLICKEYBYTES], sk[CRYPTO_SECRETKEYBYTES], signature[CRYPTO_BYTES];
+#ifdef CRYPTO_PREPAREDPUBLICKEYBYTES
+    uint8_t ppk[CRYPTO_PREPAREDPUBLICKEYBYTES], psk[CRYPTO_PREPAREDSECRETKEYBYTES];
+#endif
 } transcript;
 
 static int threaded, iterations, planted;
@@ -67,6 +70,14 @@ static void one_iteration(transcript *t) {
     record(t, t->pk, sizeof t->pk);
     record(t, t->sk, sizeof t->sk);
     record(t, t->signature, size);
+#ifdef CRYPTO_PREPAREDPUBLICKEYBYTES
+    if (crypto_sign_prepare_pk(t->ppk, t->pk) != 0 || crypto_sign_prepare_sk(t->psk, t->sk) != 0 ||
+        crypto_sign_signature_prepared(t->signature, &size, message, length, t->psk) != 0 ||
+        crypto_sign_verify_prepared(t->signature, size, message, length, t->ppk) != 0) {
+        abort();
+    }
+    record(t, t->signature, size);
+#endif
 }
 
 static void *write_transcript(void *argument) {
