@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from mupq.discover import csource
@@ -14,42 +15,66 @@ from mupq.yamlfile import Value
 def settled(implementation: Implementation, claims: Value) -> Implementation:
     """Return it with the claims that this one implies. Raise at `claims` if it cannot be true.
 
-    A variant whose own api.h is older than its base's prepared keys loses the sources of those.
+    Without the claim, a variant that replaces a header loses its base's sources for prepared keys:
+    the header may be older than they are.
     """
     kind = implementation.scheme.kind
-    if not any(each.has_prepared_keys for each in implementation.lineage):
-        return implementation
-    api = next(file for file in implementation.files if file.name == "api.h")
-    headers = _with_includes(implementation, [api])
-    names = (*kind.prepared.macros, *kind.prepared.functions)
+    if inherits_unclaimed(implementation):
+        inherited = {file.name for file in implementation.lineage[-2].files}
+        own = {file.name for file in implementation.own_files if file not in implementation.sources}
+        return without_unclaimed(implementation) if own & inherited else implementation
     if not implementation.has_prepared_keys:
-        is_older = api in implementation.own_files and not _mentioned(names, headers)
-        return _without_users(implementation, names) if is_older else implementation
+        return implementation
+    names = (*kind.prepared.macros, *kind.prepared.functions)
     if not names:
         raise claims.error(f"has {PREPARED_KEYS}, which {kind.title} cannot claim")
     needed = (*names, *kind.prepared.plain_functions)
-    found = _mentioned(needed, headers)
+    api = next(file for file in implementation.files if file.name == "api.h")
+    found = _mentioned(needed, _with_includes(implementation, [api]))
     if missing := [name for name in needed if name not in found]:
         raise claims.error(f"has {PREPARED_KEYS}, but {api} lacks {', '.join(missing)}")
     return replace(implementation, claims=implementation.claims.union(kind.prepared.implied_claims))
 
 
-def _without_users(variant: Implementation, names: Sequence[str]) -> Implementation:
-    """Leave out each source of a base that uses the names, itself or through a header.
+def without_unclaimed(implementation: Implementation) -> Implementation:
+    """Leave out the files that only a base's prepared keys need, unless the variant claims them.
 
-    The files that hold the rest of the API stay, and the headers that they include do not count.
+    They are found without a compiler, so the answer holds for every tier and core.
     """
-    plain = variant.scheme.kind.prepared.plain_functions
-    holders = [
-        file
-        for file in variant.sources
-        if any(name.endswith(plain) for name, _ in csource.functions(file, defined=True))
-    ]
-    kept = {*_with_includes(variant, holders), *variant.own_files}
-    users = {file for file in variant.files if file not in kept and _mentioned(names, [file])}
-    sources = (file for file in variant.sources if file not in kept)
-    left_out = {file for file in sources if users.intersection(_with_includes(variant, [file]))}
-    return replace(variant, files=tuple(file for file in variant.files if file not in left_out))
+    if not inherits_unclaimed(implementation):
+        return implementation
+    api = implementation.scheme.kind.prepared.functions
+    files = {file.name: file for file in implementation.files}
+    defined = cache(_functions)
+
+    def reached(roots: Iterable[Path]) -> set[Path]:
+        """Follow each #include, and each name of a function that another file defines."""
+        found = list(set(roots))
+        for file in found:  # which grows meanwhile
+            words = set(re.findall(r"\w+", csource.code(file, strings=True)))
+            if file.name == "api.h":
+                words = {word for word in words if not word.endswith(api)}
+            more = {files[name] for name in csource.includes(file, {}) if name in files}
+            more |= {source for source in implementation.sources if defined(source) & words}
+            found += more.difference(found)
+        return set(found)
+
+    inherited = (source for base in implementation.lineage[:-1] for source in base.sources)
+    prepared = reached(s for s in inherited if any(name.endswith(api) for name in defined(s)))
+    others = (source for source in implementation.sources if source not in prepared)
+    dead = prepared - reached([files["api.h"], *implementation.own_files, *others])
+    return replace(implementation, files=tuple(f for f in implementation.files if f not in dead))
+
+
+def inherits_unclaimed(implementation: Implementation) -> bool:
+    claims = [each.has_prepared_keys for each in implementation.lineage]
+    return any(claims) and not claims[-1]
+
+
+def _functions(source: Path) -> set[str]:
+    """Return the functions that a source defines. Assembly shows none, and so is always kept."""
+    found = csource.functions(source, defined=True) if source.suffix == ".c" else ()
+    return {name for name, _ in found}
 
 
 def _with_includes(implementation: Implementation, roots: Iterable[Path]) -> list[Path]:

@@ -11,6 +11,7 @@ from mupq.boards import Board
 from mupq.boards.tuning import GENERIC, TUNED_CORES, core_macro
 from mupq.build import skip_reason
 from mupq.discover import Implementation
+from mupq.discover.prepared import without_unclaimed
 from mupq.errors import MupqError, Note, ignore, writing_to
 from mupq.export import prepared
 from mupq.export.kat import FOLDER, SCRIPT, Facts, find_facts, kat_files
@@ -56,7 +57,7 @@ def flat_contents(
     implementation: Implementation, board: Board | None = None, note: Note = ignore
 ) -> dict[str, bytes]:
     """Return the folder's files by path. `note` is told if the KAT was run and did not pass."""
-    implementation = prepared.without_unclaimed(implementation)
+    implementation = without_unclaimed(implementation)
     core = core_for(implementation, board)
     prefix, api_prefix = implementation.namespace, implementation.api_prefix
     if has_pqclean_names(implementation):

@@ -11,6 +11,7 @@ from mupq import __version__, yamlfile
 from mupq.boards import Board
 from mupq.discover import Implementation, Requirement
 from mupq.discover.model import SOURCE_SUFFIXES
+from mupq.discover.prepared import without_unclaimed
 from mupq.errors import MupqError
 from mupq.export import prepared
 from mupq.export.folder import NO_AES_WARNING, core_for, tuning
@@ -52,7 +53,7 @@ def pqclean_contents(
         raise MupqError("its api.h lacks the namespaced names that PQClean needs; use the flat one")
     if not implementation.scheme.lengths:
         raise MupqError("it has no META.yml to give PQClean its sizes; use the flat layout")
-    implementation = prepared.without_unclaimed(implementation)
+    implementation = without_unclaimed(implementation)
     prefix = pqclean_prefix(implementation)
     core = core_for(implementation, board)
     own = own_files(implementation, prefix, core)

@@ -1,15 +1,7 @@
-"""Prepared keys in an export: their part of the README, and their files where they are not claimed.
+"""Prepared keys in the README of an export."""
 
-The files are found without a compiler, so the answer holds for every tier and core.
-"""
-
-import re
-from collections.abc import Iterable
-from dataclasses import replace
-from functools import cache
-from pathlib import Path
-
-from mupq.discover import Implementation, csource
+from mupq.discover import Implementation
+from mupq.discover.prepared import inherits_unclaimed
 from mupq.export.sources import code_block
 
 _EXAMPLE = """\
@@ -58,42 +50,4 @@ def readme_section(implementation: Implementation, api_prefix: str) -> list[str]
     if implementation.has_prepared_keys:
         example = code_block(implementation, _EXAMPLE, api_prefix)
         return ["## Prepared keys", _PURPOSE, example, _RULES]
-    return ["## Prepared keys", _UNCLAIMED] if _inherits_unclaimed(implementation) else []
-
-
-def without_unclaimed(implementation: Implementation) -> Implementation:
-    """Leave out the files that only a base's prepared keys need, unless the variant claims them."""
-    if not _inherits_unclaimed(implementation):
-        return implementation
-    api = implementation.scheme.kind.prepared.functions
-    files = {file.name: file for file in implementation.files}
-    defined = cache(_functions)
-
-    def reached(roots: Iterable[Path]) -> set[Path]:
-        """Follow each #include, and each name of a function that another file defines."""
-        found = list(set(roots))
-        for file in found:  # which grows meanwhile
-            words = set(re.findall(r"\w+", csource.code(file, strings=True)))
-            if file.name == "api.h":
-                words = {word for word in words if not word.endswith(api)}
-            more = {files[name] for name in csource.includes(file, {}) if name in files}
-            more |= {source for source in implementation.sources if defined(source) & words}
-            found += more.difference(found)
-        return set(found)
-
-    inherited = (source for base in implementation.lineage[:-1] for source in base.sources)
-    prepared = reached(s for s in inherited if any(name.endswith(api) for name in defined(s)))
-    others = (source for source in implementation.sources if source not in prepared)
-    dead = prepared - reached([files["api.h"], *implementation.own_files, *others])
-    return replace(implementation, files=tuple(f for f in implementation.files if f not in dead))
-
-
-def _inherits_unclaimed(implementation: Implementation) -> bool:
-    claims = [each.has_prepared_keys for each in implementation.lineage]
-    return any(claims) and not claims[-1]
-
-
-def _functions(source: Path) -> set[str]:
-    """Return the functions that a source defines. Assembly shows none, and so is always kept."""
-    found = csource.functions(source, defined=True) if source.suffix == ".c" else ()
-    return {name for name, _ in found}
+    return ["## Prepared keys", _UNCLAIMED] if inherits_unclaimed(implementation) else []

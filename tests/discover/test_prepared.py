@@ -38,15 +38,17 @@ def test_a_variant_has_the_claim_only_if_it_makes_it(toy_tree):
     assert claims == {"ref": both, "claiming": both, "silent": {"detached-api"}}
 
 
-def test_an_older_api_h_still_builds_and_a_missing_function_is_named(toy_tree):
-    needs_macro = toy('#include "sizes.h"') | {
+def test_an_older_header_still_builds_and_a_missing_function_is_named(toy_tree):
+    needs_macro = toy('#include "sizes.h"\nnewer_type body(void);', prepare_pk="body();") | {
+        "core.h": prepared_toy.CORE_H + "typedef int newer_type;\n",
         "sizes.h": '#include "api.h"\nenum { BODY = CRYPTO_PREPAREDPUBLICKEYBYTES - 1 };\n',
         "helper.c": '#include "sizes.h"\nint body(void) { return BODY; }\n',
     }
     directory = prepared_toy.write(toy_tree, {"ref": needs_macro})
     write_variant(toy_tree, "older", "", {"api.h": prepared_toy.DETACHED_API})
+    write_variant(toy_tree, "private", "", {"core.h": prepared_toy.CORE_H})
     write_variant(toy_tree, "undefined", "claims: prepared-keys\nexclude: prepared.c\n", {})
     variants = toys.read_scheme(directory).implementations[1:]
-    older, undefined = build(configure(choose_target("native")), variants)
-    assert older.error == ""
+    older, private, undefined = build(configure(choose_target("native")), variants)
+    assert older.error == private.error == ""
     assert "crypto_sign_verify_prepared" in undefined.error
