@@ -36,7 +36,9 @@ PQV8_FORCE_INLINE void gather_batch(vector c[C_PAIRS], const uint8_t *all_c,
                                     const snova_terms *terms, size_t e, size_t batch) {
     const vector counting = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const size_t first = vector_offset(batch, TERMS);
-    const vector is_new = vcgeq_u8(counting, vdupq_n_u8((uint8_t)(16 * batch - first)));
+    const bool overlaps = TERMS > 16 && TERMS % 16 > 0;
+    const vector is_new =
+        overlaps ? vcgeq_u8(counting, vdupq_n_u8((uint8_t)(16 * batch - first))) : vdupq_n_u8(0xff);
 
     PQV8_UNROLL
     for (size_t at = 0; at < C_PAIRS; at += 16) {
@@ -54,7 +56,7 @@ PQV8_FORCE_INLINE void gather_batch(vector c[C_PAIRS], const uint8_t *all_c,
         PQV8_UNROLL
         for (size_t i = 0; i < 16; i++) {
             if (at + i < C_PAIRS) {
-                c[at + i] = TERMS > 16 && TERMS % 16 > 0 ? rows[i] & is_new : rows[i];
+                c[at + i] = rows[i] & is_new;
             }
         }
     }
