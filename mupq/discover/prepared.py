@@ -15,13 +15,13 @@ from mupq.yamlfile import Value
 def settled(implementation: Implementation, claims: Value) -> Implementation:
     """Return it with the claims that this one implies. Raise at `claims` if it cannot be true.
 
-    Without the claim, a variant that replaces a header loses its base's sources for prepared keys:
-    the header may be older than they are.
+    Without the claim, a variant that replaces a file loses its base's sources for prepared keys:
+    its file may be older than they are, and lack what they need.
     """
     kind = implementation.scheme.kind
     if inherits_unclaimed(implementation):
         inherited = {file.name for file in implementation.lineage[-2].files}
-        own = {file.name for file in implementation.own_files if file not in implementation.sources}
+        own = {file.name for file in implementation.own_files}
         return without_unclaimed(implementation) if own & inherited else implementation
     if not implementation.has_prepared_keys:
         return implementation

@@ -1,8 +1,8 @@
-/* Compiled with ref's params.h, and linked with ref in the place of its preimage.c. */
+/* Compiled with ref's params.h, and linked with ref in the place of its sign.c. */
 #include "ref_bridge.h"
 
 /* NOLINTNEXTLINE(bugprone-suspicious-include): ref builds its system in static functions. */
-#include "../../crypto_sign/snova/ref/preimage.c"
+#include "../../crypto_sign/snova/ref/sign.c"
 
 static snova_signing_key signing_key;
 

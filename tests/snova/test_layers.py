@@ -46,7 +46,7 @@ def ref_object(tmp_path_factory):
     @cache
     def compiled(scheme):
         ref, configuration = IMPLEMENTATIONS[f"{scheme}/ref"], configuration_for(None)
-        unused = ("api.c", "keypair.c", "preimage.c", "sign.c", "verify.c", "prepared_")
+        unused = ("api.c", "keypair.c", "sign.c", "verify.c", "prepared_")
         sources = [each for each in ref.sources if not each.name.startswith(unused)]
         target = tmp_path_factory.mktemp("ref") / "ref.o"
         command = [*configuration.toolchain.cc, *configuration.cflags, "-O2", "-r", "-nostdlib"]

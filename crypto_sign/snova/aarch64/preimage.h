@@ -1,8 +1,12 @@
-/* Signing, whatever form the key has. */
+/* The part of sign.c that a prepared key shares. */
 #ifndef SNOVA_PREIMAGE_H
 #define SNOVA_PREIMAGE_H
 
 #include "signing_key.h"
+
+/* snova_fix_vinegar, or its like for another form of the key. */
+typedef void snova_vinegar_fixer(snova_forms *forms, const snova_signing_key *key,
+                                 const uint8_t *vinegar, snova_depth *depth);
 
 /* Does snova_sign with a key that is open, and the `fix_vinegar` for its form. The caller burns the
  * stack. */

@@ -1,5 +1,4 @@
-/* The first and the last step of verification, whatever form the key has. Everything here is
- * public. */
+/* The steps of verify.c that a prepared key shares. Everything here is public. */
 #ifndef SNOVA_PUBLIC_MAP_H
 #define SNOVA_PUBLIC_MAP_H
 
@@ -7,6 +6,12 @@
 #include "public_stream.h"
 
 #define U_ROWS (OIL_START + O)
+
+/* Completes matrix j with its P22, which is in pk. */
+PQV8_FORCE_INLINE void load_p22(snova_matrix *p, const uint8_t *pk, size_t j) {
+    load_rows((uint8_t *)p + OIL_START * ROW_PITCH + OIL_BYTE, ROW_PITCH,
+              pk + SNOVA_PUBLIC_SEED_BYTES, j * O * O * BLOCK, O, O * BLOCK);
+}
 
 /* Makes the X_TABLES_BYTES(U_ROWS, r) with which U is the X of a product. */
 #define snova_make_signature_tables SNOVA_NAMESPACE(make_signature_tables)

@@ -33,10 +33,8 @@ const snova_coefficients *snova_signing_key_coefficients(snova_coefficients *sto
 
 /* Substitutes the vinegar into the central map. `vinegar` is v rows of X_ROW_BYTES(r) bytes, and
  * SLACK. */
-typedef void snova_vinegar_fixer(snova_forms *forms, const snova_signing_key *key,
-                                 const uint8_t *vinegar, snova_depth *depth);
-
 #define snova_fix_vinegar SNOVA_NAMESPACE(fix_vinegar)
-snova_vinegar_fixer snova_fix_vinegar;
+void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const uint8_t *vinegar,
+                       snova_depth *depth);
 
 #endif

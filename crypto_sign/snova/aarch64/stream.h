@@ -66,10 +66,4 @@ void snova_expander_start(snova_expander *expander, const snova_stream *stream);
 void snova_expand_matrix(snova_matrix *p, snova_expander *expander,
                          uint8_t buffer[TAKE_BUFFER_BYTES]);
 
-/* Completes matrix j with its P22, which is in pk. */
-PQV8_FORCE_INLINE void load_p22(snova_matrix *p, const uint8_t *pk, size_t j) {
-    load_rows((uint8_t *)p + OIL_START * ROW_PITCH + OIL_BYTE, ROW_PITCH,
-              pk + SNOVA_PUBLIC_SEED_BYTES, j * O * O * BLOCK, O, O * BLOCK);
-}
-
 #endif

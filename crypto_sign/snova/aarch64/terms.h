@@ -7,7 +7,7 @@
  *     out[w][y][s] = sum over the equation's terms of B[w][y] D[s]
  *
  * The mirrored half swaps Q1 with Q2 and A with B^T. Each line is a matmul by public scalars.
- * Verification takes only the first from here, and does the rest in public_map.c.
+ * Verification takes only the first from here, and does the rest in map_value.h.
  *
  * C[w'], D[s] and out[w][y][s] are "segments": a lane for each of the o*l rows of the unknown, if H
  * has oil columns, and then one for each of the r columns of X^T P_j X, if it has those.

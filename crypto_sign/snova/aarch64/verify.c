@@ -1,7 +1,23 @@
-/* Verification from the bytes of a public key: U^T P_j U for every j, then the sum over the terms.
+/* Verification: U^T P_j U for every j, then the sum over the terms.
  * Everything here is public. [Spec, Algorithms 13 and 14] */
+#include "map_value.h"
 #include "public_map.h"
 #include "stream.h"
+
+#define U_ROW_BYTES X_ROW_BYTES(R)
+
+NOINLINE void snova_make_signature_tables(uint8_t *tables, const uint8_t *packed_u) {
+    uint8_t string[SNOVA_U_BYTES + 2 * SLACK] = {0};
+    uint8_t pairs[U_ROWS * U_ROW_BYTES + 2 * SLACK];
+    uint8_t scratch[X_SCRATCH_BYTES(U_ROWS, R)];
+
+    memcpy(string, packed_u, SNOVA_U_BYTES);
+    load_rows(pairs, U_ROW_BYTES, string, 0, V, L * R);
+    /* Zeros keep P's spare row and column out of the sums. */
+    memset(pairs + V * U_ROW_BYTES, 0, (OIL_START - V) * U_ROW_BYTES);
+    load_rows(pairs + OIL_START * U_ROW_BYTES, U_ROW_BYTES, string, V * L * R, O, L * R);
+    make_x_tables(tables, pairs, U_ROWS, R, scratch);
+}
 
 /* Computes U^T P_j U for every j. */
 static NOINLINE void multiply_both_sides(snova_column square[GROUPS][R], const uint8_t *packed_u,
@@ -35,6 +51,17 @@ static NOINLINE void multiply_both_sides(snova_column square[GROUPS][R], const u
         multiply_right((uint8_t *)square[group], tables, (uint8_t *)&work.right.y,
                        work.right.scratch, columns_shape(U_ROWS, R, LANES));
     }
+}
+
+NOINLINE bool snova_meets_target(const uint8_t *square, const uint8_t *target,
+                                 const snova_stream *stream) {
+    uint8_t value[VALUE_BYTES];
+    snova_coefficients storage;
+    snova_terms terms;
+
+    snova_terms_prepare(&terms, snova_coefficients_from_stream(&storage, stream));
+    map_value(value, &terms, square);
+    return memcmp(value, target, SNOVA_TARGET_BYTES) == 0;
 }
 
 int snova_verify(const uint8_t *packed_u, const uint8_t *pk, const uint8_t *target) {

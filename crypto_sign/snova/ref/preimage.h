@@ -1,4 +1,4 @@
-/* The two steps of signing, which a prepared key takes at different times. The caller burns the
+/* The two steps of sign.c, which a prepared key takes at different times. The caller burns the
  * stack. */
 #ifndef SNOVA_PREIMAGE_H
 #define SNOVA_PREIMAGE_H

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "evaluated.h"
+#include "public_map.h"
 #include "signing_key.h"
 #include "stream.h"
 #include "wipe.h"

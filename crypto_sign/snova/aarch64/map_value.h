@@ -1,28 +1,16 @@
-#include "public_map.h"
+/* The value of the public map, for verification. Everything here is public.
+ *
+ * An equation's value is the sum over its terms of A C B, where C is r x r (terms.h). These
+ * matrices are too small for matmul, so 16 terms lie side by side in the lanes of unpacked vectors,
+ * as their coefficients already do. The last such batch overlaps the one before. */
+#ifndef SNOVA_MAP_VALUE_H
+#define SNOVA_MAP_VALUE_H
 
 #include <string.h>
 
 #include "terms.h"
 
-#define U_ROW_BYTES X_ROW_BYTES(R)
 #define SEGMENT SEGMENT_BYTES(0, R)
-
-NOINLINE void snova_make_signature_tables(uint8_t *tables, const uint8_t *packed_u) {
-    uint8_t string[SNOVA_U_BYTES + 2 * SLACK] = {0};
-    uint8_t pairs[U_ROWS * U_ROW_BYTES + 2 * SLACK];
-    uint8_t scratch[X_SCRATCH_BYTES(U_ROWS, R)];
-
-    memcpy(string, packed_u, SNOVA_U_BYTES);
-    load_rows(pairs, U_ROW_BYTES, string, 0, V, L * R);
-    /* Zeros keep P's spare row and column out of the sums. */
-    memset(pairs + V * U_ROW_BYTES, 0, (OIL_START - V) * U_ROW_BYTES);
-    load_rows(pairs + OIL_START * U_ROW_BYTES, U_ROW_BYTES, string, V * L * R, O, L * R);
-    make_x_tables(tables, pairs, U_ROWS, R, scratch);
-}
-
-/* An equation's value is the sum over its terms of A C B, where C is r x r (terms.h). These
- * matrices are too small for matmul, so 16 terms lie side by side in the lanes of unpacked vectors,
- * as their coefficients already do. The last such batch overlaps the one before. */
 #define BATCHES VECTORS(TERMS)
 #define C_PAIRS (R * SEGMENT)
 
@@ -137,20 +125,19 @@ PQV8_FORCE_INLINE vector sums_of_lanes(const vector *in) {
     return sums[14];
 }
 
-NOINLINE bool snova_meets_target(const uint8_t *square, const uint8_t *target,
-                                 const snova_stream *stream) {
+#define VALUE_BYTES (ROUND_UP(UNKNOWNS, 16) / 2)
+
+/* Sums the terms over `square`, which is [GROUPS][r] of snova_column. The value is packed as a
+ * target is, and zeros follow it. */
+PQV8_FORCE_INLINE void map_value(uint8_t value[VALUE_BYTES], const snova_terms *terms,
+                                 const uint8_t *square) {
     ALIGNED uint8_t all_c[C_BYTES(SEGMENT)];
     ALIGNED uint8_t scratch[SPREAD_BYTES(SEGMENT) + STACKED_BYTES(SEGMENT)];
     vector by_term[ROUND_UP(UNKNOWNS + L, 16)]; /* [e][s][y] */
-    uint8_t value[ROUND_UP(UNKNOWNS, 32) / 2];
-    snova_coefficients storage;
-    snova_terms terms;
+    const uint8_t *all_a = (const uint8_t *)terms->coefficients + offsetof(snova_coefficients, a);
+    const uint8_t *all_b = (const uint8_t *)terms->coefficients + offsetof(snova_coefficients, b);
 
-    snova_terms_prepare(&terms, snova_coefficients_from_stream(&storage, stream));
-    apply_q(all_c, &terms, square, square, scratch, (terms_shape){.square_columns = R});
-    const uint8_t *all_a = (const uint8_t *)terms.coefficients + offsetof(snova_coefficients, a);
-    const uint8_t *all_b = (const uint8_t *)terms.coefficients + offsetof(snova_coefficients, b);
-
+    apply_q(all_c, terms, square, square, scratch, (terms_shape){.square_columns = R});
     PQV8_NO_UNROLL
     for (size_t e = 0; e < O; e++) {
         vector cb[BATCHES][R][L];
@@ -159,7 +146,7 @@ NOINLINE bool snova_meets_target(const uint8_t *square, const uint8_t *target,
         for (size_t batch = 0; batch < BATCHES; batch = next_index(batch, BATCHES > 1)) {
             vector c[C_PAIRS];
 
-            gather_batch(c, all_c, &terms, e, batch);
+            gather_batch(c, all_c, terms, e, batch);
             times_b(cb[batch], c, all_b + TERM_INDEX(e, vector_offset(batch, TERMS)));
         }
         a_times(by_term + e * R * L, all_a + TERM_INDEX(e, 0), cb);
@@ -172,5 +159,6 @@ NOINLINE bool snova_meets_target(const uint8_t *square, const uint8_t *target,
         vst1_u8(value + at / 2,
                 vget_low_u8(join_low(vuzp1q_u8(entries, entries), vuzp2q_u8(entries, entries))));
     }
-    return memcmp(value, target, SNOVA_TARGET_BYTES) == 0;
 }
+
+#endif
