@@ -12,13 +12,15 @@ pytestmark = pytest.mark.system
 PLACES = ("stack", "registers", "seed", "paint")
 BUILDS = {
     "-O3": {},
+    "-O1": {"cflags": "-O1"},
+    "-Og": {"cflags": "-Og"},
     "-O2": {"cflags": "-O2"},
     "-Os": {"optimisation": "size"},
     "-O0": {"optimisation": "debug"},
     "LTO": {"lto": True},
 }
 OTHER_BUILDS = [
-    *(("gcc", build) for build in ("-O2", "-Os", "-O0", "LTO")),
+    *(("gcc", build) for build in ("-O2", "-O1", "-Og", "-Os", "-O0", "LTO")),
     *(("clang", build) for build in ("-O3", "-Os", "-O0", "LTO")),
 ]
 

@@ -4,8 +4,9 @@ _Static_assert(V *BLOCK <= TAKE_MAX_NIBBLES, "a row of P11 must fit the stream's
 
 /* Copies `count` strides, at most a batch. */
 PQV8_FORCE_INLINE void copy_strides(uint8_t *out, const uint8_t *in, size_t count) {
+    count = PQV8_MIN(count, BATCH_STRIDES);
     PQV8_NO_UNROLL
-    for (size_t i = 0; i < count && i < BATCH_STRIDES; i++) {
+    for (size_t i = 0; i < count; i++) {
         copy_row(out + i * STRIDE_BYTES, in + i * STRIDE_BYTES, STRIDE_BYTES);
     }
 }

@@ -9,7 +9,7 @@
 #ifdef __OPTIMIZE__
 #define BURN_MARGIN ((size_t)3 << 10)
 #else
-#define BURN_MARGIN ((size_t)32 << 10)
+#define BURN_MARGIN ((size_t)64 << 10)
 #endif
 
 #endif
