@@ -9,6 +9,8 @@
 #define TIMEOUT_NANOSECONDS 2000000000
 /* No core retires this many instructions a cycle. */
 #define IMPOSSIBLE_WIDTH 32
+/* No core has more instructions than this in flight. */
+#define LARGEST_WINDOW 1024
 
 static const char *const unit_names[] = {[CYCLES] = "cycles",
                                          [INSTRUCTIONS] = "instructions",
@@ -66,6 +68,11 @@ __attribute__((noinline)) static struct cost interval(int (*volatile run)(void),
     } else if (gaps() != missed) {
         why_invalid = "the counter does not run all the time, because it is multiplexed";
         remedy = "stop the other users of the PMU, such as perf";
+    } else if (counter->unit == MODELLED_CYCLES && cost.instructions != 0 &&
+               cost.instructions < LARGEST_WINDOW) {
+        /* Reading the model drains no pipeline, so these may all have finished while an earlier
+         * instruction waited for memory. */
+        return cost;
     } else if (cost.count == 0 && counter->unit != NANOSECONDS) {
         /* Only a clock can be too coarse to see its own reading. */
         harness_fail_machine(NULL, "the counter %s", end == 0 ? "reads zero" : "stands still");
