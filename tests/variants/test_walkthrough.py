@@ -9,6 +9,7 @@ import pytest
 from mupq import paths, store
 from mupq.discover import find
 from mupq.variants import SNOVA_KERNELS, replaceable
+from tests.docs.pages import block
 from tests.support.boards import configuration_for
 
 PAGE = (paths.data_root() / "docs/variants.md").read_text()
@@ -66,6 +67,6 @@ def test_the_public_kernels_are_those_of_the_page_and_exist(base):
 
 
 def test_the_page_shows_the_real_manifest():
-    [shown] = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)
+    shown = block("docs/variants.md", "yaml", "blockwise")
     manifest = paths.data_root() / "crypto_sign" / SCHEME / "aarch64-blockwise/IMPL.yml"
     assert manifest.read_text().endswith(shown)
