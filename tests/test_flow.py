@@ -29,6 +29,7 @@ MAY_IMPORT = {
     # The tools on top:
     "binary": {"build"},
     "compare": {"report", "stats", "store"},
+    "paper": {"report", "stats", "store"},
     "variants": {"discover"},
     "adopt": {"build", "discover", "boards"},
     "export": {"run", "connect", "store", "build", "discover", "boards", "pins"},
@@ -38,7 +39,7 @@ MAY_IMPORT = {
     "doctor": {"engine", "constant_time", "report", "run", "connect", "build", "discover"}
     | {"boards", "pins"},
 }
-TOOLS = {"compare", "variants", "adopt", "export", "constant_time", "profile", "doctor"}
+TOOLS = {"paper", "compare", "variants", "adopt", "export", "constant_time", "profile", "doctor"}
 # The command line calls the engine and the tools. Of the stages, it names only a few constants.
 CLI_MAY_IMPORT = {
     "engine",

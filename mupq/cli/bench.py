@@ -7,7 +7,7 @@ from functools import partial
 from mupq import engine, store
 from mupq.boards import find_board
 from mupq.boards.timing import nearest_boards
-from mupq.cli import console, options
+from mupq.cli import console, kernels, options
 from mupq.counters import COUNTERS, CounterType
 from mupq.engine.job import MAX_CPU
 from mupq.errors import EXIT_FAILED, EXIT_INTERRUPTED, EXIT_OK, BoardLostError, UsageError
@@ -66,6 +66,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         f"(default: {CounterType.budget:g}, or {COUNTERS['model'].budget:g} with the model)",
     )
     options.add_inputs(group)
+    kernels.add_argument(group)
     group.add_argument(
         "--counter",
         choices=list(COUNTERS),
@@ -93,7 +94,13 @@ def job(arguments: argparse.Namespace) -> engine.Job:
         )
     settings = Settings(a.seed, a.mlen, a.iterations, a.budget, **measured)
     return options.connected_job(
-        a, settings=settings, counter=a.counter, cpu=a.cpu, results=a.results, resume=a.resume
+        a,
+        kernels=kernels.chosen(a),
+        settings=settings,
+        counter=a.counter,
+        cpu=a.cpu,
+        results=a.results,
+        resume=a.resume,
     )
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
-from datetime import datetime, timezone
 from pathlib import Path
 
 from mupq import store, tools
@@ -13,14 +12,14 @@ from mupq.build.symmetric_use import with_symmetric_use
 from mupq.counters import COUNTERS
 from mupq.engine import resume, testing
 from mupq.engine.job import Job
+from mupq.engine.provenance import empty_run
 from mupq.engine.scheduling import Progress, counted, work_through
 from mupq.engine.session import Session, open_session
 from mupq.errors import BoardLostError, MupqError, ProgramError
 from mupq.run import Harness, measure
 from mupq.run.counter_choice import choose_counter
 from mupq.run.estimates import described
-from mupq.run.measuring import MEASUREMENTS
-from mupq.store import Counter, Failure, Machine, Result, Run
+from mupq.store import Failure, Result, Run
 
 _REBUILT = "another command rebuilt or removed its program before the measurement was over"
 
@@ -50,7 +49,7 @@ def bench(job: Job, progress: Progress | None = None) -> Benchmark:
         counter = replace(counter, model=described(session.core) if session.core else None)
         rejected = (f"\n  not {each.counter}: {each.reason}" for each in counter.rejected)
         note(f"Counter: {counter.name}, in {counter.unit}{''.join(rejected)}")
-        run, settings = _empty_run(session, outcomes, counter, machine), job.settings
+        run, settings = empty_run(session, outcomes, counter, machine), job.settings
         if (row := COUNTERS[counter.name]).plugin:
             budget = (settings.budget or row.budget) / connection.slowdown(row.plugin)
             settings = replace(settings, budget=budget)
@@ -107,33 +106,6 @@ def _linked_as(job: Job) -> list[Program]:
         *([HASHING] if job.settings.hashing else []),
         *([MEMORY] if job.settings.stack else []),
     ]
-
-
-def _empty_run(
-    session: Session, outcomes: Sequence[Built], counter: Counter, machine: Machine
-) -> Run:
-    """Make the run as it is before its first sample."""
-    job, settings, c = session.job, session.job.settings, session.configuration
-    edits = (built.warning for built in outcomes if built.warning)
-    return Run(
-        started=datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        revision=resume.revision(),
-        seed=settings.seed,
-        message_bytes=settings.message_bytes,
-        machine=machine,
-        toolchain=c.record,
-        counter=counter,
-        failures=(*job.catalog.failures, *(built.failure for built in outcomes if built.error)),
-        skipped=session.skipped,
-        warnings=(*job.catalog.missing, *job.catalog.absent, *session.connection.warnings, *edits),
-        conditions={
-            resume.BOARD: job.name or job.address or machine.board,
-            "samples": str(settings.samples or "by the budget"),
-            "measured": ", ".join(name for name in MEASUREMENTS if getattr(settings, name)),
-            "symmetric code": c.symmetric,
-            **resume.source_digests(outcomes),
-        },
-    )
 
 
 @contextmanager

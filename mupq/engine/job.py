@@ -58,6 +58,7 @@ class Job:
     core: CoreModel | None = None  # for the timing model, in place of the board's
     results: Path | None = None  # the directory in which to store the run, if any
     resume: bool = False
+    kernels: Path | bool = False  # time this file's kernels; if True, those of the scheme's own
 
     # For test.
     records: int = 1

@@ -38,5 +38,6 @@ def sections(run: Run) -> list[Section]:
     return [*(replace(table, notes=()) for table in tables([view])), *notes(view)]
 
 
-def print_tables(run: Run) -> None:
-    show(sections(run))
+def print_tables(*runs: Run, full: bool = False) -> None:
+    for run in runs:
+        show(document([view_of(run)]) if full else sections(run))

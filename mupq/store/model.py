@@ -175,6 +175,12 @@ class Result(_Outcome):
     prepared: Prepared | None = None
     toolchain: Compiler | None = None  # of its own files, where that is not the run's
     libraries: tuple[str, ...] = ()  # what it alone links: archives by file name, others as -lNAME
+    # The signature's length in each sample of `speed`, unless all have the maximum.
+    signature_lengths: tuple[int, ...] = ()
+    # In a run of kernels, whose operations are the kernels and whose samples are of one call:
+    repetitions: dict[str, int] = field(default_factory=dict)  # the calls in one interval
+    kernel_checks: dict[str, str] = field(default_factory=dict)  # whose output it matched
+    with_set_up: tuple[str, ...] = ()  # those whose interval holds some of their set-up
 
     @property
     def is_built_otherwise(self) -> bool:
@@ -233,6 +239,7 @@ class Run:
     complete: bool = False  # False until every chosen implementation has been tried
     # What a resumed run must find unchanged, besides the fields above.
     conditions: dict[str, str] = field(default_factory=dict)
+    name: str = ""  # that the file of --boards gave it
 
     def with_prepared(self) -> "Run":
         """Return it with each result's prepared operations among the others."""
