@@ -31,6 +31,11 @@ def is_exact(unit: Unit) -> bool:
     return unit in ("instructions", MODELLED)
 
 
+def is_of_kernels(result: Result) -> bool:
+    """Tell whether its operations are single functions, which have no keys and never retry."""
+    return result.kind == "kernels"
+
+
 def never_varies(result: Result, operation: str, unit: Unit) -> bool:
     """Tell whether two or more exact samples all took the same number of instructions."""
     counts = result.instructions.get(operation) or result.speed.get(operation, ())
@@ -39,6 +44,8 @@ def never_varies(result: Result, operation: str, unit: Unit) -> bool:
 
 def retries(result: Result, operation: str, unit: Unit) -> bool:
     """Tell whether these samples show that the operation retries. A few can miss a rare retry."""
+    if is_of_kernels(result):
+        return False
     if counted := result.instructions.get(operation):
         return shows_retries(counted, exact=True, expected=True)
     expected = stored_kind(result.kind).may_retry(operation)

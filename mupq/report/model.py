@@ -2,6 +2,7 @@
 
 import math
 import re
+import statistics
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -16,6 +17,7 @@ OTHER_BUILD_MARK = "(*)"
 NO_FIGURE = "-"
 NO_ESTIMATE = "no estimate"
 WITHHELD = f"{NO_FIGURE} {FLAG_MARK}"  # a speed-up from a flagged figure
+_MAX_NAMES = 4
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 
 
@@ -60,6 +62,11 @@ def column_groups(columns: Sequence[Column]) -> list[tuple[str, list[int]]]:
 
 def one_line(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text)
+
+
+def first_names(names: Sequence[str]) -> str:
+    rest = len(names) - _MAX_NAMES
+    return ", ".join(names[:_MAX_NAMES]) + (f" and {rest} more" if rest > 0 else "")
 
 
 def marked(scheme: str, security: str) -> str:
@@ -124,7 +131,16 @@ def percent(figure: float | None) -> str:
     return "<0.1" if 0 < figure < 0.05 else f"{figure:.1f}"
 
 
+def mean_size(result: Result, name: str) -> float | None:
+    """Return the mean bytes of a signature whose length varied among the samples."""
+    lengths = result.signature_lengths if name == "signature" else ()
+    return statistics.fmean(lengths) if lengths else None
+
+
 def size(result: Result, name: str) -> str:
+    """Write a size. One that varies is its mean, or its bound in a run that has no lengths."""
+    if (mean := mean_size(result, name)) is not None:
+        return f"mean {integer(mean)}"
     maximum = result.sizes.get(name)
     varies = name == "signature" and result.signature_seen not in (None, maximum)
     return f"{'up to ' if varies else ''}{integer(maximum)}"

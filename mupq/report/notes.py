@@ -14,6 +14,7 @@ from mupq.report.model import (
     WEAK_LEGEND,
     WEAK_MARK,
     Notes,
+    first_names,
     is_weak,
     keys,
     note_sections,
@@ -39,7 +40,6 @@ _SYMMETRIC = {
     "edited aws-lc": "AWS-LC's Keccak as edited in the cache, whose share is not measured",
 }
 _MAX_WARNING_LENGTH = 260  # a longer one lists many names, and is given in full after the tables
-_MAX_NAMES = 4
 _MEANS = (
     "An operation that retries is given by its mean ± a 95% interval, and any other by its median."
 )
@@ -175,7 +175,7 @@ def warnings(run: Run) -> Iterator[str]:
 def heap_notes(results: Sequence[Result]) -> list[str]:
     """Say what the table of memory leaves out: a heap that was not measured, or was not used."""
     measured = [each for each in results if each.heap]
-    unknown = _first_names(keys([each.label] for each in results if each.stack and not each.heap))
+    unknown = first_names(keys([each.label] for each in results if each.stack and not each.heap))
     if not measured:
         return ["Heap use was not measured."] if unknown else []
     if any(map(has_heap, measured)):
@@ -255,7 +255,7 @@ def footnotes(seen: Sequence[View], labelled: bool = False, costs: bool = True) 
         for warning in warnings(view.whole):
             lines.append(f"{prefix} {shorten(warning, _MAX_WARNING_LENGTH, placeholder=' ...')}")
         if failed := [each.label for each in view.whole.failures]:
-            lines.append(f"{prefix} Failed, and so without a row: {_first_names(failed)}.")
+            lines.append(f"{prefix} Failed, and so without a row: {first_names(failed)}.")
     if labelled:
         lines.append("A speed-up is a ratio of means within one run.")
     counts = {len(s) for view in seen for each in view.whole.results for s in each.speed.values()}
@@ -299,7 +299,7 @@ def _symmetric_footnote(run: Run) -> str:
     users: dict[str, dict[str, None]] = {}
     for code, name in (*own, *_shared_symmetric(run)):
         users.setdefault(code, {})[name] = None
-    parts = [f"{code} ({_first_names(list(names))})" for code, names in users.items()]
+    parts = [f"{code} ({first_names(list(names))})" for code, names in users.items()]
     return f"Hashing and AES: {'; '.join(parts)}." if parts else ""
 
 
@@ -311,7 +311,7 @@ def _cost_notes(seen: Sequence[View]) -> Iterator[str]:
     if rough := keys([f"{r.label} {operation}"] for r, operation, cost in costs if cost.is_rough):
         yield (
             f"Too few samples for a mean within {stats.TARGET_MARGIN:.0%} (± ? where they give no "
-            f"interval); take more with -i or --budget: {_first_names(rough)}."
+            f"interval); take more with -i or --budget: {first_names(rough)}."
         )
     if unseen := keys(
         [f"{each.label} {operation}"]
@@ -322,7 +322,7 @@ def _cost_notes(seen: Sequence[View]) -> Iterator[str]:
     ):
         yield (
             f"No retries were seen, but under {stats.RELIABLE_SAMPLES} samples can miss rare ones: "
-            f"{_first_names(unseen)}."
+            f"{first_names(unseen)}."
         )
 
 
@@ -335,7 +335,7 @@ def _sampling_notes(seen: Sequence[View]) -> Iterator[str]:
         for operation, samples in each.speed.items()
     ]
     if few := keys([each.label] for _, each, _, its in timed if len(its) < stats.MIN_SAMPLES):
-        names = _first_names(few)
+        names = first_names(few)
         yield f"With n below {stats.MIN_SAMPLES}, a figure may include a retry: {names}."
     if skewed := keys(
         [f"{each.label} {operation}"]
@@ -345,18 +345,13 @@ def _sampling_notes(seen: Sequence[View]) -> Iterator[str]:
     ):
         yield (
             f"Outliers put the mean more than {_MAX_SKEW:.0%} above the median, and so distort a "
-            f"speed-up; compare gives its interval: {_first_names(skewed)}."
+            f"speed-up; compare gives its interval: {first_names(skewed)}."
         )
 
 
 def _with_baselines(view: View) -> list[Result]:
     """Return the results of the rows, and their baselines even if those have no row."""
     return [each for row in view.run.results for each in (row, view.baseline_of(row)) if each]
-
-
-def _first_names(names: Sequence[str]) -> str:
-    rest = len(names) - _MAX_NAMES
-    return ", ".join(names[:_MAX_NAMES]) + (f" and {rest} more" if rest > 0 else "")
 
 
 def governor_advice(governor: str) -> str:

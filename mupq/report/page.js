@@ -2,9 +2,9 @@
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
-// "1,234", "2.50x", "up to 752" and "<0.1" are figures. A dash gives NaN.
+// "1,234", "2.50x", "up to 752", "best 99" and "<0.1" are figures. A dash gives NaN.
 function figure(text) {
-  const value = parseFloat(text.replace(/,|^up to |^</g, ""));
+  const value = parseFloat(text.replace(/,|^(up to|mean|best|tied) |^</g, ""));
   return text.startsWith("<") ? value / 2 : value;
 }
 

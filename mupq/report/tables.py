@@ -27,6 +27,7 @@ from mupq.report.model import (
     timed_operations,
 )
 from mupq.report.notes import footnotes, heap_notes
+from mupq.report.sweep import grouped
 from mupq.report.view import (
     View,
     by_kind,
@@ -283,9 +284,12 @@ def _hashing(view: View) -> _Block:
 
 def _sizes(results: Sequence[Result]) -> Table:
     names = keys(result.sizes for result in results)
+    alike = grouped(results, lambda each: (each.scheme, each.level, *sorted(each.sizes.items())))
+    # The implementations of a scheme sign alike, so the one with most samples has the best mean.
+    fullest = (max(some, key=lambda each: len(each.signature_lengths)) for some in alike)
     rows = dict.fromkeys(
         (name_cells(result)[0], integer(result.level), *(size(result, name) for name in names))
-        for result in results
+        for result in fullest
     )
     return Table("Sizes", (SCHEME, Column("claimed level"), *map(_bytes_of, names)), tuple(rows))
 

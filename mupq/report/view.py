@@ -1,7 +1,6 @@
 """A run as one report sees it: the chosen rows, their baselines and their statistics."""
 
 import statistics
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,6 +10,8 @@ from mupq import stats
 from mupq.errors import UsageError, suggest
 from mupq.kinds import KINDS, Kind, stored_kind
 from mupq.names import pairs_named, spelt
+from mupq.report.labels import labels
+from mupq.report.labels import stand_in as stand_in
 from mupq.report.model import is_flagged, timed_operations
 from mupq.store import Result, Run
 
@@ -125,7 +126,7 @@ class View:
 
 
 def view_of(run: Run) -> View:
-    return View(run, run, _labels([run])[0])
+    return View(run, run, labels([run])[0])
 
 
 def views(runs: Sequence[Run], choice: Choice) -> list[View]:
@@ -148,7 +149,7 @@ def views(runs: Sequence[Run], choice: Choice) -> list[View]:
         raise UsageError("no result is left by --schemes, --exclude, --impl and --level together")
     return [
         View(run, run, label, baseline).only(is_chosen)
-        for run, label in zip(runs, _labels(runs), strict=True)
+        for run, label in zip(runs, labels(runs), strict=True)
     ]
 
 
@@ -168,24 +169,6 @@ def by_kind(seen: Sequence[View]) -> Iterator[tuple[Kind, str, list[View]]]:
         parts = [part for view in seen if (part := view.of_kind(kind)).run.results]
         if parts:
             yield kind, f" ({kind.title})" if len(present) > 1 else "", parts
-
-
-def _labels(runs: Sequence[Run]) -> list[str]:
-    """Label each run by its board, and by its position if the board has several."""
-    count = Counter(run.machine.board for run in runs)
-    return [
-        run.machine.board
-        + (f" #{place}" if count[run.machine.board] > 1 else "")
-        + (f", {stand_in(run)}" if stand_in(run) else "")
-        for place, run in enumerate(runs, 1)
-    ]
-
-
-def stand_in(run: Run) -> str:
-    """Say what stood in for the board, so that no title passes for it; nothing if it ran itself."""
-    if model := run.counter.model:
-        return f"modelled {model.title}"
-    return "emulated" if run.machine.emulated else ""
 
 
 def summarise(samples: Sequence[int]) -> tuple[float, float, float, float]:

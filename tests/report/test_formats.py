@@ -45,8 +45,8 @@ def test_boards_stand_side_by_side_each_with_its_own_unit_and_baseline(cli, stor
 def test_two_runs_of_one_board_are_not_merged(cli, stored):
     clang = replace(REAL, toolchain=replace(REAL.toolchain, version="clang 14"))
     rows, notes = sections_of(cli("report", *stored(REAL, clang)).stdout)["Code size"]
-    assert rows[0][2:] == ["pi #1: total (bytes)", "pi #2: total (bytes)"]
-    assert "pi #1: Compiler: gcc 12.2" in notes and "pi #2: Compiler: clang 14" in notes
+    assert rows[0][2:] == ["pi, gcc 12.2: total (bytes)", "pi, clang 14: total (bytes)"]
+    assert "pi, gcc 12.2: Compiler: gcc 12.2" in notes and "pi, clang 14: Compiler: clang" in notes
 
 
 @pytest.mark.parametrize("others", [(), (EMULATED,)])
