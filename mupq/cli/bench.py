@@ -1,8 +1,11 @@
 """pqv8 bench"""
 
 import argparse
+import shlex
+import sys
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from pathlib import Path
 
 from mupq import engine, store
 from mupq.boards import find_board
@@ -14,7 +17,9 @@ from mupq.errors import EXIT_FAILED, EXIT_INTERRUPTED, EXIT_OK, BoardLostError, 
 from mupq.report import print_tables
 from mupq.run.measuring import MEASUREMENTS, Settings
 
-EXAMPLE = "pqv8 bench snova-24-5-16-4-esk -i 100"
+EXAMPLE = """\
+pqv8 bench snova-24-5-16-4-esk -i 100
+pqv8 bench snova-r3-i-s/aarch64 --cc gcc,clang -o speed,size --lto both"""
 
 # What a first look needs, in a few minutes: SNOVA's round 3 and each rank of round 1, at level 1,
 # the other candidates, and the standards.
@@ -38,13 +43,20 @@ _SLOW_SCHEMES, _SLOW_IMPLEMENTATIONS = "sphincs-", ("ref", "opt")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_selection(parser)
-    options.add_build(parser)
+    options.add_build(
+        parser,
+        "-p, --cc, -o and --mlen take lists with commas, and --lto takes 'both'.\n"
+        "Every combination is then measured, and stored as a run of its own.",
+    )
     options.add_boards(parser)
     options.add_results(parser)
     parser.add_argument(
         "--resume",
         action="store_true",
         help="measure only what the latest run of this board lacks, and add it to that run",
+    )
+    parser.add_argument(
+        "--full", action="store_true", help="print every column and note, and the whole method"
     )
     group = parser.add_argument_group(
         "measuring",
@@ -105,18 +117,54 @@ def job(arguments: argparse.Namespace) -> engine.Job:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    jobs = options.jobs(arguments, job(arguments), DEFAULT_SELECTION)
+    first = options.first_values(arguments)
+    base = job(first)
+    arguments.schemes = first.schemes  # to which --kernels may have added
+    jobs = options.jobs(arguments, base, DEFAULT_SELECTION)
     is_selection = not arguments.schemes and not arguments.schemes_from
-    if is_selection and not arguments.impl:
+    if is_selection and not arguments.impl and any(each.is_modelled for each in jobs):
+        console.note("The model's selection leaves out SPHINCS+, ref and opt, which take it long.")
         jobs = [_without_slow_code(each) if each.is_modelled else each for each in jobs]
-    status = console.run_each(jobs, partial(_bench, arguments))
+    jobs = engine.sweep.prepared(jobs, console.note)
+    if len(jobs) == 1 and not jobs[0].name:
+        done = engine.bench(jobs[0], console.Console())
+        print_tables(done.run, full=arguments.full)
+        sys.stdout.flush()
+        status = _conclude(arguments, jobs[0], done, console.Console())
+        _point_to_cycles(jobs[0], done)
+    else:
+        status = _bench_each(arguments, jobs)
     if status == EXIT_OK and is_selection:
         console.note("This is a selection. For every scheme: pqv8 bench all")
     return status
 
 
+def _bench_each(arguments: argparse.Namespace, jobs: Sequence[engine.Job]) -> int:
+    """Measure several jobs, and end with one table of all that was measured, even after Ctrl-C."""
+    if any(each.combination for each in jobs):
+        console.note(f"A sweep of {len(jobs)} runs: {'; '.join(each.title for each in jobs)}")
+    finished: dict[int, engine.Benchmark] = {}
+
+    def bench(job: engine.Job, terminal: console.Console) -> int:
+        finished[jobs.index(job)] = done = engine.bench(job, terminal)
+        return _conclude(arguments, job, done, terminal)
+
+    try:
+        return console.run_each(jobs, bench)
+    finally:
+        if in_order := [finished[index] for index in sorted(finished)]:
+            print_tables(*(done.run for done in in_order), full=arguments.full)
+            sys.stdout.flush()
+            _point_to_cycles(jobs[min(finished)], in_order[0])
+            files = (done.path for done in in_order if done.path and done.path.exists())
+            console.note(f"For these tables again: pqv8 report {shlex.join(map(_short, files))}")
+
+
+def _short(path: Path) -> str:
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
 def _without_slow_code(job: engine.Job) -> engine.Job:
-    console.note("The model's selection leaves out SPHINCS+, ref and opt, which take it long.")
     kept = tuple(
         each
         for each in job.catalog.implementations
@@ -137,10 +185,19 @@ def _way_to_cycles(job: engine.Job, run: store.Run) -> str:
     return near and f"{advice}, and name a board with -p: {near}."
 
 
-def _bench(arguments: argparse.Namespace, job: engine.Job, terminal: console.Console) -> int:
-    done = engine.bench(job, terminal)
-    with terminal.printing():
-        print_tables(done.run)
+def _point_to_cycles(job: engine.Job, done: engine.Benchmark) -> None:
+    in_instructions = not done.stopped and done.run.counter.unit == "instructions"
+    if in_instructions and (way := _way_to_cycles(job, done.run)):
+        console.note(way)
+
+
+def _conclude(
+    arguments: argparse.Namespace,
+    job: engine.Job,
+    done: engine.Benchmark,
+    terminal: console.Console,
+) -> int:
+    """Say how a job ended, and return its exit status."""
     if isinstance(done.stopped, store.RunFileError):
         raise done.stopped
     summary, lost = f"{len(done.run.results)} measured", isinstance(done.stopped, BoardLostError)
@@ -150,8 +207,6 @@ def _bench(arguments: argparse.Namespace, job: engine.Job, terminal: console.Con
         summary += ", then the board was lost" if lost else ", then interrupted"
     terminal.note(f"{summary}. Stored in {done.path}")
     if not done.stopped:
-        if done.run.counter.unit == "instructions" and (way := _way_to_cycles(job, done.run)):
-            terminal.note(way)
         return options.exit_status(arguments, job.catalog, failures)
     if lost:
         terminal.note(f"error: {done.stopped}")

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 
 from mupq._bootstrap import COMPLETION_DEPENDENCY, remedy
 from mupq.boards import bundled_boards
+from mupq.build import OPTIMISATIONS
 from mupq.discover import find, groups_of
 from mupq.errors import EXIT_OK, MupqError
 
@@ -67,8 +68,13 @@ def _platforms(**_: object) -> list[str]:
     return ["native", *bundled_boards()]
 
 
+def _optimisations(**_: object) -> list[str]:
+    return list(OPTIMISATIONS)
+
+
 _COMPLETERS = {
     **dict.fromkeys(("scheme", "schemes", "exclude"), _schemes),
     **dict.fromkeys(("impl", "extends", "baseline"), _implementations),
     "platform": _platforms,
+    "opt": _optimisations,
 }

@@ -1,4 +1,4 @@
-"""What a command tells the user on stderr, and how it runs its job on one board or on several."""
+"""What a command tells the user on stderr, and how it runs its job once or several times."""
 
 import sys
 import threading
@@ -56,8 +56,8 @@ def note(text: str) -> None:
 
 
 def run_each(jobs: Sequence[Job], command: Callable[[Job, Console], int]) -> int:
-    """Run a command on each job, and return the worst exit status. No board stops another."""
-    if not jobs[0].name:
+    """Run a command on each job, and return the worst exit status. No job stops another."""
+    if len(jobs) == 1 and not jobs[0].name:
         return command(jobs[0], Console())
 
     def attend(job: Job, console: Console) -> int:
@@ -69,8 +69,9 @@ def run_each(jobs: Sequence[Job], command: Callable[[Job, Console], int]) -> int
         except KeyboardInterrupt:
             return EXIT_INTERRUPTED
 
-    statuses = run_jobs(jobs, attend, lambda job: Console(job.name))
+    statuses = run_jobs(jobs, attend, lambda job: Console(job.title))
     endings = {EXIT_OK: "done", EXIT_INTERRUPTED: "interrupted"}
     pairs = zip(jobs, statuses, strict=True)
-    note(", ".join(f"{job.name}: {endings.get(status, 'FAILED')}" for job, status in pairs))
+    separator = "; " if any(job.combination for job in jobs) else ", "
+    note(separator.join(f"{job.title}: {endings.get(each, 'FAILED')}" for job, each in pairs))
     return max(statuses)

@@ -96,7 +96,11 @@ def _dispatch(argv: list[str]) -> int:
         allow_abbrev=False,  # an abbreviation would break when an option is added
     )
     module.add_arguments(parser)
-    arguments = parser.parse_intermixed_args(attach_cflags(argv[1:]))
+    words = attach_cflags(argv[1:])
+    if parser.get_default("lto") is None:
+        arguments = parser.parse_intermixed_args(words)
+    else:
+        arguments = importlib.import_module("mupq.cli.options").parse_with_lto(parser, words)
     with sudo.giving_back(arguments.results if verb == "bench" else None):
         return int(module.run(arguments))
 

@@ -1,23 +1,29 @@
 """The options that several verbs share, and the jobs that they amount to."""
 
 import argparse
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from mupq import paths
-from mupq.boards import board_warnings, platform_named
+from mupq.boards import board_warnings
 from mupq.build import OPTIMISATIONS
+from mupq.cli import lists
 from mupq.cli.console import note
 from mupq.connect import DEFAULT_TIMEOUT, remote_types
 from mupq.discover import Catalog, find
 from mupq.engine import Job, read_boards_file
 from mupq.engine.session import SYMMETRIC
-from mupq.errors import EXIT_FAILED, EXIT_OK
+from mupq.errors import EXIT_FAILED, EXIT_OK, MupqError, UsageError
 from mupq.run import Settings
 
 _DAY = 24 * 60 * 60
+# The options that bench takes lists for, with the flag of each.
+SWEPT = {"platform": "-p", "cc": "--cc", "opt": "-o", "lto": "--lto", "mlen": "--mlen"}
 
 
 def add_selection(parser: argparse.ArgumentParser) -> None:
@@ -54,20 +60,30 @@ def add_trees(parser: argparse._ActionsContainer) -> None:
     )
 
 
-def add_build(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("building")
+def add_build(parser: argparse.ArgumentParser, remark: str | None = None) -> None:
+    group = parser.add_argument_group("building", remark)
     group.add_argument(
         "-p",
         "--platform",
-        type=platform_named,
+        type=lists.platforms,
         help="native, a name from 'pqv8 list --platforms', or a board file "
         "(default: native on AArch64, elsewhere armv8-a+crypto under QEMU)",
     )
     group.add_argument(
-        "-o", "--opt", choices=OPTIMISATIONS, default="speed", help="-O3 (default), -Os or -O0 -g3"
+        "-o",
+        "--opt",
+        type=lists.optimisations,
+        default="speed",
+        metavar=f"{{{','.join(OPTIMISATIONS)}}}",
+        help="-O3 (default), -Os or -O0 -g3",
     )
     group.add_argument("-l", "--lto", action="store_true", help="use link-time optimisation")
-    group.add_argument("--cc", metavar="COMPILER", help="gcc, clang, or a compiler's command")
+    group.add_argument(
+        lists.LTO_LIST, dest="lto", type=lists.lto, default=False, help=argparse.SUPPRESS
+    )
+    group.add_argument(
+        "--cc", type=lists.compilers, metavar="COMPILER", help="gcc, clang, or a compiler's command"
+    )
     group.add_argument(
         "--cflags", default="", metavar="FLAGS", help="flags that follow and override the board's"
     )
@@ -78,6 +94,20 @@ def add_build(parser: argparse.ArgumentParser) -> None:
         help="whose Keccak, SHA-2 and AES the schemes link (default: pqv8)",
     )
     group.add_argument("--no-aio", action="store_true", help="accepted for pqm4; changes nothing")
+
+
+def parse_with_lto(parser: argparse.ArgumentParser, argv: Sequence[str]) -> argparse.Namespace:
+    """Parse a command in which -l may have a value: a word such as 'both' that is no scheme."""
+    words = [re.sub("^(-l|--lto)=", f"{lists.LTO_LIST}=", word) for word in argv]
+    places = [i for i, word in enumerate(words[:-1]) if word in ("-l", "--lto")]
+    places = [i for i in places if lists.is_lto_list(words[i + 1])]
+    with_values = [lists.LTO_LIST if i in places else word for i, word in enumerate(words)]
+    arguments = parser.parse_intermixed_args(with_values)
+    if places and (trees := getattr(arguments, "schemes_from", ())):
+        with suppress(MupqError):
+            find(trees, [words[i + 1] for i in places], fetch=False)
+            return parser.parse_intermixed_args(words)
+    return arguments
 
 
 def add_results(parser: argparse.ArgumentParser) -> None:
@@ -117,7 +147,7 @@ def add_boards(parser: argparse.ArgumentParser) -> None:
 def add_inputs(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
         "--mlen",
-        type=whole_number(0, 1 << 30),
+        type=lists.lengths,
         default=Settings.message_bytes,
         metavar="BYTES",
         help="message length (default: %(default)s)",
@@ -160,6 +190,10 @@ def whole_number(minimum: int, maximum: int) -> Callable[[str], int]:
 def job(arguments: argparse.Namespace, **fields: Any) -> Job:
     """Make a job, without schemes, of the options of add_build and these further fields."""
     a = arguments
+    for name, flag in SWEPT.items():
+        if len(values := lists.each(getattr(a, name, None))) > 1:
+            cause = f"this command takes one value for {flag}, and was given {len(values)}"
+            raise UsageError(cause, "only bench measures every value of a list")
     _warn_of_boards([a.platform])
     return Job(
         platform=a.platform,
@@ -181,13 +215,31 @@ def connected_job(arguments: argparse.Namespace, **fields: Any) -> Job:
 
 
 def jobs(arguments: argparse.Namespace, base: Job, default: Sequence[str] = ("all",)) -> list[Job]:
-    """Give the job its schemes, and with --boards make one of it for each board."""
-    if not arguments.boards:
-        base.check()
-    listed = read_boards_file(arguments.boards, base) if arguments.boards else [base]
-    _warn_of_boards(each.platform for each in listed if arguments.boards)
+    """Give the job its schemes, and make one of it for each board of --boards and combination."""
+    bases = list(_combinations(arguments, base))
+    if arguments.boards:
+        by_combination = [read_boards_file(arguments.boards, each) for each in bases]
+        listed = [each for board in zip(*by_combination, strict=True) for each in board]
+    else:
+        listed = bases
+        for each in listed:
+            each.check()
+    _warn_of_boards(each.platform for each in listed if each.platform != base.platform)
     chosen = catalog(arguments, default)
     return [replace(each, catalog=chosen) for each in listed]
+
+
+def first_values(arguments: argparse.Namespace) -> argparse.Namespace:
+    """Return the arguments with each list's first value in its place."""
+    firsts = {name: lists.each(getattr(arguments, name))[0] for name in SWEPT}
+    return argparse.Namespace(**vars(arguments) | firsts)
+
+
+def _combinations(arguments: argparse.Namespace, base: Job) -> Iterator[Job]:
+    given = {"mlen": base.settings.message_bytes} | vars(arguments)
+    for platform, cc, opt, lto, mlen in product(*(lists.each(given[name]) for name in SWEPT)):
+        settings = replace(base.settings, message_bytes=mlen)
+        yield replace(base, platform=platform, cc=cc, optimisation=opt, lto=lto, settings=settings)
 
 
 def _warn_of_boards(platforms: Iterable[str | None]) -> None:

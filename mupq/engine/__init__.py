@@ -3,6 +3,7 @@
 It prints no table. What a user should hear meanwhile goes to a Progress.
 """
 
+from mupq.engine import sweep
 from mupq.engine.benchmark import Benchmark, bench
 from mupq.engine.job import Job, read_boards_file
 from mupq.engine.scheduling import Progress, run_jobs
@@ -19,6 +20,7 @@ __all__ = [
     "open_session",
     "read_boards_file",
     "run_jobs",
+    "sweep",
     "test",
     "test_vectors",
 ]

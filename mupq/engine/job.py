@@ -37,6 +37,7 @@ class Job:
 
     catalog: Catalog = field(default_factory=lambda: Catalog(()))  # what discover found
     name: str = ""  # tells it from other jobs, and finds its run again
+    combination: str = ""  # in a sweep, the values that tell it from the others of its name
 
     platform: str | None = None
     emulate: bool = False  # even on a machine that is the board
@@ -64,6 +65,11 @@ class Job:
     records: int = 1
     test_budget: float = SLOW_SECONDS
     sanitize: bool = False
+
+    @property
+    def title(self) -> str:
+        """What to call it among other jobs; nothing if it is the only one."""
+        return ", ".join(filter(None, (self.name, self.combination)))
 
     @property
     def connection(self) -> ConnectionType | None:

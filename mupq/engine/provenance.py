@@ -1,6 +1,7 @@
 """What a run records about how it was made."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timezone
 
 from mupq.build import Built
@@ -16,7 +17,7 @@ def empty_run(
     """Make the run as it is before its first sample."""
     job, settings, c = session.job, session.job.settings, session.configuration
     edits = (built.warning for built in outcomes if built.warning)
-    return Run(
+    run = Run(
         started=datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ"),
         revision=resume.revision(),
         seed=settings.seed,
@@ -28,10 +29,13 @@ def empty_run(
         skipped=session.skipped,
         warnings=(*job.catalog.missing, *job.catalog.absent, *session.connection.warnings, *edits),
         conditions={
-            resume.BOARD: job.name or job.address or machine.board,
             "samples": str(settings.samples or "by the budget"),
             "measured": ", ".join(name for name in MEASUREMENTS if getattr(settings, name)),
             "symmetric code": c.symmetric,
             **resume.source_digests(outcomes),
         },
+        name=job.name,
+        combination=job.combination,
     )
+    key = resume.key(job.name or job.address or machine.board, run, bool(job.kernels))
+    return replace(run, conditions={resume.BOARD: key, **run.conditions})

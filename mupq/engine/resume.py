@@ -46,12 +46,18 @@ def source_digests(outcomes: Iterable[Built]) -> dict[str, str]:
     return digests
 
 
+def key(board: str, run: Run, of_kernels: bool) -> str:
+    """Return the name by which the run is found again. In a sweep, it names the combination too."""
+    return board + "'s kernels" * of_kernels + (_build(run) if run.combination else "")
+
+
 def latest(directory: Path, board: str) -> tuple[Path, Run] | None:
-    """Find the run of this board that started last."""
+    """Find the run that started last, of those with this `key`, whether or not a sweep made it."""
     for path in store.newest_first(directory):
         with suppress(store.RunFileError):
             run = store.load(path)
-            if run.conditions.get(BOARD) == board:
+            plain = run.conditions.get(BOARD, "").removesuffix(_build(run))
+            if board in (plain, plain + _build(run)):
                 return path, run
     return None
 
@@ -118,6 +124,12 @@ def is_whole(run: Run) -> bool:
     """Tell whether all that was chosen, at the start or on resuming, has had its turn."""
     outcomes: list[Result | Failure] = [*run.results, *run.failures]
     return _sources(run).keys() <= {"common/", *(each.label for each in outcomes)}
+
+
+def _build(run: Run) -> str:
+    """Describe all in which the runs of a sweep may differ, and the counter."""
+    command = " ".join([run.toolchain.compiler, *run.toolchain.flags])
+    return f" ({run.machine.board}, {command}, {run.message_bytes} bytes, {run.counter.name})"
 
 
 def _refuse(path: Path, differences: Sequence[str]) -> None:

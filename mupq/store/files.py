@@ -28,6 +28,7 @@ MAX_FOREIGN_BYTES = 256 << 20
 MAX_PIPED_BYTES = 1 << 30  # a file has an end, and may be as large as bench has made it
 MAX_DEPTH = 64
 _START_BYTES = 1024
+_MAX_NAME = 150  # of the part of a file's name that describes the run
 _OUR_START = re.compile(rb'{"format": "pqv8-run", "format_version": \d+, "started": "([^"]*)"')
 _CHUNK_BYTES = 1 << 20
 _TOO_DEEP = f"nested too deeply to be a run: more than {MAX_DEPTH} levels"
@@ -44,10 +45,17 @@ class ShapeError(Exception):
 
 
 def new_path(directory: Path, run: Run) -> Path:
-    """Return a file name that sorts by time and differs for two runs that start together."""
+    """Return a file name that sorts by time, and says what tells the run from its sweep's others.
+
+    It differs for two runs that start together.
+    """
     time = re.sub(r"[^0-9TZ]", "", run.started)
     board = re.sub(r"[^A-Za-z0-9+._-]", "_", run.machine.board)
-    return directory / f"{time}-{board}-{secrets.token_hex(3)}.json"
+    values = (value for value in run.combination.split(", ") if value != run.machine.board)
+    # Of a compiler's path, the last part says most.
+    words = re.findall(r"[A-Za-z0-9+._]+", re.sub(r"\S*/", "", " ".join(values)))
+    name = "-".join([board, *words])[:_MAX_NAME]
+    return directory / f"{time}-{name}-{secrets.token_hex(3)}.json"
 
 
 def newest(directory: Path) -> Path:

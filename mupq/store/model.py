@@ -240,6 +240,7 @@ class Run:
     # What a resumed run must find unchanged, besides the fields above.
     conditions: dict[str, str] = field(default_factory=dict)
     name: str = ""  # that the file of --boards gave it
+    combination: str = ""  # in a sweep, the values that tell it from the other runs of its board
 
     def with_prepared(self) -> "Run":
         """Return it with each result's prepared operations among the others."""
