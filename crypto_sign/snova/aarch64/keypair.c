@@ -4,14 +4,13 @@
 
 #include "coefficients.h"
 #include "expanded_key.h"
-#include "oil_space.h"
+#include "large_products.h"
 
 /* Toom-Cook multiplies by two columns at a time, so it does not pay for a T of three. */
 #define BY_TOOM_COOK (SUITS_TOOM_COOK && SNOVA_O >= 4)
 
 #include "product.h"
 #include "secret.h"
-#include "stream.h"
 #include "wipe.h"
 
 /* Columns of blocks are planes [k][u] with the lanes [t][EVEN(o)]: entry (t, u) of each block. */
@@ -60,7 +59,7 @@ typedef struct {
             ALIGNED uint8_t scratch[LEFT_SCRATCH_BYTES(V, O)];
         } left;
         ALIGNED uint8_t right_scratch[RIGHT_SCRATCH_BYTES(V, O, PLANE_LANES)];
-        ALIGNED uint8_t stream_buffer[TAKE_BUFFER_BYTES];
+        ALIGNED uint8_t stream_buffer[SNOVA_READ_BYTES];
         block_rows blocks;
 #if SNOVA_EXPANDED_KEY
         f12_batch batch;
@@ -194,21 +193,18 @@ static NOINLINE void write_coefficients(uint8_t *body, const snova_stream *strea
 
 #endif
 
-/* Expands each matrix P in turn, and writes its part of both keys. */
-static NOINLINE void write_matrices(uint8_t *pk, uint8_t *sk, const snova_oil_space *t,
-                                    const snova_stream *stream, snova_depth *depth) {
+NOINLINE void snova_multiply_by_t(uint8_t *pk, uint8_t *sk, const snova_oil_space *t,
+                                  snova_matrices *matrices, snova_depth *depth) {
     CACHE_ALIGNED workspace work;
     CACHE_ALIGNED snova_matrix p;
-    snova_expander expander;
 
     snova_note_depth(depth, 0);
     snova_oil_space_to_rows(work.step.t.rows, t, depth);
     make_x_tables(work.tables, work.step.t.rows, V, O, work.step.t.scratch);
-    snova_expander_start(&expander, stream);
-    /* P's last rows are added to T^T P, and the stream leaves their oil columns alone. */
+    /* P's last rows are added to T^T P, and `read` leaves their oil columns alone. */
     memset(&p.rows[OIL_START], 0, O * ROW_PITCH);
     for (size_t j = 0; j < M1; j++) {
-        snova_expand_matrix(&p, &expander, work.step.stream_buffer);
+        matrices->read(&p, matrices, j, work.step.stream_buffer);
         multiply_left_by_t(&work, &p);
         write_p22(pk, j, &work);
 #if SNOVA_EXPANDED_KEY
@@ -223,6 +219,7 @@ static NOINLINE void write_matrices(uint8_t *pk, uint8_t *sk, const snova_oil_sp
 static NOINLINE void make_keys(uint8_t *pk, uint8_t *sk, const uint8_t *seeds, snova_depth *depth) {
     snova_oil_space t;
     snova_stream stream;
+    snova_matrices matrices;
 
     snova_stream_init(&stream, seeds);
     snova_oil_space_from_seed(&t, seeds + SNOVA_PUBLIC_SEED_BYTES);
@@ -231,7 +228,8 @@ static NOINLINE void make_keys(uint8_t *pk, uint8_t *sk, const uint8_t *seeds, s
     snova_oil_space_to_esk(sk, &t);
 #endif
     memcpy(pk, seeds, SNOVA_PUBLIC_SEED_BYTES);
-    write_matrices(pk, sk, &t, &stream, depth);
+    snova_matrices_start(&matrices, &stream);
+    snova_multiply_by_t(pk, sk, &t, &matrices, depth);
 }
 
 void snova_keypair(uint8_t *pk, uint8_t *sk, const uint8_t seeds[SNOVA_SEEDS_BYTES]) {

@@ -4,7 +4,7 @@
 #define SNOVA_SIGNING_KEY_H
 
 #include "coefficients.h"
-#include "oil_space.h"
+#include "large_products.h"
 
 typedef struct {
     snova_oil_space t;   /* Secret. */
@@ -13,13 +13,6 @@ typedef struct {
     snova_stream stream;
 #endif
 } snova_signing_key;
-
-/* What the central map becomes once the vinegar V is fixed. All secret. */
-typedef struct {
-    ALIGNED snova_column square[GROUPS][R]; /* V^T F11 V */
-    snova_column oil[GROUPS][O];            /* V^T F12 */
-    snova_column mirrored[GROUPS][O];       /* (F21 V)^T */
-} snova_forms;
 
 /* Reads or derives T, and keeps what gives the matrices later. */
 #define snova_signing_key_open SNOVA_NAMESPACE(signing_key_open)

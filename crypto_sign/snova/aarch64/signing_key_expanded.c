@@ -178,16 +178,21 @@ static NOINLINE void multiply_bottom(snova_forms *forms, size_t group, workspace
     memcpy(forms->mirrored[group], y, sizeof forms->mirrored[group]);
 }
 
-void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const uint8_t *vinegar,
-                       snova_depth *depth) {
+NOINLINE void snova_multiply_key_by_vinegar(snova_forms *forms, const uint8_t *vinegar,
+                                            const uint8_t *sk, snova_depth *depth) {
     CACHE_ALIGNED workspace work;
 
     snova_note_depth(depth, 0);
     make_x_tables(work.vinegar_tables, vinegar, V, R, work.step.tables_scratch);
     for (size_t group = 0; group < GROUPS; group = next_index(group, GROUPS > 1)) {
-        multiply_top(forms, group, &work, key->body);
-        multiply_bottom(forms, group, &work, key->body);
+        multiply_top(forms, group, &work, sk);
+        multiply_bottom(forms, group, &work, sk);
     }
+}
+
+void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const uint8_t *vinegar,
+                       snova_depth *depth) {
+    snova_multiply_key_by_vinegar(forms, vinegar, key->body, depth);
 }
 
 #endif

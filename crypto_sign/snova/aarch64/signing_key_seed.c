@@ -7,7 +7,6 @@
 
 #include "product.h"
 #include "signing_key.h"
-#include "stream.h"
 
 void snova_signing_key_open(snova_signing_key *key, const uint8_t *sk) {
     snova_stream_init(&key->stream, SNOVA_SK_PUBLIC_SEED(sk));
@@ -36,7 +35,7 @@ typedef struct {
         struct {                                    /* for each member of a group */
             CACHE_ALIGNED uint8_t left[LEFT_BYTES]; /* V^T P */
             snova_matrix p;
-            uint8_t scratch[PQV8_MAX(TAKE_BUFFER_BYTES, V_SCRATCH_BYTES)];
+            uint8_t scratch[PQV8_MAX(SNOVA_READ_BYTES, V_SCRATCH_BYTES)];
         } first;
         struct { /* and then for the group; `left` lives on until it is transposed into y */
             ALIGNED uint8_t t_tables[PQV8_MAX(X_TABLES_BYTES(V, O), LEFT_BYTES)];
@@ -47,7 +46,7 @@ typedef struct {
 } workspace;
 
 /* Computes V^T P and (P V)^T for one member of the group. */
-static NOINLINE void multiply_by_vinegar(workspace *work, size_t member) {
+static NOINLINE void multiply_member(workspace *work, size_t member) {
     const snova_matrix *p = &work->step.first.p;
 
     multiply_left(member_lines(work->step.first.left, member, LEFT_PITCH), work->vinegar_tables, p,
@@ -78,22 +77,30 @@ static NOINLINE void finish_group(snova_forms *forms, size_t group, workspace *w
     apply_t(forms->mirrored[group], work);
 }
 
-void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const uint8_t *vinegar,
-                       snova_depth *depth) {
+NOINLINE void snova_multiply_by_vinegar(snova_forms *forms, const uint8_t *vinegar,
+                                        const snova_oil_space *t, snova_matrices *matrices,
+                                        snova_depth *depth) {
     CACHE_ALIGNED workspace work;
-    snova_expander expander;
 
     snova_note_depth(depth, 0);
     make_x_tables(work.vinegar_tables, vinegar, V, R, work.step.tables_scratch);
-    snova_oil_space_to_rows(work.t_rows, &key->t, depth);
-    snova_expander_start(&expander, &key->stream);
+    snova_oil_space_to_rows(work.t_rows, t, depth);
     for (size_t group = 0; group < GROUPS; group = next_index(group, GROUPS > 1)) {
         for (size_t member = 0; member < GROUP_SIZE(group); member++) {
-            snova_expand_matrix(&work.step.first.p, &expander, work.step.first.scratch);
-            multiply_by_vinegar(&work, member);
+            matrices->read(&work.step.first.p, matrices, group * GROUP + member,
+                           work.step.first.scratch);
+            multiply_member(&work, member);
         }
         finish_group(forms, group, &work);
     }
+}
+
+void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const uint8_t *vinegar,
+                       snova_depth *depth) {
+    snova_matrices matrices;
+
+    snova_matrices_start(&matrices, &key->stream);
+    snova_multiply_by_vinegar(forms, vinegar, &key->t, &matrices, depth);
 }
 
 #endif

@@ -1,8 +1,8 @@
 /* Verification: U^T P_j U for every j, then the sum over the terms.
  * Everything here is public. [Spec, Algorithms 13 and 14] */
+#include "large_products.h"
 #include "map_value.h"
 #include "public_map.h"
-#include "stream.h"
 
 #define U_ROW_BYTES X_ROW_BYTES(R)
 
@@ -19,16 +19,14 @@ NOINLINE void snova_make_signature_tables(uint8_t *tables, const uint8_t *packed
     make_x_tables(tables, pairs, U_ROWS, R, scratch);
 }
 
-/* Computes U^T P_j U for every j. */
-static NOINLINE void multiply_both_sides(snova_column square[GROUPS][R], const uint8_t *packed_u,
-                                         const uint8_t *pk, const snova_stream *stream) {
+NOINLINE void snova_multiply_by_signature(snova_column square[GROUPS][R], const uint8_t *packed_u,
+                                          snova_matrices *matrices) {
     CACHE_ALIGNED uint8_t tables[X_TABLES_BYTES(U_ROWS, R)];
     ALIGNED uint8_t lines[LINES_BYTES(LANES, LEFT_PITCH)];
-    snova_expander expander;
     CACHE_ALIGNED union { /* `left` for each member of a group, and then `right` for the group. */
         struct {
             snova_matrix p;
-            uint8_t scratch[PQV8_MAX(TAKE_BUFFER_BYTES, LEFT_SCRATCH_BYTES(U_ROWS, R))];
+            uint8_t scratch[PQV8_MAX(SNOVA_READ_BYTES, LEFT_SCRATCH_BYTES(U_ROWS, R))];
         } left;
         struct {
             snova_group_columns y;
@@ -37,13 +35,11 @@ static NOINLINE void multiply_both_sides(snova_column square[GROUPS][R], const u
     } work;
 
     snova_make_signature_tables(tables, packed_u);
-    snova_expander_start(&expander, stream);
     PQV8_NO_UNROLL
     for (size_t group = 0; group < GROUPS; group = next_index(group, GROUPS > 1)) {
         PQV8_NO_UNROLL
         for (size_t member = 0; member < GROUP_SIZE(group); member++) {
-            snova_expand_matrix(&work.left.p, &expander, work.left.scratch);
-            load_p22(&work.left.p, pk, group * GROUP + member);
+            matrices->read(&work.left.p, matrices, group * GROUP + member, work.left.scratch);
             multiply_left(member_lines(lines, member, LEFT_PITCH), tables, &work.left.p, NULL,
                           work.left.scratch, group_shape(U_ROWS, LEFT_PITCH));
         }
@@ -51,6 +47,23 @@ static NOINLINE void multiply_both_sides(snova_column square[GROUPS][R], const u
         multiply_right((uint8_t *)square[group], tables, (uint8_t *)&work.right.y,
                        work.right.scratch, columns_shape(U_ROWS, R, LANES));
     }
+}
+
+/* Reads matrix j from the stream, and its P22 from the key. */
+static void read_with_p22(snova_matrix *p, snova_matrices *matrices, size_t j, uint8_t *scratch) {
+    snova_read_from_stream(p, matrices, j, scratch);
+    load_p22(p, matrices->pk, j);
+}
+
+/* Computes U^T P_j U for a key's matrices, whose cursors then leave the stack. */
+static NOINLINE void multiply_both_sides(snova_column square[GROUPS][R], const uint8_t *packed_u,
+                                         const uint8_t *pk, const snova_stream *stream) {
+    snova_matrices matrices;
+
+    snova_matrices_start(&matrices, stream);
+    matrices.read = read_with_p22;
+    matrices.pk = pk;
+    snova_multiply_by_signature(square, packed_u, &matrices);
 }
 
 NOINLINE bool snova_meets_target(const uint8_t *square, const uint8_t *target,
