@@ -4,7 +4,7 @@ import re
 import struct
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +24,7 @@ _TBZ_TBNZ = (0x7E000000, 0x36000000, 5, 14)
 
 _FIXED_ADDRESSES = 2  # ELF's ET_EXEC
 _LOADED = 1  # PT_LOAD
+_EXECUTABLE = 1  # PF_X
 _PQCLEAN_PREFIX = re.compile(r"^_?PQCLEAN_[A-Z0-9]+_[A-Z0-9]+_+(?=.)")
 
 
@@ -39,30 +40,46 @@ def short_name(symbol: str, prefix: str) -> str:
 
 
 def read_encodings(program: Path, addresses: Collection[int]) -> dict[int, int]:
-    """Read the instruction at each address. 0 stands for one outside the file, as in the vDSO."""
+    """Read the instruction at each address. 0 stands for one outside the code, as in the vDSO."""
+    encodings = dict.fromkeys(addresses, 0)
+    for start, code in _code(program):
+        for address in addresses:
+            if start <= address < start + len(code):
+                [encodings[address]] = struct.unpack_from("<I", code, address - start)
+    return encodings
+
+
+def _code(program: Path) -> Iterator[tuple[int, bytes]]:
+    """Yield the address and the bytes of each executable segment."""
     image = program.read_bytes()
     kind, table, entry_bytes, entries = struct.unpack_from("<16xH14xQ14xHH", image)
     if kind != _FIXED_ADDRESSES:
         raise MupqError("the program is not at fixed addresses", "leave out -static-pie")
-    encodings = dict.fromkeys(addresses, 0)
     for entry in range(table, table + entries * entry_bytes, entry_bytes):
-        use, offset, start, size = struct.unpack_from("<I4xQQ8xQ", image, entry)
-        for address in addresses:
-            if use == _LOADED and start <= address < start + size:
-                [encodings[address]] = struct.unpack_from("<I", image, offset + address - start)
-    return encodings
+        use, flags, offset, start, size = struct.unpack_from("<IIQQ8xQ", image, entry)
+        if use == _LOADED and flags & _EXECUTABLE:
+            yield start, image[offset : offset + size - size % INSTRUCTION_BYTES]
 
 
-def find_functions(
-    toolchain: Toolchain, program: Path, encodings: Mapping[int, int], prefix: str
-) -> dict[int, Function]:
-    """Find the function that holds each address, named without the implementation's prefix."""
+def function_symbols(toolchain: Toolchain, program: Path) -> list[Symbol]:
+    """Return one symbol for each of the program's functions, by address."""
     called = {
-        target for address, encoding in encodings.items() for target in callees(address, encoding)
+        target
+        for start, code in _code(program)
+        for index, (encoding,) in enumerate(struct.iter_unpack("<I", code))
+        if encoding & _BL[0] == _BL[1]
+        for target in callees(start + index * INSTRUCTION_BYTES, encoding)
     }
     entries = _entries(toolchain.symbols([program])[program], called)
     if not entries:
         raise MupqError("the program has no symbols to name its functions by", "leave out -s")
+    return entries
+
+
+def find_functions(
+    entries: Sequence[Symbol], encodings: Mapping[int, int], prefix: str
+) -> dict[int, Function]:
+    """Find the function that holds each address, named without the implementation's prefix."""
     starts = [entry.address for entry in entries]
     holders = {}
     for address, encoding in encodings.items():

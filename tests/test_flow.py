@@ -35,7 +35,7 @@ MAY_IMPORT = {
     "export": {"run", "connect", "store", "build", "discover", "boards", "pins"},
     "constant_time": {"engine", "binary", "run", "connect", "build", "discover", "boards"},
     "profile": {"engine", "binary", "report", "run", "connect", "build", "boards"}
-    | {"counters", "store"},
+    | {"counters", "stats", "store"},
     "doctor": {"engine", "constant_time", "report", "run", "connect", "build", "discover"}
     | {"boards", "pins"},
 }

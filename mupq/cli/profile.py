@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=percentage,
         default=1.0,
         metavar="PERCENT",
-        help="name the functions with at least this share (default: %(default)g)",
+        help="name the functions with at least this share, inclusive (default: %(default)g)",
     )
     group.add_argument(
         "--counter",
@@ -51,6 +51,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=3,
         metavar="N",
         help="list the N hottest loops instruction by instruction (default: %(default)s)",
+    )
+    group.add_argument(
+        "--iteration",
+        type=options.whole_number(0, 1_000_000),
+        metavar="N",
+        help="take the inputs of bench's sample N (default: the first without a retry)",
     )
     options.add_inputs(group)
     options.add_timeout(group)
@@ -81,7 +87,7 @@ def run(arguments: argparse.Namespace) -> int:
         core=core,
     )
     a = arguments
-    whole = profile(job, Console(), _show, a.inlined, a.min_share, a.loops, caveat)
+    whole = profile(job, Console(), _show, a.inlined, a.min_share, a.loops, caveat, a.iteration)
     return options.exit_status(arguments, job.catalog, not whole)
 
 

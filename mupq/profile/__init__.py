@@ -23,6 +23,7 @@ def profile(
     min_percent: float = 1.0,
     listed_loops: int = 3,
     caveat: str = "",
+    iteration: int | None = None,
 ) -> bool:
     """Profile the job under QEMU, and return whether every implementation got its tables.
 
@@ -36,13 +37,15 @@ def profile(
         outcomes = session.build()
         programs = [built for built in outcomes if not built.error]
         counted = finished = 0
-        iteration = job.settings.iterations(0, 1)
+        choices: list[str] = []
         for built in programs:
             implementation = built.implementation
             progress.note(f"Profiling {implementation.label}")
             label = marked(implementation.label, implementation.scheme.security.status)
             try:
-                found = recording.record(c, qemu, built, iteration, job.counter or "qemu")
+                counter = job.counter or "qemu"
+                found = recording.record(c, qemu, built, job.settings, counter, iteration)
+                choices += _choices(implementation.label, found)
                 chains = {}
                 if inlined:
                     progress.note("Building it again with -g, for the names of inlined functions")
@@ -67,19 +70,33 @@ def profile(
             show(cycles.notes(described(session.core), caveat))
         if counted:
             weak = any(is_weak(built.implementation.scheme.security.status) for built in programs)
-            show(_method(session, qemu.emulator.version, inlined, weak))
+            show(_method(session, qemu.emulator.version, iteration or 0, choices, weak))
         return finished == len(outcomes)
 
 
-def _method(session: Session, qemu_version: str, inlined: bool, weak: bool) -> Notes:
+def _choices(label: str, found: recording.Profile) -> list[str]:
+    """Say which iteration each operation that retries was taken from."""
+    return [
+        f"{label}: {each.name} retries. This is iteration {each.iteration}, which has the fewest "
+        f"attempts of the first {found.retrying[each.name]}, so the mean costs more."
+        for each in found.operations
+        if each.name in found.retrying
+    ]
+
+
+def _method(
+    session: Session, qemu_version: str, iteration: int, choices: list[str], weak: bool
+) -> Notes:
     c, settings = session.configuration, session.job.settings
     lines = [
         f"Instructions, not cycles: counted exactly under QEMU {qemu_version}, in the build "
         f"for {c.board.name}.",
         f"{c.toolchain.version}, with {shlex.join(c.cflags)}.",
-        f"One iteration, with seed {settings.seed} and a message of {settings.message_bytes} "
-        "bytes. Each total is bench's first sample under QEMU, and not its median.",
-        "A function's figures leave out the functions that it calls. Vector instructions are "
+        f"Iteration {iteration}, with seed {settings.seed} and a message of "
+        f"{settings.message_bytes} bytes. Each total is one of bench's samples, not its median.",
+        *choices,
+        "Inclusive and per call count the functions that a function calls, and the other figures "
+        "leave them out. Vector instructions are "
         "those on the SIMD and floating-point registers, with their loads and stores.",
     ]
     if provider := PROVIDERS.get(c.symmetric):

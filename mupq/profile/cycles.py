@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from mupq.binary import is_vector
 from mupq.profile.loops import Loop, find_loops
-from mupq.profile.recording import CAUSES, Chain, Operation, Profile
-from mupq.profile.tables import TOTAL, loop_name, share
+from mupq.profile.recording import CAUSES, Calls, Chain, Operation, Profile
+from mupq.profile.tables import TOTAL, call_cells, is_listed, loop_name, share
 from mupq.report.model import NO_FIGURE, Column, Notes, Section, Table
 from mupq.report.notes import model_notes
 from mupq.store import MODELLED, Model
@@ -21,6 +21,8 @@ _FUNCTION_COLUMNS = (
     Column("Estimate", MODELLED),
     Column("Share", "%"),
     Column("IPC"),
+    Column("Inclusive"),
+    Column("Per call"),
     *map(Column, CAUSES),
 )
 _LOOP_COLUMNS = (
@@ -65,19 +67,27 @@ class Tables:
 
     def _function_rows(self, operation: Operation, min_percent: float) -> Iterator[tuple[str, ...]]:
         whole = _cycles(operation, operation.runs).total()
+        calls = self.profile.calls(operation)
 
         def row(name: str, addresses: list[int], more: int = 0) -> tuple[str, ...]:
             cycles = _cycles(operation, addresses)
             spent, runs = cycles.total(), sum(operation.runs[each] for each in addresses)
             ipc = f"{runs / spent:.2f}" if spent else NO_FIGURE
             causes = (f"{cycles[cause]:,}" for cause in CAUSES)
-            return name, f"{spent + more:,}", share(spent, max(whole, 1)), ipc, *causes
+            own = f"{spent + more:,}", share(spent, max(whole, 1)), ipc
+            if called := calls.get(name):
+                return name, *own, *call_cells(called.count, called.cycles)[1:], *causes
+            return name, *own, NO_FIGURE, NO_FIGURE, *causes
 
         functions: dict[str, list[int]] = {}
         for address in sorted(operation.runs):
             functions.setdefault(self.profile.functions[address].name, []).append(address)
         costs = Counter({name: _cycles(operation, its).total() for name, its in functions.items()})
-        small = [name for name, cost in costs.items() if 100 * cost < min_percent * whole]
+        small = [
+            name
+            for name, cost in costs.items()
+            if not is_listed(cost, calls.get(name, Calls()).cycles, whole, min_percent)
+        ]
         yield from (row(n, functions[n]) for n, _ in costs.most_common() if n not in small)
         if small:
             yield row(f"({len(small)} more)", [each for name in small for each in functions[name]])
@@ -146,7 +156,8 @@ def _cycles(operation: Operation, addresses: Iterable[int]) -> Counter[str]:
 
 def notes(model: Model, caveat: str) -> Notes:
     lines = (
-        "Modelled cycles are no measurement. Each total is bench's first sample with the model.",
+        "Modelled cycles are no measurement. In iteration 0, a total is bench's first sample with "
+        "the model.",
         caveat,
         *model_notes(model),
         "That is for whole operations. A single function or loop may be further off.",

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from mupq.binary import is_vector
 from mupq.profile.loops import Loop
-from mupq.profile.recording import Chain, Operation, Profile
-from mupq.report.model import NO_FIGURE, Column, Table
+from mupq.profile.recording import Calls, Chain, Operation, Profile
+from mupq.report.model import NO_FIGURE, Column, Table, integer
 
 EMPTY_CALL = "(less an empty call)"
 TOTAL = "Total"
@@ -18,6 +18,11 @@ _FUNCTION_COLUMNS = (
     Column("Vector", "instructions"),
     Column("Both", "instructions"),
     Column("Share", "%"),
+)
+_CALL_COLUMNS = (
+    Column("Calls"),
+    Column("Inclusive", "instructions"),
+    Column("Per call", "instructions"),
 )
 
 
@@ -41,8 +46,11 @@ class _Tally:
         if path:
             self.parts.setdefault(path[0], _Tally()).add(path[1:], encoding, runs)
 
+    def largest_parts(self) -> list[tuple[str, "_Tally"]]:
+        return sorted(self.parts.items(), key=lambda item: (-item[1].both, item[0]))
+
     def largest(self, minimum: float, path: Chain = ()) -> Iterator[tuple[Chain, "_Tally"]]:
-        for name, part in sorted(self.parts.items(), key=lambda item: (-item[1].both, item[0])):
+        for name, part in self.largest_parts():
             if part.both >= minimum:
                 yield (*path, name), part
                 yield from part.largest(minimum, (*path, name))
@@ -59,16 +67,39 @@ def functions_table(
     for address, runs in operation.runs.items():
         path = (profile.functions[address].name, *chains.get(address, ()))
         whole.add(path, profile.encodings[address], runs)
-    minimum = whole.both * min_percent / 100
-    tallies = [(INSIDE * (len(path) - 1) + path[-1], part) for path, part in whole.largest(minimum)]
-    if small := [part for part in whole.parts.values() if part.both < minimum]:
-        rest = _Tally(sum(part.scalar for part in small), sum(part.vector for part in small))
-        tallies.append((f"({len(small)} more)", rest))
+    minimum, calls = whole.both * min_percent / 100, profile.calls(operation)
+    rows, small, no_calls = [], [], (NO_FIGURE,) * len(_CALL_COLUMNS)
 
-    rows = [_row(name, tally, share(tally.both, whole.both)) for name, tally in tallies]
-    rows.append(_row(EMPTY_CALL, _Tally(-operation.empty_call), NO_FIGURE))
-    rows.append(_row(TOTAL, _Tally(whole.scalar - operation.empty_call, whole.vector), "100.0"))
-    return Table(f"{label}: {operation.name}", _FUNCTION_COLUMNS, tuple(rows))
+    def add(name: str, tally: _Tally, called: Calls | None = None) -> None:
+        more = call_cells(called.count, called.instructions) if called else no_calls
+        rows.append((*_row(name, tally, share(tally.both, whole.both)), *more))
+
+    for name, part in whole.largest_parts():
+        if not is_listed(part.both, calls.get(name, Calls()).instructions, whole.both, min_percent):
+            small.append(part)
+            continue
+        add(name, part, calls.get(name))
+        for path, inlined in part.largest(minimum):
+            add(INSIDE * len(path) + path[-1], inlined)
+    if small:
+        rest = _Tally(sum(part.scalar for part in small), sum(part.vector for part in small))
+        add(f"({len(small)} more)", rest)
+
+    total = _Tally(whole.scalar - operation.empty_call, whole.vector)
+    rows.append((*_row(EMPTY_CALL, _Tally(-operation.empty_call), NO_FIGURE), *no_calls))
+    rows.append((*_row(TOTAL, total, "100.0"), *no_calls))
+    return Table(f"{label}: {operation.name}", (*_FUNCTION_COLUMNS, *_CALL_COLUMNS), tuple(rows))
+
+
+def is_listed(own: int, inclusive: int, whole: int, min_percent: float) -> bool:
+    """Tell whether a function gets a row. A mere wrapper of the whole operation does not."""
+    minimum = whole * min_percent / 100
+    return own >= minimum or minimum <= inclusive <= whole - minimum
+
+
+def call_cells(calls: int, inclusive: int) -> tuple[str, str, str]:
+    """Return the cells of a function's calls, their inclusive cost, and that cost per call."""
+    return integer(calls), integer(inclusive), integer(inclusive / calls if calls else None)
 
 
 def inlined_table(

@@ -31,7 +31,7 @@ def test_functions_and_causes_add_up_to_the_sample_of_bench(cli, profile, toy, t
     for operation, (sample,) in run.results[0].speed.items():
         *functions, harness, total = tables[f"{operation}, modelled on cortex-a55"]
         assert sum(row[1] for row in (*functions, harness)) == total[1] == sample
-        assert all(sum(row[4:]) == row[1] for row in functions)
+        assert all(sum(row[6:]) == row[1] for row in functions)
         assert abs(harness[1]) < 100
 
 

@@ -27,7 +27,7 @@ def agreed(cli, profile, tmp_path):
         assert outcome.status == 0, outcome.stderr
         [record] = map(store.load, (tmp_path / "runs").glob("*.json"))
         [result] = record.results
-        tables = profile(*argv)
+        tables = profile(*argv, "--iteration", 0)
         assert len(result.speed) == 3
         for operation, [sample] in result.speed.items():
             *rows, total = tables[operation]
@@ -55,7 +55,9 @@ def test_the_seed_is_benchs(agreed, profile, toy_tree):
     dawdle = "    for (volatile int i = 0; i < sk[0] + 256 * sk[1]; i = i + 1) {}\n"
     write_scheme(toy_tree, "toy", {"ref": {"sign.c": SIGN.replace(anchor, anchor + dawdle)}})
     tree = ("--schemes-from", toy_tree)
-    assert agreed(*tree, "--seed", 7)["keypair"][-1] != profile(*tree)["keypair"][-1]
+    assert (
+        agreed(*tree, "--seed", 7)["keypair"][-1] != profile(*tree, "--iteration", 0)["keypair"][-1]
+    )
 
 
 def test_snova_agrees_with_bench(agreed):

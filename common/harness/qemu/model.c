@@ -1,15 +1,16 @@
 /* A plugin for qemu-aarch64 that estimates cycles, with the timing model in model/:
  *
- *     -plugin file=model.so,core=TABLE[,out=FILE]
+ *     -plugin file=model.so,core=TABLE[,out=FILE,functions=STARTS]
  *
  * It answers the questions of request.h, and models only the main thread between ASK_BEGIN and
  * ASK_END. Caches and the predictor keep their contents in between. At each ASK_END, FILE gets one
  * line, with a field ADDRESS:RUNS:CYCLES... for each instruction that ran: its cycles by cause, in
- * decimal. An address may come more than once. */
+ * decimal. An address may come more than once. Then come the calls, as calls.h writes them. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "calls.h"
 #include "model/caches.h"
 #include "model/pipeline.h"
 #include "plugin.h"
@@ -25,6 +26,7 @@ struct block {
     size_t length;
     uint32_t unknown;      /* the encoding of an instruction that has no timing, or 0 */
     struct tally *tallies; /* one for each site, if there is a profile */
+    struct place place;    /* likewise */
     struct site sites[];
 };
 
@@ -35,11 +37,6 @@ static cycle now;
 static uint64_t instructions, cache_stalls;
 static uint32_t unknown;
 static FILE *out;
-
-static _Noreturn void fail(const char *what) {
-    perror(what);
-    _Exit(1);
-}
 
 static void *allocated(size_t bytes) {
     void *memory = calloc(1, bytes);
@@ -85,6 +82,9 @@ static void on_block(unsigned cpu, void *data) {
     if (running != NULL) {
         finish(running, block->sites[0].address);
     }
+    if (out != NULL) {
+        calls_step(&block->place, (struct cost){instructions, (uint64_t)now});
+    }
     running = block;
 }
 
@@ -102,7 +102,10 @@ static void on_translation(struct qemu_plugin_tb *translated) {
     struct block *block = allocated(sizeof *block + length * sizeof *block->sites);
     block->older = blocks;
     block->length = length;
-    block->tallies = out == NULL ? NULL : allocated(length * sizeof *block->tallies);
+    if (out != NULL) {
+        block->tallies = allocated(length * sizeof *block->tallies);
+        block->place = place_of(translated);
+    }
     for (size_t i = 0; i < length; i++) {
         struct qemu_plugin_insn *handle = qemu_plugin_tb_get_insn(translated, i);
         struct site *site = &block->sites[i];
@@ -135,6 +138,7 @@ static void write_profile(void) {
             *tally = (struct tally){0};
         }
     }
+    calls_write(out, (struct cost){instructions, (uint64_t)now});
     if (fputc('\n', out) == EOF || fflush(out) != 0 || ferror(out)) {
         fail("cannot write the profile");
     }
@@ -170,7 +174,8 @@ int qemu_plugin_install(plugin_id id, const void *info, int argc, char **argv) {
     const char *table = plugin_option(argc, argv, "core="),
                *file = plugin_option(argc, argv, "out=");
     if (table == NULL || !core_read(table)) {
-        (void)fputs("usage: -plugin file=model.so,core=TABLE[,out=FILE]\n", stderr);
+        (void)fputs("usage: -plugin file=model.so,core=TABLE[,out=FILE,functions=STARTS]\n",
+                    stderr);
         return 1;
     }
     if (!caches_start()) {
@@ -181,6 +186,7 @@ int qemu_plugin_install(plugin_id id, const void *info, int argc, char **argv) {
         if (out == NULL) {
             fail("cannot open the profile");
         }
+        calls_start(plugin_option(argc, argv, "functions="));
     }
     register_callbacks(id);
     return 0;
