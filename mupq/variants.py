@@ -29,7 +29,15 @@ SNOVA_KERNELS = {
         "snova_compute_d",
         "snova_add_public_sum",
     ),
-    "aarch64": ("snova_solve", "snova_transpose", "snova_make_tables"),
+    "aarch64": (
+        "snova_solve",
+        "snova_transpose",
+        "snova_make_tables",
+        "snova_multiply_by_t",
+        "snova_multiply_by_vinegar",
+        "snova_multiply_key_by_vinegar",
+        "snova_multiply_by_signature",
+    ),
 }
 _LINE_LENGTH = 100
 _AARCH64_ONLY = """\

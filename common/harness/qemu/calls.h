@@ -56,11 +56,11 @@ static void *with_room(void *items, size_t count, size_t *room, size_t item_byte
         return items;
     }
     *room = 2 * *room + 64;
-    items = realloc(items, *room * item_bytes);
-    if (items == NULL) {
+    void *larger = realloc(items, *room * item_bytes);
+    if (larger == NULL) {
         fail("cannot follow the calls");
     }
-    return items;
+    return larger;
 }
 
 /* Reads the starts of the functions. What lies before the first counts as one more. */

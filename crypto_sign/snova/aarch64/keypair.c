@@ -4,13 +4,14 @@
 
 #include "coefficients.h"
 #include "expanded_key.h"
-#include "large_products.h"
+#include "oil_space.h"
 
 /* Toom-Cook multiplies by two columns at a time, so it does not pay for a T of three. */
 #define BY_TOOM_COOK (SUITS_TOOM_COOK && SNOVA_O >= 4)
 
 #include "product.h"
 #include "secret.h"
+#include "stream.h"
 #include "wipe.h"
 
 /* Columns of blocks are planes [k][u] with the lanes [t][EVEN(o)]: entry (t, u) of each block. */
@@ -59,7 +60,7 @@ typedef struct {
             ALIGNED uint8_t scratch[LEFT_SCRATCH_BYTES(V, O)];
         } left;
         ALIGNED uint8_t right_scratch[RIGHT_SCRATCH_BYTES(V, O, PLANE_LANES)];
-        ALIGNED uint8_t stream_buffer[SNOVA_READ_BYTES];
+        ALIGNED uint8_t stream_buffer[TAKE_BUFFER_BYTES];
         block_rows blocks;
 #if SNOVA_EXPANDED_KEY
         f12_batch batch;
@@ -219,7 +220,7 @@ NOINLINE void snova_multiply_by_t(uint8_t *pk, uint8_t *sk, const snova_oil_spac
 static NOINLINE void make_keys(uint8_t *pk, uint8_t *sk, const uint8_t *seeds, snova_depth *depth) {
     snova_oil_space t;
     snova_stream stream;
-    snova_matrices matrices;
+    snova_streamed streamed;
 
     snova_stream_init(&stream, seeds);
     snova_oil_space_from_seed(&t, seeds + SNOVA_PUBLIC_SEED_BYTES);
@@ -228,8 +229,8 @@ static NOINLINE void make_keys(uint8_t *pk, uint8_t *sk, const uint8_t *seeds, s
     snova_oil_space_to_esk(sk, &t);
 #endif
     memcpy(pk, seeds, SNOVA_PUBLIC_SEED_BYTES);
-    snova_matrices_start(&matrices, &stream);
-    snova_multiply_by_t(pk, sk, &t, &matrices, depth);
+    snova_streamed_start(&streamed, &stream);
+    snova_multiply_by_t(pk, sk, &t, &streamed.matrices, depth);
 }
 
 void snova_keypair(uint8_t *pk, uint8_t *sk, const uint8_t seeds[SNOVA_SEEDS_BYTES]) {

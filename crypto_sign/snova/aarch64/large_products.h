@@ -1,8 +1,7 @@
 /* The large products of key generation, signing and verification, each as one replaceable kernel.
  *
  * A kernel takes its factors as they are and gives finished sums. So the method, the tables and the
- * memory in between are its own. What this file declares or describes is public; the other names
- * that its includes bring in are private.
+ * memory in between are its own.
  *
  * P_j, for j below m1, is an n x n matrix of blocks [P11 P12; P21 P22]. The other factor X, which
  * is T, the vinegar V or the signature's U, is a matrix over F16[S]. An element of that field is a
@@ -11,34 +10,35 @@
 #ifndef SNOVA_LARGE_PRODUCTS_H
 #define SNOVA_LARGE_PRODUCTS_H
 
-#include "field_constants.h"
-#include "oil_space.h"
-#include "stream.h"
+#include "burn.h"
+#include "layout.h"
 
 /* Returns entry (t, u) of the element whose coordinate c is 1, and whose others are 0. Any element
  * is the sum of these blocks, each times its coordinate. The arguments must be public. */
-PQV8_FORCE_INLINE uint8_t snova_basis(size_t c, size_t t, size_t u) {
-    return basis[c * L + t][u / 2] >> 4 * (u % 2) & 0x0f;
-}
+#define snova_basis SNOVA_NAMESPACE(basis)
+uint8_t snova_basis(size_t c, size_t t, size_t u);
+
+/* The secret T. Coordinate c of its element (i, w) is nibble i of planes[w][c]. */
+typedef struct {
+    ALIGNED uint8_t planes[O][L][PITCH(V)];
+} snova_oil_space;
 
 /* Where a kernel gets the public matrices from, one at a time, as all of them would not fit a
- * stack. Only `read` is public.
+ * stack.
  *
- * Call it for j = 0, 1, ... m1 - 1 in turn. It writes P11, P12 and P21, in verification P22 too,
- * and leaves the rest of *p alone. Entry (t, u) of block (i, k) is nibble k*l*l + t*l + u of
+ * Call `read` for j = 0, 1, ... m1 - 1 in turn. It writes P11, P12 and P21, in verification P22
+ * too, and leaves the rest of *p alone. Entry (t, u) of block (i, k) is nibble k*l*l + t*l + u of
  * p->rows[i], where the vinegar's i and k count from 0 and the oil's from OIL_START. `scratch` has
  * SNOVA_READ_BYTES. */
 typedef struct snova_matrices {
     void (*read)(snova_matrix *p, struct snova_matrices *matrices, size_t j, uint8_t *scratch);
-    snova_expander expander;
-    const uint8_t *pk;
 } snova_matrices;
 
-#define SNOVA_READ_BYTES TAKE_BUFFER_BYTES
+#define SNOVA_READ_BYTES ((size_t)6 << 10)
 
 /* A result has one row of blocks for each column w of X, and is an array of snova_column for each
- * GROUP of matrices. Entry (t, u) of block (w, k) for P_j is this nibble of result[j /
- * GROUP][k][u]. The other nibbles may hold anything. */
+ * GROUP of matrices. Entry (t, u) of block (w, k) for P_j is this nibble of
+ * result[j / GROUP][k][u]. The other nibbles may hold anything. */
 PQV8_FORCE_INLINE size_t snova_lane(size_t j, size_t w, size_t t) {
     return (t * GROUP + j % GROUP) * R + w;
 }
@@ -53,25 +53,29 @@ typedef struct {
 /* The kernels below that take `depth` meet secrets. If they begin with snova_note_depth(depth, 0),
  * their frame is wiped after the operation, with 2 KiB below it.
  *
- * Coordinate c of T's element (i, w) is nibble i of t->planes[w][c]. That of V's is nibble c*r + w
- * of row i of `vinegar`, whose rows take BYTES(l*r) each; 16 bytes after them may be read. */
+ * Coordinate c of V's element (i, w) is nibble c*r + w of row i of `vinegar`, whose rows take
+ * BYTES(l*r) each. The 16 bytes after them may be read. */
 
 /* Computes, for every j,
  *
  *     F11 = P11      F12 = P11 T + P12      F21 = T^T P11 + P21      P22 = F21 T + T^T P12
  *
  * It writes P22 into pk, and with an expanded key F11, F12 and F21 into sk, in the specification's
- * formats. It must keep the rest of both keys, and may not read past them. */
+ * formats. A spare nibble after P22 must be zero. It keeps the rest of both keys, and reads nothing
+ * past them. */
 #define snova_multiply_by_t SNOVA_NAMESPACE(multiply_by_t)
 void snova_multiply_by_t(uint8_t *pk, uint8_t *sk, const snova_oil_space *t,
                          snova_matrices *matrices, snova_depth *depth);
 
+/* A parameter set has one of the next two. The other would never run, so its name is an error. */
 #if SNOVA_EXPANDED_KEY
+#pragma GCC poison snova_multiply_by_vinegar
 /* Computes the forms from the F11, F12 and F21 of an expanded key. */
 #define snova_multiply_key_by_vinegar SNOVA_NAMESPACE(multiply_key_by_vinegar)
 void snova_multiply_key_by_vinegar(snova_forms *forms, const uint8_t *vinegar, const uint8_t *sk,
                                    snova_depth *depth);
 #else
+#pragma GCC poison snova_multiply_key_by_vinegar
 /* Computes the forms from T and the matrices. */
 #define snova_multiply_by_vinegar SNOVA_NAMESPACE(multiply_by_vinegar)
 void snova_multiply_by_vinegar(snova_forms *forms, const uint8_t *vinegar, const snova_oil_space *t,
@@ -83,18 +87,5 @@ void snova_multiply_by_vinegar(snova_forms *forms, const uint8_t *vinegar, const
 #define snova_multiply_by_signature SNOVA_NAMESPACE(multiply_by_signature)
 void snova_multiply_by_signature(snova_column square[GROUPS][R], const uint8_t *packed_u,
                                  snova_matrices *matrices);
-
-/* Private: the `read` that expands the public stream. */
-static inline void snova_read_from_stream(snova_matrix *p, snova_matrices *matrices, size_t j,
-                                          uint8_t *scratch) {
-    (void)j;
-    snova_expand_matrix(p, &matrices->expander, scratch);
-}
-
-/* Private: sets the matrices to those of a stream. */
-PQV8_FORCE_INLINE void snova_matrices_start(snova_matrices *matrices, const snova_stream *stream) {
-    matrices->read = snova_read_from_stream;
-    snova_expander_start(&matrices->expander, stream);
-}
 
 #endif

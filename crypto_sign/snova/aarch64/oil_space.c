@@ -4,6 +4,10 @@
 #include "extension.h"
 #include "secret_xof.h"
 
+uint8_t snova_basis(size_t c, size_t t, size_t u) {
+    return basis[c * L + t][u / 2] >> 4 * (u % 2) & 0x0f;
+}
+
 void snova_oil_space_from_seed(snova_oil_space *t, const uint8_t *secret_seed) {
     struct {
         ALIGNED uint8_t rows[EVEN(V)][PITCH(O * L)];

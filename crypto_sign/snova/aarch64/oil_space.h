@@ -2,13 +2,8 @@
 #ifndef SNOVA_OIL_SPACE_H
 #define SNOVA_OIL_SPACE_H
 
-#include "burn.h"
+#include "large_products.h"
 #include "rows.h"
-
-/* Secret. planes[w][c] holds coordinate c of column w, with a lane for each row. */
-typedef struct {
-    ALIGNED uint8_t planes[O][L][PITCH(V)];
-} snova_oil_space;
 
 /* Expands T from the secret seed. [Spec, Algorithm 3] */
 #define snova_oil_space_from_seed SNOVA_NAMESPACE(oil_space_from_seed)

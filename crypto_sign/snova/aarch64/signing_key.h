@@ -4,7 +4,7 @@
 #define SNOVA_SIGNING_KEY_H
 
 #include "coefficients.h"
-#include "large_products.h"
+#include "oil_space.h"
 
 typedef struct {
     snova_oil_space t;   /* Secret. */

@@ -7,6 +7,7 @@
 
 #include "product.h"
 #include "signing_key.h"
+#include "stream.h"
 
 void snova_signing_key_open(snova_signing_key *key, const uint8_t *sk) {
     snova_stream_init(&key->stream, SNOVA_SK_PUBLIC_SEED(sk));
@@ -35,7 +36,7 @@ typedef struct {
         struct {                                    /* for each member of a group */
             CACHE_ALIGNED uint8_t left[LEFT_BYTES]; /* V^T P */
             snova_matrix p;
-            uint8_t scratch[PQV8_MAX(SNOVA_READ_BYTES, V_SCRATCH_BYTES)];
+            uint8_t scratch[PQV8_MAX(TAKE_BUFFER_BYTES, V_SCRATCH_BYTES)];
         } first;
         struct { /* and then for the group; `left` lives on until it is transposed into y */
             ALIGNED uint8_t t_tables[PQV8_MAX(X_TABLES_BYTES(V, O), LEFT_BYTES)];
@@ -97,10 +98,10 @@ NOINLINE void snova_multiply_by_vinegar(snova_forms *forms, const uint8_t *vineg
 
 void snova_fix_vinegar(snova_forms *forms, const snova_signing_key *key, const uint8_t *vinegar,
                        snova_depth *depth) {
-    snova_matrices matrices;
+    snova_streamed streamed;
 
-    snova_matrices_start(&matrices, &key->stream);
-    snova_multiply_by_vinegar(forms, vinegar, &key->t, &matrices, depth);
+    snova_streamed_start(&streamed, &key->stream);
+    snova_multiply_by_vinegar(forms, vinegar, &key->t, &streamed.matrices, depth);
 }
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef SNOVA_STREAM_H
 #define SNOVA_STREAM_H
 
+#include "large_products.h"
 #include "public_stream.h"
 #include "rows.h"
 
@@ -65,5 +66,24 @@ void snova_expander_start(snova_expander *expander, const snova_stream *stream);
 #define snova_expand_matrix SNOVA_NAMESPACE(expand_matrix)
 void snova_expand_matrix(snova_matrix *p, snova_expander *expander,
                          uint8_t buffer[TAKE_BUFFER_BYTES]);
+
+/* The stream as the matrices of a large product. Its `read` needs only TAKE_BUFFER_BYTES. */
+typedef struct {
+    snova_matrices matrices;
+    snova_expander expander;
+} snova_streamed;
+
+_Static_assert(TAKE_BUFFER_BYTES <= SNOVA_READ_BYTES, "a kernel's scratch must hold the buffer");
+
+static inline void snova_streamed_read(snova_matrix *p, snova_matrices *matrices, size_t j,
+                                       uint8_t *scratch) {
+    (void)j;
+    snova_expand_matrix(p, &((snova_streamed *)matrices)->expander, scratch);
+}
+
+PQV8_FORCE_INLINE void snova_streamed_start(snova_streamed *streamed, const snova_stream *stream) {
+    streamed->matrices.read = snova_streamed_read;
+    snova_expander_start(&streamed->expander, stream);
+}
 
 #endif

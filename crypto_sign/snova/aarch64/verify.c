@@ -1,8 +1,8 @@
 /* Verification: U^T P_j U for every j, then the sum over the terms.
  * Everything here is public. [Spec, Algorithms 13 and 14] */
-#include "large_products.h"
 #include "map_value.h"
 #include "public_map.h"
+#include "stream.h"
 
 #define U_ROW_BYTES X_ROW_BYTES(R)
 
@@ -26,7 +26,7 @@ NOINLINE void snova_multiply_by_signature(snova_column square[GROUPS][R], const 
     CACHE_ALIGNED union { /* `left` for each member of a group, and then `right` for the group. */
         struct {
             snova_matrix p;
-            uint8_t scratch[PQV8_MAX(SNOVA_READ_BYTES, LEFT_SCRATCH_BYTES(U_ROWS, R))];
+            uint8_t scratch[PQV8_MAX(TAKE_BUFFER_BYTES, LEFT_SCRATCH_BYTES(U_ROWS, R))];
         } left;
         struct {
             snova_group_columns y;
@@ -49,21 +49,26 @@ NOINLINE void snova_multiply_by_signature(snova_column square[GROUPS][R], const 
     }
 }
 
+typedef struct {
+    snova_streamed streamed;
+    const uint8_t *pk;
+} public_matrices;
+
 /* Reads matrix j from the stream, and its P22 from the key. */
 static void read_with_p22(snova_matrix *p, snova_matrices *matrices, size_t j, uint8_t *scratch) {
-    snova_read_from_stream(p, matrices, j, scratch);
-    load_p22(p, matrices->pk, j);
+    snova_streamed_read(p, matrices, j, scratch);
+    load_p22(p, ((public_matrices *)matrices)->pk, j);
 }
 
 /* Computes U^T P_j U for a key's matrices, whose cursors then leave the stack. */
 static NOINLINE void multiply_both_sides(snova_column square[GROUPS][R], const uint8_t *packed_u,
                                          const uint8_t *pk, const snova_stream *stream) {
-    snova_matrices matrices;
+    public_matrices key;
 
-    snova_matrices_start(&matrices, stream);
-    matrices.read = read_with_p22;
-    matrices.pk = pk;
-    snova_multiply_by_signature(square, packed_u, &matrices);
+    snova_streamed_start(&key.streamed, stream);
+    key.streamed.matrices.read = read_with_p22;
+    key.pk = pk;
+    snova_multiply_by_signature(square, packed_u, &key.streamed.matrices);
 }
 
 NOINLINE bool snova_meets_target(const uint8_t *square, const uint8_t *target,
