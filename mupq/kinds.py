@@ -242,6 +242,9 @@ int main(void) {
 }
 """,
 )
+# A file of kernels, which names its own operations. Any scheme may be measured as this kind, and
+# no tree holds schemes of it, so it is no row of KINDS.
+KERNELS = Kind("kernels", "common", "", "kernels", _ADAPTERS / "kernels.c", (), ())
 # In the order of a report's tables. Read it at call time: a test may add a row.
 KINDS = {kind.name: kind for kind in (SIGN, KEM)}
 DEFAULT_KIND = SIGN  # of a scheme that nothing marks as another
@@ -249,4 +252,4 @@ DEFAULT_KIND = SIGN  # of a scheme that nothing marks as another
 
 def stored_kind(name: str) -> Kind:
     """Return the kind that a stored result names, or a bare record if KINDS has no such row."""
-    return KINDS.get(name) or Kind(name, "", "", name, Path(), (), ())
+    return {KERNELS.name: KERNELS, **KINDS}.get(name) or Kind(name, "", "", name, Path(), (), ())

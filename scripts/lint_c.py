@@ -11,7 +11,7 @@ from pathlib import Path
 
 from crypto_sign.snova.generate.render import is_generated
 from mupq import paths, pins
-from mupq.discover import Implementation, discover, find
+from mupq.discover import Implementation, discover, find, kernels
 from mupq.errors import MupqError
 from mupq.kinds import KINDS, Kind
 
@@ -45,6 +45,7 @@ _PORTABLE = "-DPQV8_PORTABLE"
 _USUAL_TIER = "-march=armv8-a+crypto"
 _LIBRARY_BUILDS = (_PORTABLE, "-march=armv8-a", _USUAL_TIER, "-march=armv8.2-a+crypto+sha3")
 _FLAGS = ("-std=c11", "-Wall", "-Wextra", "-Wpedantic")
+_PROBE_FLAGS = (f"-I{paths.harness_dir() / 'constant_time'}", "-DPQV8_PROBE_TIMED=1")
 _TARGET = ("--target=aarch64-linux-gnu",) if sys.platform == "linux" else ()
 
 Command = list[str]
@@ -92,12 +93,15 @@ def _tidy_commands(sources: Sequence[Path]) -> Iterator[Command]:
 def _builds_of(source: Path, sample: Sequence[Implementation]) -> list[list[str]]:
     for family in _KERNEL_SAMPLES:
         is_its_test = source.parent.name == "kernels" and source.name.startswith(f"{family}_")
+        is_its_test |= source == kernels.shipped(family)
         if is_its_test or source.is_relative_to(*paths.data_root().glob(f"crypto_*/{family}")):
             return _pinned_builds(
                 tuple(f"{each}/aarch64-kernels" for each in _KERNEL_SAMPLES[family])
             )
     if source.is_relative_to(paths.rivals_dir()):
         return _pinned_builds((_RIVAL_SAMPLES[source.relative_to(paths.rivals_dir()).as_posix()],))
+    if source == kernels.shipped(kernels.SYMMETRIC):
+        return [[_USUAL_TIER, *_PROBE_FLAGS]]
     if source.parent == paths.common_dir():
         return [[flag] for flag in _LIBRARY_BUILDS]
     for kind in KINDS.values():
@@ -140,7 +144,7 @@ def _pinned_builds(labels: tuple[str, ...]) -> list[list[str]]:
             _USUAL_TIER,
             *(f"-D{define}" for define in each.defines),
             *(f"-{'isystem' if pins.project_of(d) else 'I'}{d}" for d in each.include_dirs),
-            f"-I{paths.harness_dir() / 'constant_time'}",
+            *_PROBE_FLAGS,
         ]
         for each in catalog.implementations
     ]

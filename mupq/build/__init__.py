@@ -3,13 +3,14 @@
 from mupq.build.builder import Built, build, replaced_symbols, skip_reason
 from mupq.build.configuration import OPTIMISATIONS, Configuration, configure
 from mupq.build.own_symmetric import with_own_symmetric
-from mupq.build.plan import HASHING, MEMORY, PLAIN, Program
+from mupq.build.plan import HASHING, KERNELS, MEMORY, PLAIN, Program
 from mupq.build.size import code_size, has_constructor, prepared_code_size
 from mupq.build.toolchain import Toolchain
 from mupq.discover.scanner import Scanner
 
 __all__ = [
     "HASHING",
+    "KERNELS",
     "MEMORY",
     "OPTIMISATIONS",
     "PLAIN",

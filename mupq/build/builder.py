@@ -299,7 +299,7 @@ def _outcome(unit: Unit, survey: _Survey, plan: Plan, error: str) -> Built:
         mains = {program.main for program in plan.links}
         siblings = (PLAIN, HASHING, MEMORY) if PLAIN.main in mains else ()
         for program in (*siblings, *plan.links):  # asked for or not, it is out of date
-            (directory / unit.place / program.name).unlink(missing_ok=True)
+            (directory / unit.place / unit.name_of(program)).unlink(missing_ok=True)
         error += unit.tooling.linked.advice(error)
         return Built(implementation, unit.symmetric, adapter.explained(implementation, error))
     printed = (warnings(directory, step) for step in plan.steps)
@@ -311,7 +311,7 @@ def _outcome(unit: Unit, survey: _Survey, plan: Plan, error: str) -> Built:
         objects=tuple(directory / step.output for step in plan.objects),
         replaced=survey.replaced,
         own_symmetric=implementation.own_symmetric,
-        adapter=directory / plan.adapter.output,
+        adapter=directory / plan.adapter.output if plan.adapter in plan.others else None,
         compiler=unit.tooling.record,
         linked=unit.tooling.linked,
     )

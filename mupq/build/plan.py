@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from mupq import paths
+from mupq import kinds, paths
 from mupq.build import adapter as adapting
 from mupq.build.configuration import Configuration
 from mupq.build.executor import Step, directory_name, draft
@@ -41,7 +41,8 @@ class Program:
     main: tuple[str, ...] = ("core/*", "kinds/*", "counters/*", "platform/*")  # in common/harness
     library_flags: tuple[str, ...] = ()  # for common/
     ldflags: tuple[str, ...] = ()
-    probes: Path | None = None  # a user's C file, which takes the adapter's place
+    # Unless None, the implementation's file of kernels takes the adapter's place, with these flags.
+    probe_flags: tuple[str, ...] | None = None
 
 
 PLAIN = Program("plain")
@@ -49,6 +50,12 @@ HASHING = Program("hashing", library_flags=("-DPQV8_PROFILE_HASHING",))  # never
 # The linker sends these calls through common/harness/memory/, which counts the heap.
 MEMORY = Program(
     "memory", main=(*PLAIN.main, "memory/*"), ldflags=tuple(_WRAP + name for name in _ALLOCATORS)
+)
+# Without LTO in the probes a kernel stays a call, which cannot be fitted to its arguments there.
+KERNELS = Program(
+    kinds.KERNELS.name,
+    main=("core/*", f"adapters/{kinds.KERNELS.adapter.name}", "counters/*", "platform/*"),
+    probe_flags=("-DPQV8_PROBE_TIMED=1", "-fno-lto"),
 )
 
 
@@ -67,6 +74,12 @@ class Unit:
     def symmetric(self) -> str:
         ours = "portable" if self.implementation.portable_symmetric else "tuned"
         return self.library.name if self.library else ours
+
+    def name_of(self, program: Program) -> str:
+        """Name the program's file. Each file of kernels has its own."""
+        if program.probe_flags is None:
+            return program.name
+        return directory_name(program.name, self.implementation.kernels)
 
     @cached_property
     def overlay(self) -> Overlay:
@@ -210,11 +223,13 @@ def plan(
             continue
         if linked.may_be_shared and program == MEMORY:  # whose allocations would go uncounted
             continue
-        caller = _probes(own, unit, program) if program.probes else adapter
+        is_probed, output = program.probe_flags is not None, f"{unit.place}/{unit.name_of(program)}"
+        if unit.implementation.scheme.kind == kinds.KERNELS and not is_probed:  # it has no API
+            continue
+        caller = _probes(own, unit, program) if is_probed else adapter
         ldflags = [f for f in program.ldflags if not (c.toolchain.mach_o and f.startswith(_WRAP))]
         first = [step.output for step in (*main, caller, *final)]
         last = [*libraries, archive_name(portable, program)]
-        output = f"{unit.place}/{program.name}"
         command = (*c.toolchain.cc, *c.cflags, *c.ldflags, *ldflags, "-o", draft(output))
         command += (*first, *linked.arguments, *last, *linked.runtime, "-lm")
         links[program] = Step(output, command, (*first, *last), sent=linked.sent, links=True)
@@ -322,12 +337,12 @@ def _adapter(configuration: Configuration, unit: Unit, place: str) -> Step:
 
 
 def _probes(configuration: Configuration, unit: Unit, program: Program) -> Step:
-    assert program.probes
-    flags = [*unit.flags, f"-I{paths.harness_dir() / 'constant_time'}"]
-    place = f"{unit.place}/{program.name}-probes"
-    return _compile(
-        unit.tooling.for_our_code(configuration), place, program.probes, flags, ours=False
-    )
+    file, prefix = unit.implementation.kernels, unit.implementation.api_prefix
+    assert file and program.probe_flags is not None
+    flags = [*unit.flags, f"-I{paths.harness_dir() / 'constant_time'}", *program.probe_flags]
+    flags.append(f"-DPQV8_API_PREFIX={prefix}")
+    place = f"{unit.place}/{unit.name_of(program)}-probes"
+    return _compile(unit.tooling.for_our_code(configuration), place, file, flags, ours=False)
 
 
 def _clang_as_assembler(configuration: Configuration) -> Configuration:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mupq import constant_time, engine
-from mupq.cli import options
+from mupq.cli import kernels, options
 from mupq.cli.console import Console, run_each
 from mupq.constant_time import reveals
 from mupq.constant_time.sampling import DEFAULT_SECRETS, MIN_SECRETS
@@ -63,11 +63,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--ct", action="store_true", help="check that no branch or address depends on a secret"
     )
     group = parser.add_argument_group("with --ct")
-    group.add_argument(
-        "--kernels",
-        type=Path,
-        metavar="FILE.c",
-        help="check this file's probes in place of the scheme's operations",
+    kernels.add_argument(
+        group, "check this file's kernels, or the scheme's own, in place of its operations"
     )
     group.add_argument(
         "--reveals",
@@ -91,9 +88,9 @@ def run(arguments: argparse.Namespace) -> int:
     a = arguments
     job = options.connected_job(a, records=a.records, test_budget=a.budget, sanitize=a.sanitize)
     if a.ct:
-        return _constant_time(a, job)
+        return _constant_time(a, replace(job, kernels=kernels.chosen(a)))
     for name in ("kernels", "reveals", "method", "secrets"):
-        if getattr(a, name) is not None:
+        if getattr(a, name) not in (None, False):
             raise UsageError(f"--{name} needs --ct")
     return run_suite(a, job, engine.test)
 
@@ -153,10 +150,7 @@ def _constant_time(arguments: argparse.Namespace, job: engine.Job) -> int:
     if elsewhere:
         flag = f"--{elsewhere[0].replace('_', '-')}"
         raise UsageError(f"--ct runs on this machine, so it excludes {flag}", "-p picks a build")
-    probes = arguments.kernels
-    if probes and not (probes.is_file() and probes.suffix == ".c"):
-        raise UsageError(f"--kernels must name a C file, and {probes} is none")
-    if probes and arguments.reveals:
+    if job.kernels and arguments.reveals:
         raise UsageError("--kernels excludes --reveals", "a probe says for itself what is public")
 
     job = replace(job, catalog=options.catalog(arguments, default=("snova",)))
@@ -166,9 +160,7 @@ def _constant_time(arguments: argparse.Namespace, job: engine.Job) -> int:
     tally = Counter({"pass": 0, "fail": len(job.catalog.failures), "not checked": 0})
     unproven, console = False, Console()
     with engine.open_session(job, console) as session:
-        results = constant_time.check(
-            session, methods, declarations, probes and probes.resolve(), arguments.secrets
-        )
+        results = constant_time.check(session, methods, declarations, arguments.secrets)
         with closing(results):  # which stops the programs, however this ends
             for implementation, result in results:
                 summary, *more = result.summary.splitlines()
@@ -179,6 +171,7 @@ def _constant_time(arguments: argparse.Namespace, job: engine.Job) -> int:
                 # Valgrind may see another architecture's code, so it cannot make up for a trace.
                 unproven |= result.check == methods[0] and result.outcome != "pass"
     c = session.configuration
+    tally["not applicable"] = len(session.skipped) if job.kernels else 0
     place = f"for {c.board.name} ({' '.join((c.toolchain.family, *c.cflags))})"
     _conclude(job.catalog, "fail", "not checked", tally, place)
     failed = tally["fail"] > 0 or unproven

@@ -5,7 +5,6 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 
 from mupq import paths, tools
 from mupq.boards import host_board
@@ -43,9 +42,12 @@ _Checks = dict[str, Callable[[], CheckResult] | CheckResult]
 class _Request:
     session: Session
     method: str
-    probes: Path | None
     secrets: int | None
     declarations: Declarations
+
+    @property
+    def probes(self) -> bool:
+        return bool(self.session.job.kernels)
 
     def reveals(self, implementation: Implementation) -> Reveals:
         """Return what it reveals on purpose. A probe says for itself what is public."""
@@ -59,8 +61,8 @@ class _Request:
 
     def program(self, implementation: Implementation, ldflags: tuple[str, ...]) -> Program:
         main = ("constant_time/*", self.subject_file(implementation))
-        name = directory_name("constant-time", (ldflags, self.probes))
-        return Program(name, main, (), ldflags, self.probes)
+        name = directory_name("constant-time", ldflags)
+        return Program(name, main, (), ldflags, () if self.probes else None)
 
     def not_checked(self, implementations: Sequence[Implementation], reason: object) -> _Checks:
         result = CheckResult(self.method, "not checked", str(reason))
@@ -71,18 +73,17 @@ def check(
     session: Session,
     methods: Sequence[str],
     declarations: Declarations,
-    probes: Path | None = None,
     secrets: int | None = None,
 ) -> Generator[tuple[Implementation, CheckResult], None, None]:
     """Check the session's implementations by each method, and yield the results in order.
 
-    With `probes`, that file's are checked in place of the operations. `secrets` is how many to
+    In a job of kernels, those are checked in place of the operations. `secrets` is how many to
     trace; without it, their cost decides.
     """
     checks, implementations = [], session.implementations
     for method in methods:
         session.progress.note(f"Building for {method}")
-        request = _Request(session, method, probes, secrets, declarations)
+        request = _Request(session, method, secrets, declarations)
         checks.append(_prepare(request, implementations))
     session.progress.note(f"Checking {counted(len(implementations), 'implementation')}")
     todo = [(each, by_label[each.label]) for each in implementations for by_label in checks]
@@ -238,7 +239,7 @@ def _build(
             built.implementation,
             built.program,
             configuration.toolchain,
-            probes is not None,
+            probes,
             request.reveals(built.implementation),
             session.job.timeout,
             session.progress.cancelled,

@@ -120,7 +120,7 @@ def arm64_valgrind() -> Arm64Valgrind:
     return Arm64Valgrind(command, header.parent.parent, version)
 
 
-def has_arm_code(implementation: Implementation, probes: Path | None) -> bool:
+def has_arm_code(implementation: Implementation, probed: bool) -> bool:
     """Tell whether a build for another CPU may leave out code that runs on Arm.
 
     The sources that a bundled family shares are passed over: its portable code is portable.
@@ -131,7 +131,7 @@ def has_arm_code(implementation: Implementation, probes: Path | None) -> bool:
         for file in implementation.files
         if not file.is_relative_to(paths.data_root()) or own & set(file.parents)
     ]
-    files += [probes] if probes else []
+    files += [implementation.kernels] if probed and implementation.kernels else []
     return any(file.suffix in (".s", ".S") or _ARM_CODE.search(file.read_bytes()) for file in files)
 
 

@@ -92,6 +92,7 @@ class Implementation:
     own_symmetric: tuple[str, ...] = ()  # names of its own Keccak, SHA-2 and AES sources
     apple_assembly: bool = False  # its .s files are in a syntax that only clang reads
     manifests: tuple[Path, ...] = ()  # the META.yml and IMPL.yml read for it and for its bases
+    kernels: Path | None = None  # its file of probes, for --kernels; never one of `files`
 
     @property
     def label(self) -> str:

@@ -8,7 +8,17 @@ from functools import cache, partial
 from pathlib import Path
 
 from mupq import yamlfile
-from mupq.discover import api, compiling, foreign, manifest, prepared, roots, settings, sources
+from mupq.discover import (
+    api,
+    compiling,
+    foreign,
+    kernels,
+    manifest,
+    prepared,
+    roots,
+    settings,
+    sources,
+)
 from mupq.discover.layout import Folder
 from mupq.discover.model import (
     BASELINES,
@@ -57,6 +67,7 @@ _ENTRY_KEYS = ("name", "version", "claims", "supported_platforms")
 _KEYS = (
     *("extends", "root", "git", "commit", "sources", "exclude", "include", "defines"),
     *("cc", "cflags", "libraries", "symmetric", "supported_platforms", "claims", "api"),
+    "kernels",
 )
 # A variant is held to these by the tests. The others would be promises that nobody made for it.
 # Nor is prepared-keys inherited: a variant's own code may not suit its base's prepared keys, and
@@ -310,7 +321,9 @@ def _read_implementation(
         waiting = Implementation(scheme, name, directory, (), (), False, (), frozenset())
         return replace(waiting, base=base, unfetched=unfetched)
     options = compiling.read(own, root.directory)
-    tree = sources.read(own, root.directory, options.include_dirs, base)
+    probes = kernels.named_by(own, root.directory)
+    probes = probes or (base.kernels if base else kernels.of_standard(scheme, name))
+    tree = sources.read(own, root.directory, options.include_dirs, base, probes)
     origin = root.origin + (roots.state(root.directory, tree.reached) if own["root"] else "")
     claims = own["claims"] or entry["claims"]
     platforms = own["supported_platforms"] or entry["supported_platforms"]
@@ -334,6 +347,7 @@ def _read_implementation(
         hidden=tree.hidden,
         replacements=tree.replacements,
         is_flat=tree.is_flat,
+        kernels=probes,
     )
     if base:
         found = replace(

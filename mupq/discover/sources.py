@@ -37,9 +37,13 @@ class Sources:
 
 
 def read(
-    manifest: Value, root: Path, more_includes: Sequence[Path], base: Implementation | None = None
+    manifest: Value,
+    root: Path,
+    more_includes: Sequence[Path],
+    base: Implementation | None = None,
+    kernels: Path | None = None,
 ) -> Sources:
-    """Gather the files. Headers come in the order of the include path."""
+    """Gather the files, but for that of its `kernels`. Headers come in the include path's order."""
     directory = manifest.path.parent
     is_rooted = bool(manifest["root"] or manifest["git"])
     listed = [each for entry in _items(manifest["include"], root) for each in _include(entry, root)]
@@ -59,7 +63,8 @@ def read(
                 (matched if is_pattern else named).add(place)
                 own += [place, *_inside(place.parent, HEADER_SUFFIXES) * (is_pattern or is_rooted)]
                 places.append(place.parent)
-    own = list(dict.fromkeys(own))
+    probes = {f for f in own if kernels and f.suffix == ".c" and f.resolve() == kernels}
+    own = [file for file in dict.fromkeys(own) if file not in probes]
     headers = [file for each in includes for file in _inside(each, HEADER_SUFFIXES)]
     ahead = (
         [*_inside(directory, _SUFFIXES) * (directory not in listed), *headers] if headers else []
@@ -75,7 +80,7 @@ def read(
     files = [
         file
         for file in dict.fromkeys([*ahead, *own, *inherited])
-        if replacements.get(file, file) == file and file not in parts
+        if replacements.get(file, file) == file and file not in parts and file not in probes
     ]
 
     reachable = cache(lambda: included_by(files, include_dirs))

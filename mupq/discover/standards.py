@@ -19,6 +19,7 @@ class Standard:
     specification: str
     extra: tuple[str, ...] = ()  # groups
     security: Security = field(default_factory=lambda: Security("ok"))
+    kernels: str = ""  # the name of our file of kernels for its implementation clean
 
     @property
     def groups(self) -> tuple[str, ...]:
@@ -40,9 +41,10 @@ _BROKEN = Security(
     "Key recovery takes a weekend on a laptop at level I, and the higher levels fall short.",
     "Beullens, ePrint 2022/214",
 )
-_RAINBOW = Standard(OLDER, SIGN, "Rainbow, NIST round 3", security=_BROKEN)
-_KYBER = Standard(OLDER, KEM, "Kyber, NIST round 3, not FIPS 203")
-_SABER = Standard(OLDER, KEM, "Saber, NIST round 3")
+_RAINBOW = Standard(OLDER, SIGN, "Rainbow, NIST round 3", security=_BROKEN, kernels="rainbow")
+_KYBER = Standard(OLDER, KEM, "Kyber, NIST round 3, not FIPS 203", kernels="kyber")
+_ML_KEM = Standard(NEWER, KEM, "ML-KEM, FIPS 203", kernels="kyber")
+_SABER = Standard(OLDER, KEM, "Saber, NIST round 3", kernels="saber")
 STANDARDS = {
     **_family("ml-dsa-{}", "44 65 87", Standard(NEWER, SIGN, "ML-DSA, FIPS 204", _STANDARD)),
     **_family("dilithium{}", "2 3 5", _DILITHIUM),
@@ -51,7 +53,7 @@ STANDARDS = {
     **_family("sphincs-sha2-{}{}-simple", "128 192 256, f s", _SPHINCS),
     **_family("sphincs-shake-{}{}-simple", "128 192 256, f s", replace(_SPHINCS, extra=_IN_PAPER)),
     **_family("rainbow{}-{}", "I III V, classic circumzenithal compressed", _RAINBOW),
-    **_family("ml-kem-{}", "512 768 1024", Standard(NEWER, KEM, "ML-KEM, FIPS 203")),
+    **_family("ml-kem-{}", "512 768 1024", _ML_KEM),
     **_family("kyber{}", "512 768 1024", _KYBER),
     **_family("{}", "lightsaber saber firesaber", _SABER),
 }

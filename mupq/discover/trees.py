@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mupq import paths
-from mupq.discover import manifest
+from mupq.discover import kernels, manifest
 from mupq.discover.fetching import with_commits
 from mupq.discover.layout import FLAT_NAME, Folder, outside_folders, scheme_folders
 from mupq.discover.model import Catalog, Scheme
@@ -51,8 +51,13 @@ def find(
     named = {*names, *excluded, *(word for word in implementations if "/" in word)}
     pinned = Pinned(folders, fetch, note)
 
+    asked = {folded(word.partition("/")[0]) for word in split(names)}
+    is_symmetric = kernels.SYMMETRIC in asked - set(map(folded, folders))
+
     def choose() -> Catalog:
-        local = _local(folders, named if named <= {*folders, *pinned.groups} else folders)
+        known = {*folders, *pinned.groups, kernels.SYMMETRIC}
+        local = _local(folders, named if named <= known else folders)
+        local = _joined([local, kernels.symmetric()]) if is_symmetric else local
         return _with_pinned(local, pinned, (names, excluded, implementations))
 
     catalog = with_commits(choose, fetch, note)

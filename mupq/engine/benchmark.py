@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mupq import store, tools
-from mupq.build import HASHING, MEMORY, PLAIN, Built, Program, with_own_symmetric
+from mupq.build import HASHING, KERNELS, MEMORY, PLAIN, Built, Program, with_own_symmetric
 from mupq.build.records import file_digest, text_digest
 from mupq.build.symmetric_use import with_symmetric_use
 from mupq.counters import COUNTERS
-from mupq.engine import resume, testing
+from mupq.engine import kernels, resume, testing
 from mupq.engine.job import Job
 from mupq.engine.provenance import empty_run
 from mupq.engine.scheduling import Progress, counted, work_through
@@ -19,6 +19,7 @@ from mupq.errors import BoardLostError, MupqError, ProgramError
 from mupq.run import Harness, measure
 from mupq.run.counter_choice import choose_counter
 from mupq.run.estimates import described
+from mupq.run.kernels import measure as measure_kernels
 from mupq.store import Failure, Result, Run
 
 _REBUILT = "another command rebuilt or removed its program before the measurement was over"
@@ -37,6 +38,7 @@ class Benchmark:
 
 def bench(job: Job, progress: Progress | None = None) -> Benchmark:
     """Measure the job's implementations. Raises only if there is nothing to show."""
+    job = kernels.for_kernels(job) if job.kernels else job
     with open_session(job, progress) as session:
         outcomes = session.build(_linked_as(job))
         programs = [built for built in outcomes if not built.error]
@@ -66,7 +68,8 @@ def bench(job: Job, progress: Progress | None = None) -> Benchmark:
                 settings = replace(settings, size=False)
                 run = replace(run, warnings=(*run.warnings, f"No code size: {error}."))
 
-        doubts = testing.compare_rejections(session, programs)
+        doubts = {} if job.kernels else testing.compare_rejections(session, programs)
+        verdicts = kernels.verdicts(session, programs) if job.kernels else {}
 
         def work(built: Built) -> _Measured:
             each, withheld = built.implementation, []
@@ -78,7 +81,14 @@ def bench(job: Job, progress: Progress | None = None) -> Benchmark:
             def withhold(figure: str, reason: str) -> None:
                 withheld.append(f"No {figure}: {' '.join(reason.split()).rstrip('.')}")
 
-            outcome = measure(connection, built, session.configuration, counter, settings, withhold)
+            c = session.configuration
+            if not (verdict := verdicts.get(each.label)):
+                outcome = measure(connection, built, c, counter, settings, withhold)
+            elif verdict.error:
+                return Failure(each.scheme.name, each.name, "check", verdict.error), []
+            else:
+                outcome = measure_kernels(connection, built, c, counter, settings, verdict.checks)
+                withheld += verdict.remarks
             if isinstance(outcome, Result):
                 outcome = replace(
                     outcome,
@@ -102,6 +112,7 @@ def bench(job: Job, progress: Progress | None = None) -> Benchmark:
 
 def _linked_as(job: Job) -> list[Program]:
     return [
+        *([KERNELS] if job.kernels else []),
         PLAIN,
         *([HASHING] if job.settings.hashing else []),
         *([MEMORY] if job.settings.stack else []),

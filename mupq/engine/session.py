@@ -28,10 +28,12 @@ from mupq.build.symmetric import OURS, PROVIDERS
 from mupq.connect import Connection, ConnectionType, Endpoint, local_type
 from mupq.counters import COUNTERS
 from mupq.discover import Implementation
+from mupq.discover.kernels import with_kernels
 from mupq.engine import resume
 from mupq.engine.job import Job
 from mupq.engine.scheduling import Progress
-from mupq.errors import MupqError, Note
+from mupq.errors import MupqError, Note, UsageError
+from mupq.kinds import KERNELS
 from mupq.store import Skipped
 
 SYMMETRIC = (OURS, *PROVIDERS)  # the values of a job's `symmetric`, its default first
@@ -82,6 +84,7 @@ class Session:
     ) -> list[Built]:
         """Build, without a word, implementations that the job has not chosen."""
         c = self.configuration
+        implementations = [with_job_kernels(self.job, each) for each in implementations]
         c = with_symmetric(c, c.symmetric, implementations, self.progress.note)
         return build(c, implementations, programs)
 
@@ -90,6 +93,7 @@ class Session:
 def open_session(job: Job, progress: Progress | None = None) -> Iterator[Session]:
     """Connect, and settle what to build and how. Another machine is first asked what it is."""
     job.check()
+    _require_suited(job)
     progress = progress or Progress()
     note = progress.note
     with ExitStack() as stack:
@@ -121,7 +125,8 @@ def open_session(job: Job, progress: Progress | None = None) -> Iterator[Session
         board = configuration.board
         connection.attach(board, configuration.toolchain)
 
-        reasons = [(each, skip_reason(each, board)) for each in job.catalog.implementations]
+        chosen = [with_job_kernels(job, each) for each in job.catalog.implementations]
+        reasons = [(each, _unsuited(job, each) or skip_reason(each, board)) for each in chosen]
         for reason in dict.fromkeys(reason for _, reason in reasons if reason):
             names = _briefly([each for each, why in reasons if why == reason])
             note(f"Not applicable: {', '.join(names)}: {reason}")
@@ -130,6 +135,36 @@ def open_session(job: Job, progress: Progress | None = None) -> Iterator[Session
             raise MupqError(f"none of the chosen implementations can run on {board.name}")
         skipped = tuple(Skipped(each.scheme.name, each.name, why) for each, why in reasons if why)
         yield Session(job, progress, connection, configuration, applicable, skipped, core)
+
+
+def with_job_kernels(job: Job, implementation: Implementation) -> Implementation:
+    """Give it the job's file of kernels in place of its own, if the job names one."""
+    if isinstance(job.kernels, bool):
+        return implementation
+    return with_kernels(implementation, job.kernels.resolve())
+
+
+def _unsuited(job: Job, implementation: Implementation) -> str:
+    """Say why it has not what the job is about, kernels or operations; nothing if it has."""
+    if implementation.scheme.kind != KERNELS:
+        lacks_file = job.kernels is True and not implementation.kernels
+        return "has no file of kernels" if lacks_file else ""
+    if job.symmetric != OURS:
+        return f"is pqv8's own symmetric code, which --symmetric {job.symmetric} would replace"
+    return "" if job.kernels else "has only kernels, for bench --kernels and test --ct --kernels"
+
+
+def _require_suited(job: Job) -> None:
+    """Refuse, before any waiting for a board, a job that suits none of its implementations."""
+    chosen = job.catalog.implementations
+    if not chosen or not all(reasons := [_unsuited(job, each) for each in chosen]):
+        return
+    if len(chosen) > 1 and job.kernels is True and not any(each.kernels for each in chosen):
+        cause = "none of the chosen implementations has a file of kernels"
+    else:
+        cause = f"{chosen[0].label} {reasons[0]}"
+    remedy = "give --kernels FILE.c, or name that file with 'kernels' in IMPL.yml"
+    raise UsageError(cause, "" if chosen[0].kernels else remedy)
 
 
 def _platform(job: Job, identity: Identity) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from mupq.build.toolchain import Symbol
 
-_LINE = re.compile(r"crash ([a-z-]+) ([\w-]+) ([0-9a-f]{1,16}) ([0-9a-f]{1,16}) ([ -~]+)", re.ASCII)
+_LINE = re.compile(r"crash ([a-z-]+) ([!-~]+) ([0-9a-f]{1,16}) ([0-9a-f]{1,16}) ([ -~]+)", re.ASCII)
 _UNKNOWN = "-"
 _ORIGIN = "harness_main"  # the addresses count from this function
 _OURS = re.compile("harness_|call_pending$")

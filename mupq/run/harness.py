@@ -18,6 +18,8 @@ _SAMPLES = ("operations", "sample", "helper")  # the lines of every reply that c
 _CHECKS = ("digest", "fact", "round", "swept", "remark")
 
 Samples = dict[str, tuple[int, ...]]
+# For each kernel that names an output: the digest of that on its first so many inputs.
+Outputs = dict[str, dict[int, str]]
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,17 @@ class Speed:
     # the encoding of an instruction that it has no timing for.
     cache_stalls: Counter[str] = field(default_factory=Counter)
     unknown: dict[str, int] = field(default_factory=dict)
+    lengths: Samples = field(default_factory=dict)  # of the outputs that vary, such as "signature"
+    # For kernels, as in a Result. Other operations have neither.
+    repetitions: dict[str, int] = field(default_factory=dict)
+    with_set_up: tuple[str, ...] = ()
+
+    def whole(self, samples: Samples) -> Samples:
+        """Turn a kernel's samples, which are of one call, into those of its intervals."""
+        return {
+            name: tuple(value * self.repetitions.get(name, 1) for value in values)
+            for name, values in samples.items()
+        }
 
 
 @dataclass(frozen=True)
@@ -167,6 +180,14 @@ class Harness:
             raise ProgramError(f"the program did not finish {len(names)} checks")
         return _passed(reply, names)
 
+    def outputs(self, seed: int, seconds: float) -> Outputs:
+        """Run each kernel on as many inputs as its share of the time allows."""
+        found: Outputs = {}
+        reply = self._ask(["output"], "outputs", seed, math.ceil(seconds * 1e6))
+        for kernel, inputs, digest in reply["output"]:
+            found.setdefault(kernel, {})[int(inputs)] = digest
+        return found
+
     def try_counter(self, counter: str, cpu: int | None = None) -> OpenedCounter:
         reply = self._count([], "counter", counter, cpu)
         if len(reply["unit"]) != 1:
@@ -185,7 +206,7 @@ class Harness:
     def _speed(
         self, command: str, counter: str, iterations: Iterations, cpu: int | None, *argv: int
     ) -> Speed:
-        expected = [*_SAMPLES, "instructions", "stalls", "unknown"]
+        expected = [*_SAMPLES, "instructions", "stalls", "unknown", "length", "calls", "set-up"]
         reply = self._count(expected, command, counter, cpu, *iterations.argv, *argv)
         samples = _samples(reply, "sample", iterations)
         taken = replace(iterations, count=len(reply["sample"]) // len(samples), limit=0)
@@ -202,7 +223,20 @@ class Harness:
         for name, cycles in reply["stalls"]:
             stalls[name] += int(cycles)
         unknown = {name: int(encoding) for name, encoding in reply["unknown"]}
-        return Speed(samples, retired, state, _helpers(reply), stalls, unknown)
+        lengths: dict[str, list[int]] = {}
+        for name, length in reply["length"]:
+            lengths.setdefault(name, []).append(int(length))
+        return Speed(
+            samples,
+            retired,
+            state,
+            _helpers(reply),
+            stalls,
+            unknown,
+            lengths={name: tuple(each) for name, each in lengths.items()},
+            repetitions={name: int(calls) for name, calls in reply["calls"]},
+            with_set_up=tuple(name for (name,) in reply["set-up"]),
+        )
 
     def hashing(
         self, counter: str, iterations: Iterations, cpu: int | None = None

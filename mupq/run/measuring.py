@@ -22,7 +22,7 @@ from mupq.counters import COUNTERS
 from mupq.discover import groups_of
 from mupq.errors import BoardLostError, HangError, MeasurementError, MupqError, ProgramError
 from mupq.run import checks, estimates, flags
-from mupq.run.harness import Harness, Iterations, Memory, Samples, Speed
+from mupq.run.harness import FirstKat, Harness, Iterations, Memory, Samples, Speed
 from mupq.store import (
     MODELLED,
     CodeSize,
@@ -38,6 +38,7 @@ from mupq.store import (
 MIN_SAMPLES = 5
 MAX_SAMPLES = 1001
 MAX_DETERMINISTIC_SAMPLES = 101  # these vary with the input alone; retries may call for more
+MAX_KERNEL_SAMPLES = 11  # with a deterministic counter; most kernels cost the same on every input
 MAX_HASHING_ITERATIONS = 20
 MIN_MODELLED_SAMPLES = 2  # which can show that a count never varies
 # Even MIN_SAMPLES are given up for a scheme that would overdraw the budget this many times.
@@ -106,7 +107,7 @@ def measure(
         if with_prepared:
             checks.check_prepared_kat(harness, scheme, 1)
         stage = "speed"
-        speed = _speed(harness, counter, settings) if settings.speed else _NO_SPEED
+        speed = sample_speed(harness, counter, settings) if settings.speed else _NO_SPEED
         iterations = _side_iterations(settings, speed.samples)
         size = _code_size(code_size, configuration, built, withhold, settings.size)
         subject = _Subject(built, configuration, counter, iterations, first.random_bytes == 0)
@@ -126,11 +127,9 @@ def measure(
     except ProgramError as error:
         return Failure(scheme.name, implementation.name, stage, str(error))
     no_estimate = estimates.no_estimate(speed)
-    return Result(
-        scheme=scheme.name,
-        implementation=implementation.name,
-        kind=scheme.kind.name,
-        checked_by="known answer" if checks.KAT_KEYS[1] in scheme.digests else "round trip",
+    lengths = speed.lengths.get("signature", ())
+    return replace(
+        described(built, first),
         sizes=sizes,
         speed={name: each for name, each in speed.samples.items() if name not in no_estimate},
         no_estimate=no_estimate,
@@ -141,18 +140,32 @@ def measure(
         code_size=size if settings.size else None,
         flags=tuple(found),
         hashing=hashing,
+        signature_seen=first.signature_bytes,
+        signature_lengths=lengths if set(lengths) - {sizes.get("signature")} else (),
+        prepared=prepared,
+    )
+
+
+def described(built: Built, first: FirstKat | None) -> Result:
+    """Return a result without figures. `first` is its KAT, which all but bare kernels have."""
+    implementation, scheme = built.implementation, built.implementation.scheme
+    check = "known answer" if checks.KAT_KEYS[1] in scheme.digests else "round trip"
+    return Result(
+        scheme=scheme.name,
+        implementation=implementation.name,
+        kind=scheme.kind.name,
+        checked_by=check if first else "kernel outputs",
+        sizes={},
         groups=groups_of(scheme),
         level=scheme.level,
         security=scheme.security.status,
         security_note=scheme.security.note,
         symmetric=built.symmetric,
         own_symmetric=built.own_symmetric,
-        own_generator=first.random_bytes == 0,
-        first_answer=first.digest if first.random_bytes else "",
-        signature_seen=first.signature_bytes,
+        own_generator=first is not None and first.random_bytes == 0,
+        first_answer=first.digest if first and first.random_bytes else "",
         origin=implementation.origin or scheme.origin,
         base=implementation.base.name if implementation.base else "",
-        prepared=prepared,
     )
 
 
@@ -220,7 +233,7 @@ def _prepared(
 
     speed, memory, state = _NO_SPEED, Memory({}, {}), plain.core_state
     if count := _count(plain.samples):
-        speed = _speed(harness, subject.counter, replace(settings, samples=count))
+        speed = sample_speed(harness, subject.counter, replace(settings, samples=count))
         state = _joined_states(state, speed.core_state)
     if settings.stack:
         memory = _memory(harness, built, subject.iterations, withhold_own)
@@ -258,7 +271,7 @@ def _fitting(counter: Counter, budget: float, trial: Samples, seconds: float) ->
 
 def seconds_sampling(counter: Counter, speed: Speed, elapsed: float) -> float:
     """Return the seconds that the samples took. `elapsed` includes the link and the start-up."""
-    spent = sum(map(sum, speed.samples.values()))
+    spent = sum(map(sum, speed.whole(speed.samples).values()))
     if counter.unit == "nanoseconds":
         return min(elapsed, spent / 1e9)
     if cycles_a_millisecond := max(speed.core_state.pace, default=0):
@@ -266,7 +279,9 @@ def seconds_sampling(counter: Counter, speed: Speed, elapsed: float) -> float:
     return elapsed
 
 
-def _speed(harness: Harness, counter: Counter, settings: Settings) -> Speed:
+def sample_speed(harness: Harness, counter: Counter, settings: Settings) -> Speed:
+    """Take the samples that the settings ask for, or as many as fit the budget."""
+
     def extended(speed: Speed, count: int) -> Speed:
         if row.is_model and _count(speed.samples) < count and _count(speed.samples) % _BATCH:
             # Its caches and predictor carry over, so sample i must always follow the same ones.
@@ -288,7 +303,10 @@ def _speed(harness: Harness, counter: Counter, settings: Settings) -> Speed:
         return extended(speed, MIN_MODELLED_SAMPLES if row.is_model else 1)
     if settings.samples:
         return extended(speed, settings.samples)
-    work = speed.instructions or speed.samples
+    work = speed.whole(speed.instructions or speed.samples)
+    if speed.repetitions:  # kernels, which never retry
+        count = affordable_samples(counter, budget, work, seconds)
+        return extended(speed, min(count, MAX_KERNEL_SAMPLES) if row.deterministic else count)
     limit = _fitting(counter, MAX_BUDGETS * budget, work, seconds)
     speed = extended(speed, affordable_samples(counter, budget, work, seconds))
     return extended(speed, samples_for_retries(counter, speed.samples, min(limit, MAX_SAMPLES)))
@@ -328,7 +346,11 @@ def _joined(earlier: Speed, later: Speed) -> Speed:
     samples = _both(earlier.samples, later.samples)
     retired = _both(earlier.instructions, later.instructions)
     helpers, stalls = earlier.helpers | later.helpers, earlier.cache_stalls + later.cache_stalls
-    return Speed(samples, retired, state, helpers, stalls, later.unknown | earlier.unknown)
+    joined = Speed(samples, retired, state, helpers, stalls, later.unknown | earlier.unknown)
+    # Each run of the program settles its own repetitions.
+    fewest = {name: min(n, later.repetitions[name]) for name, n in earlier.repetitions.items()}
+    lengths = _both(earlier.lengths, later.lengths)
+    return replace(joined, lengths=lengths, repetitions=fewest, with_set_up=earlier.with_set_up)
 
 
 def _both(earlier: Samples, later: Samples) -> Samples:

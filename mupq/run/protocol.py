@@ -14,10 +14,11 @@ GREETING = "pqv8-harness 3"
 _EXIT_UNAVAILABLE = 69  # goes with every fault but the scheme's
 _KEPT_CHARACTERS = 2000
 _NAME = r"([a-z][a-z-]*)"
+_OPERATION = r"([!-~]+)"  # which may be a user's name for a kernel
 _NUMBER = r"(0|[1-9][0-9]{0,18})"
 _LINES = {
     "tick": re.compile("tick"),
-    "operations": re.compile("operations ([a-z][a-z-]*(?: [a-z][a-z-]*)*)"),
+    "operations": re.compile("operations ([!-~]+(?: [!-~]+)*)"),
     "size": re.compile(f"size {_NAME} {_NUMBER}"),
     "fact": re.compile(f"fact {_NAME} {_NUMBER}"),
     "digest": re.compile("digest ([0-9a-f]{64})"),
@@ -31,11 +32,15 @@ _LINES = {
     "about": re.compile(f"about {_NAME} ([ -~]+)"),
     "frequency": re.compile(f"frequency {_NUMBER}"),
     "discarded": re.compile(f"discarded {_NUMBER}"),
-    "instructions": re.compile(f"instructions {_NAME} {_NUMBER}"),
-    "stalls": re.compile(f"stalls {_NAME} {_NUMBER}"),
-    "unknown": re.compile(f"unknown {_NAME} {_NUMBER}"),
-    "sample": re.compile(f"sample {_NAME} {_NUMBER}"),
+    "instructions": re.compile(f"instructions {_OPERATION} {_NUMBER}"),
+    "stalls": re.compile(f"stalls {_OPERATION} {_NUMBER}"),
+    "unknown": re.compile(f"unknown {_OPERATION} {_NUMBER}"),
+    "sample": re.compile(f"sample {_OPERATION} {_NUMBER}"),
     "symmetric": re.compile(f"symmetric {_NAME} {_NUMBER}"),
+    "length": re.compile(f"length {_NAME} {_NUMBER}"),
+    "output": re.compile(f"output {_OPERATION} {_NUMBER} ([0-9a-f]{{16}})"),
+    "calls": re.compile(f"calls {_OPERATION} {_NUMBER}"),
+    "set-up": re.compile(f"set-up {_OPERATION}"),
 }
 _FAIL = re.compile(f"fail ({'|'.join(fault.value for fault in Fault)}) (.+)")
 # Said twice with different values, these would leave open which is right.

@@ -13,7 +13,7 @@ from mupq.report.view import view_of
 from mupq.run import Iterations, Settings
 from mupq.run.counter_choice import choose_counter
 from mupq.run.harness import Speed
-from mupq.run.measuring import _hashing, _speed
+from mupq.run.measuring import _hashing, sample_speed
 from mupq.store import Compiler, CoreState, Result, Run
 
 ITERATIONS = Iterations(seed=1, message_bytes=59, first=0, count=4)
@@ -33,7 +33,7 @@ def machine(request, counter):
 
 def run_on(harness, name, samples=4):
     counter, machine = choose_counter(harness, name)
-    speed = _speed(harness, counter, Settings(samples=samples))
+    speed = sample_speed(harness, counter, Settings(samples=samples))
     result = Result("toy", "ref", "sign", "known answer", {}, speed.samples)
     result = replace(result, instructions=speed.instructions, core_state=speed.core_state)
     toolchain = Compiler("cc", "cc 1", (), lto=False)

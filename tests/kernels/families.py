@@ -46,4 +46,4 @@ def properties_of(scheme):
 
 
 def probes_of(scheme):
-    return HERE / f"{FAMILY_OF[scheme]}_probes.c"
+    return implementation_of(scheme).kernels

@@ -13,7 +13,6 @@ from tests.kernels.families import (
     VARIANT,
     claim,
     implementation_of,
-    probes_of,
     schemes,
 )
 from tests.support import needs
@@ -92,13 +91,13 @@ def test_sanitizers(cli, scheme):
     expect_kat(cli, scheme, "--sanitize")
 
 
-@claim("kernel-trace", "tests/kernels/*_probes.c", *TRACER)
+@claim("kernel-trace", "common/harness/probes/*.c", *TRACER)
 @system
 @pytest.mark.parametrize("cc", ["gcc", pytest.param("clang", marks=exhaustive)])
 @pytest.mark.parametrize("scheme", schemes())
 def test_trace(cli, scheme, cc):
     needs.qemu_plugins()
-    output = passing_output(cli, scheme, "--cc", cc, "--ct", "--kernels", probes_of(scheme))
+    output = passing_output(cli, scheme, "--cc", cc, "--ct", "--kernels")
     assert re.search(rf"^pass\w* +{scheme}/{VARIANT} +trace", output, re.MULTILINE), output
 
 

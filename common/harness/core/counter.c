@@ -44,28 +44,36 @@ static uint64_t gaps(void) {
     return counter->gaps == NULL ? 0 : counter->gaps();
 }
 
-/* Reads the counter around `run`, and checks the readings. There is one copy, with a call that the
- * compiler cannot see through, so that every interval holds the same code around `run`. */
-__attribute__((noinline)) static struct cost interval(int (*volatile run)(void), int *status) {
-    uint64_t slow_cycles = harness_hal_slow_core_cycles();
-    uint64_t missed = gaps();
+/* The readings at the start of an interval. */
+struct start {
+    uint64_t slow_cycles, missed, count, retired;
+};
+
+__attribute__((always_inline)) static inline struct start begin_interval(void) {
+    struct start start;
+    start.slow_cycles = harness_hal_slow_core_cycles();
+    start.missed = gaps();
     if (counter->begin != NULL) {
         counter->begin();
     }
-    uint64_t start = harness_counter_read();
-    uint64_t retired = instructions();
-    *status = harness_call_aligned(run);
+    start.count = harness_counter_read();
+    start.retired = instructions();
+    return start;
+}
+
+/* Reads the counter again, and checks the readings. */
+__attribute__((always_inline)) static inline struct cost end_interval(struct start start) {
     uint64_t end = harness_counter_read();
-    struct cost cost = {.count = end - start,
-                        .instructions = saturating_sub(instructions(), retired)};
+    struct cost cost = {.count = end - start.count,
+                        .instructions = saturating_sub(instructions(), start.retired)};
     if (counter->end != NULL) {
         cost.doubts = counter->end();
     }
 
-    if (harness_hal_slow_core_cycles() != slow_cycles) {
+    if (harness_hal_slow_core_cycles() != start.slow_cycles) {
         why_invalid = "the program does not stay on the fastest type of core";
         remedy = "close other programs, and leave Low Power Mode and background priority";
-    } else if (gaps() != missed) {
+    } else if (gaps() != start.missed) {
         why_invalid = "the counter does not run all the time, because it is multiplexed";
         remedy = "stop the other users of the PMU, such as perf";
     } else if (counter->unit == MODELLED_CYCLES && cost.instructions != 0 &&
@@ -76,13 +84,35 @@ __attribute__((noinline)) static struct cost interval(int (*volatile run)(void),
     } else if (cost.count == 0 && counter->unit != NANOSECONDS) {
         /* Only a clock can be too coarse to see its own reading. */
         harness_fail_machine(NULL, "the counter %s", end == 0 ? "reads zero" : "stands still");
-    } else if (cost.instructions == 0 && retired != 0) {
+    } else if (cost.instructions == 0 && start.retired != 0) {
         harness_fail_machine(NULL, "the count of instructions stands still or ran backwards");
     } else if (cost.instructions / IMPOSSIBLE_WIDTH > cost.count) {
         harness_fail_machine(NULL,
                              "the counter creeps: it shows far fewer cycles than instructions");
     }
     return cost;
+}
+
+/* There is one copy, with a call that the compiler cannot see through, so that every interval holds
+ * the same code around `run`. */
+__attribute__((noinline)) static struct cost interval(int (*volatile run)(void), int *status) {
+    const struct start start = begin_interval();
+    *status = harness_call_aligned(run);
+    return end_interval(start);
+}
+
+static struct start open_interval;
+
+void harness_interval_begin(void) {
+    open_interval = begin_interval();
+}
+
+struct cost harness_interval_end(void) {
+    return end_interval(open_interval);
+}
+
+enum unit harness_counter_unit(void) {
+    return counter->unit;
 }
 
 struct cost harness_count(int (*run)(void), int *status) {

@@ -44,6 +44,10 @@ uint64_t harness_counter_read(void);
 int harness_counts_instructions(void);
 /* Returns the cost of `run`, less that of a function that does nothing. */
 struct cost harness_count(int (*run)(void), int *status);
+/* These enclose an interval that is no whole function. Its cost includes their own. */
+void harness_interval_begin(void);
+struct cost harness_interval_end(void);
+enum unit harness_counter_unit(void);
 /* Returns the minimum of several valid counts. Disturbances only add, so that is the true cost. */
 uint64_t harness_min_count(int (*run)(void), int tries);
 

@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include "call.h"
+#include "counter.h"
 #include "protocol.h"
 #include "rng.h"
 #include "scheme.h"
@@ -26,6 +27,18 @@ struct operation {
 struct check {
     const char *name;
     void (*run)(void);
+};
+
+/* What a kind has whose operations enclose their own intervals, and so have no `run`. */
+struct kernels {
+    /* Returns the operations, up to an entry without a name. */
+    const struct operation *(*list)(void);
+    /* Prints digests of their outputs on many inputs, for which it may take so long. */
+    void (*report_outputs)(uint64_t seed, double seconds);
+    /* Settles and prints how each is timed. The counter is open. */
+    void (*calibrate)(uint64_t seed);
+    /* Returns the cost of one call of that operation, on the inputs of that iteration. */
+    struct cost (*count)(size_t operation, uint64_t seed, uint64_t iteration);
 };
 
 struct kind {
@@ -57,6 +70,11 @@ struct kind {
     /* Optional: the same scheme through its prepared keys, for a command that starts with
      * `prepared`. It has sizes, operations and KATs of its own, and shares the lengths. */
     const struct kind *prepared;
+
+    /* Optional: prints `length NAME BYTES` for each output of the latest iteration that varies. */
+    void (*report_lengths)(void);
+    /* Optional. A kind with these needs only report_sizes besides, and has no other command. */
+    const struct kernels *kernels;
 };
 
 /* main.c: the kind that the command is about: the scheme's, or that one's `prepared`. */

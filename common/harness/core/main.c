@@ -171,6 +171,13 @@ static int run_command(void) {
     harness_use_layout(ALIGNED);
     if (is_command("sizes", 0)) {
         harness_kind->report_sizes();
+    } else if (harness_kind->kernels != NULL && is_command("outputs", 2)) {
+        harness_kind->kernels->report_outputs(parse_number(argv[1], UINT64_MAX),
+                                              (double)parse_number(argv[2], UINT64_MAX) / 1e6);
+    } else if (harness_kind->kernels != NULL && !is_command("counter", 1) &&
+               !is_command("speed", 7)) {
+        harness_fail("usage: sizes | outputs SEED MICROSECONDS | counter COUNTER | "
+                     "speed COUNTER SEED MLEN FIRST COUNT WARM LIMIT");
     } else if (is_command("kat", 1)) {
         known_answers((size_t)parse_number(argv[1], 10000));
     } else if (is_command("rsp", 1)) {

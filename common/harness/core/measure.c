@@ -21,13 +21,17 @@ typedef struct sample instrument(int (*run)(void), int *status);
 
 const struct heap_meter *harness_heap_meter;
 
+static const struct operation *operations;
 static size_t operation_count;
 static struct sample *samples; /* of the latest iteration, one for each operation */
 
-static struct sample speed(int (*run)(void), int *status) {
-    struct cost cost = harness_count(run, status);
+static struct sample sample_of(struct cost cost) {
     return (struct sample){
         .value = cost.count, .instructions = cost.instructions, .doubts = cost.doubts};
+}
+
+static struct sample speed(int (*run)(void), int *status) {
+    return sample_of(harness_count(run, status));
 }
 
 static struct sample hashing(int (*run)(void), int *status) {
@@ -53,7 +57,8 @@ static struct sample uncounted(int (*run)(void), int *status) {
 
 /* Prints the names of the operations, and allocates their samples. */
 static void announce_operations(void) {
-    const struct operation *operations = harness_kind->operations;
+    const struct kernels *kernels = harness_kind->kernels;
+    operations = kernels == NULL ? harness_kind->operations : kernels->list();
     if (operations[0].name == NULL) {
         harness_fail("this kind of scheme has no operations");
     }
@@ -77,7 +82,7 @@ static const struct apart *apart; /* NULL unless one operation is measured apart
 /* Runs the operations from `first` to before `end`. */
 static void run_operations(instrument *measure, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
-        const struct operation *operation = &harness_kind->operations[i];
+        const struct operation *operation = &operations[i];
         /* Seeded anew, so that what one operation draws does not shift the next one's bytes. */
         harness_use_seeded(iteration.seed, iteration.number,
                            harness_kind->streams == NULL ? i + 1 : harness_kind->streams[i]);
@@ -100,6 +105,12 @@ static void run_iteration(instrument *measure, struct iterations iterations, uin
     iteration.seed = iterations.seed;
     iteration.number = number;
     harness_forget_invalid_counts();
+    if (kind->kernels != NULL) {
+        for (size_t i = 0; i < operation_count; i++) {
+            samples[i] = sample_of(kind->kernels->count(i, iterations.seed, number));
+        }
+        return;
+    }
     harness_use_seeded(iterations.seed, number, 0);
     kind->begin_iteration(iterations.message_bytes);
     if (apart == NULL || number == WARM_UP_ITERATION) {
@@ -131,7 +142,7 @@ static void run_until_valid(instrument *measure, struct iterations iterations, u
 static uint64_t report(instrument *measure) {
     uint64_t sum = 0;
     for (size_t i = 0; i < operation_count; i++) {
-        const char *name = harness_kind->operations[i].name;
+        const char *name = operations[i].name;
         harness_say("sample %s %" PRIu64, name, samples[i].value);
         sum += samples[i].instructions != 0 ? samples[i].instructions : samples[i].value;
         if (measure == hashing) {
@@ -147,6 +158,9 @@ static uint64_t report(instrument *measure) {
         if (samples[i].doubts.unknown != 0) {
             harness_say("unknown %s %" PRIu64, name, samples[i].doubts.unknown);
         }
+    }
+    if (measure == speed && harness_kind->report_lengths != NULL) {
+        harness_kind->report_lengths();
     }
     return sum;
 }
@@ -187,6 +201,9 @@ void harness_measure_speed(struct counter_choice choice, struct iterations itera
     announce_operations();
     harness_monitor_start(choice);
     harness_monitor_raise_frequency();
+    if (harness_kind->kernels != NULL) {
+        harness_kind->kernels->calibrate(iterations.seed);
+    }
     run_iterations(speed, iterations);
 }
 

@@ -28,6 +28,10 @@ static void end_iteration(void) {
     expect_message(state.opened.bytes, state.length.opened);
 }
 
+static void report_lengths(void) {
+    harness_say("length signature %zu", state.length.signed_message - state.message.size);
+}
+
 void harness_sign_write_record(size_t count) {
     uint8_t seed[NIST_SEED_BYTES];
     (void)randombytes(seed, sizeof seed);
@@ -213,4 +217,5 @@ const struct kind harness_sign_kind = {
     .kat_checks = kat_checks,
     .checks = checks,
     .prepared = &harness_sign_prepared_kind,
+    .report_lengths = report_lengths,
 };
