@@ -9,6 +9,8 @@ from mupq.errors import MupqError
 from mupq.kinds import stored_kind
 from mupq.names import Pair
 from mupq.report import builds, caveats
+from mupq.report.cautions import with_names
+from mupq.report.labels import stand_in
 from mupq.report.model import (
     FLAG_LEGEND,
     NO_FIGURE,
@@ -28,7 +30,6 @@ from mupq.report.model import (
     timed_operations,
 )
 from mupq.report.notes import model_notes
-from mupq.report.view import stand_in
 from mupq.stats import MIN_SAMPLES, RELIABLE_SAMPLES
 from mupq.store import Failure, Result, Run, Skipped, run_conditions
 
@@ -53,10 +54,15 @@ class Side:
     file: str
     run: Run
     implementation: str = ""
+    scheme: str = ""  # given on both sides if they are of two schemes, and otherwise on neither
+
+    @property
+    def label(self) -> str:
+        return f"{self.scheme}/{self.implementation}".removeprefix("/")
 
     @property
     def name(self) -> str:
-        return f"{self.implementation} in {self.file}" if self.implementation else self.file
+        return f"{self.label} in {self.file}" if self.label else self.file
 
 
 @dataclass(frozen=True)
@@ -95,8 +101,8 @@ class Comparison:
     rows: tuple[Row, ...]
     lost: tuple[str, ...]  # what should have a row and has none, each with the cause
     added: tuple[str, ...]  # what only B has, and A never tried
-    # Of two implementations, A's operations with prepared keys where B has no such keys.
-    unprepared: tuple[str, ...] = ()
+    # Of two implementations, what B does not offer: A's prepared keys, or some of its kernels.
+    only_in_a: tuple[str, ...] = ()
 
 
 def compare(a: Side, b: Side, chosen: Collection[Pair]) -> Comparison:
@@ -108,12 +114,15 @@ def compare(a: Side, b: Side, chosen: Collection[Pair]) -> Comparison:
         )
     same_inputs = (a.run.seed, a.run.message_bytes) == (b.run.seed, b.run.message_bytes)
     before, after = _outcomes(a, chosen), _outcomes(b, chosen)
-    rows, lost, added, unprepared = [], [], [], []
+    rows, lost, added, only_in_a = [], [], [], []
     for key in before | after:
         # A scheme that fails as a whole takes every implementation with it.
         old, new = (each.get(key) or each.get((key[0], "")) for each in (before, after))
-        label = f"{key[0]}/{b.implementation or key[1]}".removesuffix("/")
-        if (
+        label = f"{b.scheme or key[0]}/{b.implementation or key[1]}".removesuffix("/")
+        if isinstance(old, Result) and isinstance(new, Result) and old.kind != new.kind:
+            titles = (stored_kind(each.kind).title for each in (old, new))
+            lost.append("{}: A measured {}, and B {}".format(label, *titles))
+        elif (
             isinstance(old, Result)
             and isinstance(new, Result)
             and timed_operations(old)
@@ -122,7 +131,7 @@ def compare(a: Side, b: Side, chosen: Collection[Pair]) -> Comparison:
             if new.prepared and not old.prepared:
                 added.append(f"{label} with prepared keys")
             elif old.prepared and not new.prepared and a.implementation:
-                unprepared.append(f"{label} with prepared keys")
+                only_in_a.append(f"{old.label if a.scheme else label} with prepared keys")
             else:  # between two runs, what B no longer has is lost
                 old, new = old.with_prepared(), new.with_prepared()
             for operation in keys((timed_operations(old), timed_operations(new))):
@@ -131,6 +140,10 @@ def compare(a: Side, b: Side, chosen: Collection[Pair]) -> Comparison:
                     steady = stats.never_varies(old, operation, units[0])
                     steady &= len(samples.b) > 1
                     rows.append(Row(old, new, operation, samples, exact, interval, steady))
+                elif _lacks_kernel(old, operation):
+                    added.append(f"{label} {operation}")
+                elif a.implementation and _lacks_kernel(new, operation):
+                    only_in_a.append(f"{old.label if a.scheme else label} {operation}")
                 else:
                     lost.append(f"{label} {operation}: {_without_samples(old, new, operation)}")
         elif old is None and isinstance(new, Result):
@@ -138,7 +151,11 @@ def compare(a: Side, b: Side, chosen: Collection[Pair]) -> Comparison:
         elif isinstance(old, Result | Failure) or isinstance(new, Result | Failure):
             causes = filter(None, (_absence("A", old), _absence("B", new)))
             lost.append(f"{label}: {'; '.join(causes)}")
-    return Comparison(a, b, tuple(rows), tuple(lost), tuple(added), tuple(unprepared))
+    return Comparison(a, b, tuple(rows), tuple(lost), tuple(added), tuple(only_in_a))
+
+
+def _lacks_kernel(result: Result, name: str) -> bool:
+    return stats.is_of_kernels(result) and name not in timed_operations(result)
 
 
 def pairs_of(run: Run) -> dict[Pair, Result | Failure | Skipped]:
@@ -150,9 +167,11 @@ def pairs_of(run: Run) -> dict[Pair, Result | Failure | Skipped]:
 def _outcomes(side: Side, chosen: Collection[Pair]) -> dict[Pair, Result | Failure | Skipped]:
     """Return the side's chosen outcomes, under keys that the two sides share."""
     return {
-        (scheme, "" if side.implementation else name): outcome
+        ("" if side.scheme else scheme, "" if side.implementation else name): outcome
         for (scheme, name), outcome in pairs_of(side.run).items()
-        if (scheme, name) in chosen and (not name or side.implementation in ("", name))
+        if (scheme, name) in chosen
+        and side.scheme in ("", scheme)
+        and (not name or side.implementation in ("", name))
     }
 
 
@@ -218,7 +237,11 @@ def _fault(row: Row, limit: float) -> str:
     if row.interval and row.interval[0] > limit:
         return more
     if row.exact:
-        advice = "" if samples.paired else " on other inputs; the same inputs would rule out chance"
+        advice = (
+            ""
+            if samples.paired or row.a.scheme != row.b.scheme
+            else " on other inputs; the same inputs would rule out chance"
+        )
         return more + advice if samples.ratio > limit else ""
     # One interrupt among A's timings can hide any slowdown from a test of the means.
     least, most = stats.median_interval(samples.b)[0], stats.median_interval(samples.a)[1]
@@ -252,7 +275,14 @@ def _cautions(comparison: Comparison) -> Iterator[str]:
             yield f"Different {name}: A has {before[name]}; B has {after[name]}."
     remarks: dict[str, Callable[[Row], bool]] = {
         "A and B give different sizes or answers, so they may not do the same work": lambda row: (
-            row.a.sizes != row.b.sizes or len({row.a.first_answer, row.b.first_answer} - {""}) > 1
+            row.a.scheme == row.b.scheme
+            and (
+                row.a.sizes != row.b.sizes
+                or len({row.a.first_answer, row.b.first_answer} - {""}) > 1
+            )
+        ),
+        "A and B do not claim the same level of security": lambda row: (
+            row.a.level != row.b.level and row.a.scheme != row.b.scheme
         ),
         "A and B have different code for hashing and AES, which is part of the ratio": lambda row: (
             (row.a.symmetric, row.a.own_symmetric) != (row.b.symmetric, row.b.own_symmetric)
@@ -261,12 +291,26 @@ def _cautions(comparison: Comparison) -> Iterator[str]:
             (row.a.toolchain, row.a.libraries) != (row.b.toolchain, row.b.libraries)
         ),
         f"Under {RELIABLE_SAMPLES} samples can miss rare retries, which narrows the interval": (
-            lambda row: min(len(row.samples.a), len(row.samples.b)) < RELIABLE_SAMPLES
+            lambda row: (
+                min(len(row.samples.a), len(row.samples.b)) < RELIABLE_SAMPLES
+                and not stats.is_of_kernels(row.a)
+            )
         ),
     }
     for remark, applies in remarks.items():
         if schemes := dict.fromkeys(row.b.scheme for row in comparison.rows if applies(row)):
             yield f"{remark} ({', '.join(schemes)})."
+    kernels = [row for row in comparison.rows if stats.is_of_kernels(row.a)]
+    yield from with_names(
+        ("The interval also holds some of the kernel's set-up", row.label)
+        for row in kernels
+        if row.operation in (*row.a.with_set_up, *row.b.with_set_up)
+    )
+    yield from with_names(
+        ("Neither side's output was checked against another implementation", row.label)
+        for row in kernels
+        if row.operation not in row.a.kernel_checks | row.b.kernel_checks
+    )
     for prefix, run in [("", a)] if a is b else [("A: ", a), ("B: ", b)]:
         yield from (prefix + line for line in caveats(run))
 
@@ -274,7 +318,7 @@ def _cautions(comparison: Comparison) -> Iterator[str]:
 def sections(comparison: Comparison) -> list[Section]:
     """Return the comparison as a table and notes."""
     left_out = [*comparison.lost, *(f"{each}: only in B" for each in comparison.added)]
-    left_out += [f"{each}: only in A" for each in comparison.unprepared]
+    left_out += [f"{each}: only in A" for each in comparison.only_in_a]
     notes = {"Method": _method(comparison), "Warnings": _cautions(comparison)}
     return [_table(comparison), *note_sections({**notes, "Not compared": left_out})]
 
@@ -295,16 +339,24 @@ def _table(comparison: Comparison) -> Table:
     columns = (
         *(Column(name, numeric=False) for name in ("scheme", "implementation", "operation")),
         Column("n"),
-        Column(f"mean of {a.implementation or 'A'}", unit),
-        Column(f"mean of {b.implementation or 'B'}", unit),
+        Column(f"mean of {a.label or 'A'}", unit),
+        Column(f"mean of {b.label or 'B'}", unit),
         Column("speed-up", "of means, A / B"),
         Column("95% interval"),
         Column("verdict", numeric=False),
     )
-    title = f"Speed of {b.implementation or 'B'} against {a.implementation or 'A'}"
+    title = f"Speed of {b.label or 'B'} against {a.label or 'A'}"
+    if a.scheme:
+        row = comparison.rows[0]
+        title = f"Speed of {_marked_label(row.b)} against {_marked_label(row.a)}"
     if stand_ins := keys([stand_in(side.run)] for side in (a, b) if stand_in(side.run)):
         title += f" - {' and '.join(stand_ins)}"
-    return Table(title, columns, tuple(map(_cells, comparison.rows)))
+    first = 2 if a.scheme else 0  # two schemes are named in the title
+    return Table(title, columns[first:], tuple(_cells(row)[first:] for row in comparison.rows))
+
+
+def _marked_label(result: Result) -> str:
+    return build_marked(marked(result.label, result.security), result)
 
 
 def _cells(row: Row) -> tuple[str, ...]:
@@ -348,13 +400,18 @@ def _method(comparison: Comparison) -> Iterator[str]:
         yield f"In common{but}: {in_common}."
     yield from builds.legend(a.run, [row.a for row in comparison.rows], " in A")
     yield from builds.legend(b.run, [row.b for row in comparison.rows], " in B")
-    yield "A speed-up here is a ratio of means, which include retries. Above 1, B is faster."
+    of_kernels = all(stats.is_of_kernels(row.a) for row in comparison.rows)
+    means = "the mean costs of one call" if of_kernels else "means, which include retries"
+    yield f"A speed-up here is a ratio of {means}. Above 1, B is faster."
     yield "Its interval inverts a permutation test of the means."
     if any(row.samples.paired for row in comparison.rows):
-        yield "Paired samples had the same key, message and randomness; the rest are left out."
+        inputs = "input" if of_kernels else "key, message and randomness"
+        yield f"Paired samples had the same {inputs}; the rest are left out."
+    if a.scheme:
+        yield "Two schemes share no inputs, so their samples are not paired."
     if not stats.is_exact(unit):
         yield "An interval covers the scatter among samples, not drift between two measurements."
     if any(row.flags for row in comparison.rows):
         yield FLAG_LEGEND
-    if any(is_weak(row.b.security) for row in comparison.rows):
+    if any(is_weak(each.security) for row in comparison.rows for each in (row.a, row.b)):
         yield f"{WEAK_MARK} marks a parameter set that published attacks affect."

@@ -18,7 +18,7 @@ EXAMPLE = "pqv8 compare before.json after.json --fail-above 2"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "a", metavar="A", help="the baseline: a run file, a folder of runs, or an implementation"
+        "a", metavar="A", help="the baseline: a run file, a folder of runs, IMPL or SCHEME/IMPL"
     )
     parser.add_argument("b", metavar="B", help="what is held against it, of the same kind")
     parser.add_argument(
@@ -61,8 +61,8 @@ def _gate(comparison: Comparison, percent: float) -> int:
         console.note(f"undecided: {line}")
     for label in comparison.added:
         console.note(f"not judged: {label}: only in B, so it has no baseline")
-    for label in comparison.unprepared:
-        console.note(f"not judged: {label}: only A has such keys")
+    for label in comparison.only_in_a:
+        console.note(f"not judged: {label}: only in A")
     for line in judgement.tripped:
         console.note(f"FAILED: {line}")
     console.note(
@@ -86,10 +86,13 @@ def _of_implementations(arguments: argparse.Namespace) -> Comparison:
     stored = store.load(path)
     (a, of_a), (b, of_b) = (_implementation(w, stored, path) for w in (arguments.a, arguments.b))
     if not of_a & of_b:
-        raise UsageError(
-            f"'{arguments.a}' and '{arguments.b}' are of different schemes",
-            "for a speed-up across schemes, use: pqv8 report --baseline SCHEME/IMPL",
-        )
+        if len(of_a) != 1 or len(of_b) != 1 or arguments.schemes:
+            raise UsageError(
+                f"'{arguments.a}' and '{arguments.b}' are of different schemes",
+                "to compare two schemes, name one SCHEME/IMPL on each side, and nothing after them",
+            )
+        sides = Side(str(path), stored, a, *of_a), Side(str(path), stored, b, *of_b)
+        return compare(*sides, pairs_of(stored))
     if a == b:
         raise UsageError(f"A and B are the same implementation, {a}")
     named = {scheme for scheme, name in _named(arguments.schemes, stored) if name in (a, b, "")}

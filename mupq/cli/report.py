@@ -11,6 +11,7 @@ from mupq.cli import console, options
 from mupq.errors import EXIT_OK, UsageError
 from mupq.report import plots
 from mupq.report.comma_separated import comma_separated
+from mupq.report.joining import joined, obstacles
 from mupq.report.latex import latex
 from mupq.report.output import write_whole
 from mupq.report.page import page
@@ -37,13 +38,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "runs",
         nargs="*",
         metavar="RUN",
-        help="a run file, or a folder for its newest (default: --results). Several give tables "
-        "across boards. md or csv before one run gives pqm4's layout",
+        help="a run file, or a folder for its newest (default: --results). Several give one "
+        "table, labelled by what differs. md or csv before one run gives pqm4's layout",
     )
     parser.add_argument(
         "--format",
         choices=FORMATS,
         help="default: as the suffix of --output says; else md, or plain tables on a terminal",
+    )
+    parser.add_argument(
+        "--full",
+        action="store_true",
+        help="every table and the whole method, as LaTeX and HTML always have",
+    )
+    parser.add_argument(
+        "--join",
+        action="store_true",
+        help="show runs of equal conditions and different rows as one",
     )
     parser.add_argument("--output", type=Path, metavar="FILE", help="write here, not to stdout")
     parser.add_argument(
@@ -77,7 +88,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     names, form, output = list(arguments.runs), arguments.format, arguments.output
     layout = names.pop(0) if names and names[0] in _PQM4_LAYOUTS else None
-    if layout and (len(names) > 1 or form not in (None, layout) or arguments.baseline):
+    is_several = len(names) > 1 and not arguments.join
+    if layout and (is_several or form not in (None, layout) or arguments.baseline):
         raise UsageError(
             f"'{layout}' asks for pqm4's layout, which has one run, one format and no speed-ups. "
             "For more, use --format in its place."
@@ -91,15 +103,20 @@ def run(arguments: argparse.Namespace) -> int:
     choice = report.Choice(
         arguments.schemes, arguments.exclude, arguments.impl, arguments.level, arguments.baseline
     )
-    seen = report.views([store.load(path) for path in paths], choice)
+    runs = [store.load(path) for path in paths]
+    if arguments.join:
+        runs = [joined(runs)]
+    elif len(runs) > 1 and not obstacles(runs):
+        console.note("These runs have equal conditions and different rows: --join makes them one.")
+    seen = report.views(runs, choice)
 
     if arguments.plots:
         written = plots.write(plots.of(seen), arguments.plots)
         console.note(f"Wrote {len(written)} plot files to {arguments.plots}")
     if not layout and not form:
-        show(report.document(seen))
+        show(report.for_reading(seen, arguments.full))
         return EXIT_OK
-    text = _PQM4_LAYOUTS[layout](seen[0]) if layout else _formatted(form, seen)
+    text = _PQM4_LAYOUTS[layout](seen[0]) if layout else _formatted(form, seen, arguments.full)
     if output:
         write_whole(output, text.encode(errors="backslashreplace"))
     else:
@@ -127,14 +144,15 @@ def _format_of(output: Path, asked: str | None) -> str:
     raise UsageError(f"--output {output}: pqv8 does not write tables as {output.suffix}", remedy)
 
 
-def _formatted(form: str, seen: Sequence[View]) -> str:
+def _formatted(form: str, seen: Sequence[View], full: bool) -> str:
     if form == "csv":
         return comma_separated(seen)
-    sections = report.document(seen)
     if form == "html":
         title = f"pqv8: {'; '.join(view.label for view in seen)}"
-        return page(title, sections, plots.inline(plots.of(seen)))
-    return latex(sections) if form == "latex" else report.markdown(sections)
+        return page(title, report.document(seen), plots.inline(plots.of(seen)))
+    if form == "latex":
+        return latex(report.document(seen, standalone=True))
+    return report.markdown(report.for_reading(seen, full))
 
 
 def _levels(text: str) -> list[int]:

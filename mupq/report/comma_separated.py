@@ -4,14 +4,16 @@ import csv
 import io
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 
 from mupq.kinds import stored_kind
 from mupq.report.builds import difference
-from mupq.report.model import keys, timed_operations
-from mupq.report.notes import throttled
+from mupq.report.cautions import throttled
+from mupq.report.model import keys, mean_size, timed_operations
 from mupq.report.prepared import gain
 from mupq.report.view import View, hashing_percent, is_withheld, summarise
-from mupq.store import MODELLED, Result, Unit, run_conditions
+from mupq.stats import is_of_kernels
+from mupq.store import MODELLED, Result, Run, Unit, run_conditions
 
 _FIGURES = ("median", "q1", "q3", "mean")
 _MEMORY = ("stack_bytes", "text_bytes", "data_bytes", "bss_bytes")
@@ -20,6 +22,15 @@ _SOURCE = ("kind", "checked_by", "origin", "base", "own_symmetric")
 _CORE = ("core", "core_type", "counter_scope", "governor", "clock_sagged", "median_instructions")
 _MODEL = ("model", "model_mean_error_percent", "no_estimate")
 _PREPARED = ("prepared", "prepared_key_bytes", "prepared_code_bytes", "gain", "pays_after")
+# Each of these is there only if some row has a value for it.
+_LATER = (
+    "built_otherwise",
+    "run_name",
+    "mean_signature_bytes",
+    "repetitions",
+    "checked_against",
+    "with_set_up",
+)
 _BOUNDS = ("mean_low", "mean_high")
 
 
@@ -36,15 +47,14 @@ def comma_separated(seen: Sequence[View]) -> str:
     headings += ["heap_bytes", "flagged"]
     headings += _MODEL if MODELLED in units else ()
     with_prepared = any(result.prepared for view in seen for result in view.run.results)
-    with_others = any(result.is_built_otherwise for view in seen for result in view.run.results)
+    found = [each for view in seen for each in _rows(view.with_prepared(), sizes, units)]
+    later = [name for name in _LATER if any(its[name] is not None for _, _, its in found)]
     rows = [
-        [*row[: len(headings)], *(prepared if with_prepared else ()), *[how] * with_others]
-        for view in seen
-        for row, prepared, how in _rows(view.with_prepared(), sizes, units)
+        [*row[: len(headings)], *(prepared if with_prepared else ()), *map(its.get, later)]
+        for row, prepared, its in found
     ]
     headings += _PREPARED if with_prepared else ()
-    headings += ["built_otherwise"] * with_others
-    return csv_text([headings, *rows])
+    return csv_text([[*headings, *later], *rows])
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
@@ -61,8 +71,8 @@ def _by_unit(names: Sequence[str], units: Sequence[str]) -> Sequence[str]:
 
 def _rows(
     view: View, sizes: Sequence[str], units: Sequence[str]
-) -> Iterator[tuple[list[object], list[object], str]]:
-    """Yield each row's cells up to those of the model, those about prepared keys, and its build."""
+) -> Iterator[tuple[list[object], list[object], dict[str, object]]]:
+    """Yield each row's cells up to those of the model, those about prepared keys, and the rest."""
     run, conditions, slowed = view.run, run_conditions(view.run), throttled(view.whole)
     model = run.counter.model
     about_model = [model and model.core, model.mean_error / 10 if model and model.figures else None]
@@ -88,7 +98,20 @@ def _rows(
             row += [*_mean(view, result, operation, units), result.heap.get(operation)]
             flags = ([f"{f.figure}:{f.cause}"] for f in result.flags if f.operation == operation)
             row += [" ".join(keys(flags)), *about_model, result.no_estimate.get(operation)]
-            yield row, _prepared(result, operation, run.counter.unit), difference(run, result)
+            yield (
+                row,
+                _prepared(result, operation, run.counter.unit),
+                _later(run, result, operation),
+            )
+
+
+def _later(run: Run, result: Result, operation: str) -> dict[str, object]:
+    cells: list[object] = [difference(run, result) if result.is_built_otherwise else None]
+    cells += [run.name or None, mean_size(result, "signature")]
+    if is_of_kernels(result):
+        cells += [result.repetitions.get(operation, 1), result.kernel_checks.get(operation, "")]
+        cells += [operation in result.with_set_up]
+    return dict(zip_longest(_LATER, cells))
 
 
 def _prepared(result: Result, operation: str, unit: Unit) -> list[object]:

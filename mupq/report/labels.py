@@ -56,7 +56,7 @@ def _candidates(runs: Sequence[Run]) -> Iterator[tuple[str, list[str], bool]]:
     flags = [run.toolchain.flags for run in runs]
     shared = {flag for its in flags for flag in its if all(flag in other for other in flags)}
     own = [[flag for flag in its if flag not in shared] for its in flags]
-    yield "board", _places(runs), False
+    yield "board", places(runs), False
     yield from ((name, of(name), True) for name in MACHINE)
     yield "compiler", [compiler_name(run.toolchain.version) for run in runs], False
     yield "compiler version", of("compiler"), True
@@ -81,7 +81,7 @@ def _is_other_flag(flag: str) -> bool:
     return not any(known.fullmatch(flag) for known in (_OPTIMISATION, _OF_LTO, _OF_BOARD))
 
 
-def _places(runs: Sequence[Run]) -> list[str]:
+def places(runs: Sequence[Run]) -> list[str]:
     """Return each run's name or else its board, and both if that name went with several boards."""
     boards = Counter(name for name, _ in {(run.name, run.machine.board) for run in runs})
     return [
@@ -108,7 +108,7 @@ def labels(runs: Sequence[Run]) -> list[str]:
     """Label each run by its name or board, by what differs, and by what stood in for the board."""
     return [
         ", ".join(dict.fromkeys(filter(None, (place, *its.values(), stand_in(run)))))
-        for run, place, its in zip(runs, _places(runs), differences(runs), strict=True)
+        for run, place, its in zip(runs, places(runs), differences(runs), strict=True)
     ]
 
 

@@ -4,7 +4,7 @@ import math
 import re
 import statistics
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from mupq.store import Result
@@ -52,6 +52,19 @@ def note_sections(lines: Mapping[str, Iterable[str]]) -> list[Notes]:
     """Return a section for each title that has any lines."""
     sections = (Notes(title, tuple(its)) for title, its in lines.items())
     return [section for section in sections if section.lines]
+
+
+def said_once(sections: Iterable[Section]) -> list[Section]:
+    """Leave out each note that a table further up already has."""
+    said: set[str] = set()
+    kept: list[Section] = []
+    for section in sections:
+        if isinstance(section, Table):
+            kept.append(replace(section, notes=tuple(n for n in section.notes if n not in said)))
+            said.update(section.notes)
+        else:
+            kept += note_sections({section.title: (n for n in section.lines if n not in said)})
+    return kept
 
 
 def column_groups(columns: Sequence[Column]) -> list[tuple[str, list[int]]]:

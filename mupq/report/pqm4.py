@@ -10,10 +10,11 @@ from collections.abc import Callable, Iterator, Sequence
 from mupq.kinds import KINDS, Kind
 from mupq.report.builds import legend, size_notes
 from mupq.report.comma_separated import csv_text
+from mupq.report.labels import stand_in
 from mupq.report.model import FLAG_MARK, WEAK_LEGEND, WEAK_MARK, is_weak, keys
 from mupq.report.notes import footnotes, heap_notes, model_notes
 from mupq.report.text import escaped
-from mupq.report.view import View, by_kind, hashing_percent, stand_in
+from mupq.report.view import View, by_kind, hashing_percent
 from mupq.store import Result
 
 _SECTIONS = ("Speed", "Memory", "Hashing", "Size")

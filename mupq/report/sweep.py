@@ -42,7 +42,7 @@ def best(seen: Sequence[View]) -> dict[tuple[str, str, str], str]:
     build is shown to be slower. Otherwise all that are not shown to be slower are TIED.
     """
     marks = {}
-    for rivals in grouped(seen, _contest):
+    for rivals in grouped(seen, contest):
         for entries in _by_implementation(rivals):
             for operation in keys(result.speed for _, result in entries):
                 winners = _winners(entries, operation)
@@ -51,7 +51,7 @@ def best(seen: Sequence[View]) -> dict[tuple[str, str, str], str]:
     return marks
 
 
-def _contest(view: View) -> tuple[str, ...]:
+def contest(view: View) -> tuple[str, ...]:
     """Return what competing runs share. A machine with an address may be built for in two ways."""
     its = conditions(view.run)
     return its["host"] or its["board"], *(its[name] for name in (*MACHINE, MESSAGE))

@@ -7,6 +7,7 @@ from functools import partial
 from mupq.kinds import Kind, PreparedOperation
 from mupq.report import prepared
 from mupq.report.builds import size_notes
+from mupq.report.labels import stand_in
 from mupq.report.model import (
     NAME_COLUMNS,
     NO_ESTIMATE,
@@ -26,7 +27,7 @@ from mupq.report.model import (
     size,
     timed_operations,
 )
-from mupq.report.notes import footnotes, heap_notes
+from mupq.report.notes import footnotes, heap_notes, signature_notes
 from mupq.report.sweep import grouped
 from mupq.report.view import (
     View,
@@ -35,22 +36,28 @@ from mupq.report.view import (
     hashing_percent,
     is_withheld,
     speed_up,
-    stand_in,
     summarise,
     transmitted,
 )
+from mupq.stats import is_of_kernels
 from mupq.store import Result
 
+LEVEL = Column("claimed level")
 # One run's part of a table: its columns, and the cells of each result that has any.
 _Block = tuple[list[Column], list[tuple[Result, list[str]]]]
 
 
-def tables(seen: Sequence[View]) -> Iterator[Table]:
-    """Yield the tables of each kind. Several runs stand side by side, each with fewer columns."""
+def tables(seen: Sequence[View], standalone: bool = True) -> Iterator[Table]:
+    """Yield the tables of each kind of scheme. Several runs stand side by side, with fewer columns.
+
+    A table that is `standalone` has the method and the warnings among its notes.
+    """
     across = len(seen) > 1
     # A table that is copied without its notes must not pass for the board.
     emulated = f" - {stand_in(seen[0].run)}" if not across and stand_in(seen[0].run) else ""
-    for kind, suffix, parts in by_kind(seen):
+    for kind, suffix, parts in by_kind(
+        [view.only(lambda r: not is_of_kernels(r)) for view in seen]
+    ):
         results = [result for view in parts for result in view.run.results]
         blocks: dict[str, Callable[[View], _Block]] = {}
         if not across:
@@ -64,24 +71,27 @@ def tables(seen: Sequence[View]) -> Iterator[Table]:
         blocks["Code size"] = partial(_code_size, across)
         blocks["Share of hashing and AES"] = _hashing
         joined = [_side_by_side(title, parts, block, across) for title, block in blocks.items()]
-        notes = footnotes(parts, labelled=across)
-        for table in (*joined, _sizes(results)):
+        notes = footnotes(parts, labelled=across) if standalone else ()
+        for table in (*joined, sizes_table(results)):
             if table.rows:
                 own = heap_notes(results) if table.title == memory else []
                 own += size_notes(results) if table.title == "Code size" else []
+                own += signature_notes(results) if table.title == "Sizes" else []
                 yield replace(table, title=table.title + suffix + emulated, notes=(*own, *notes))
-        for table in _prepared_tables(kind, parts, across):
+        for table in _prepared_tables(kind, parts, across, standalone):
             if table.rows:
                 yield replace(table, title=table.title + suffix + emulated)
 
 
-def _prepared_tables(kind: Kind, seen: Sequence[View], across: bool) -> Iterator[Table]:
+def _prepared_tables(
+    kind: Kind, seen: Sequence[View], across: bool, standalone: bool
+) -> Iterator[Table]:
     """Yield the tables of the implementations with prepared keys, which no other table shows."""
     seen = [view.with_prepared().only(lambda result: result.prepared) for view in seen]
     if not (seen := [view for view in seen if view.run.results]):
         return
     results = [result for view in seen for result in view.run.results]
-    notes = footnotes(seen, labelled=across)
+    notes = footnotes(seen, labelled=across) if standalone else ()
     for operation in kind.prepared.operations:
         block = partial(_prepared_speed, operation, across)
         table = _side_by_side(f"Prepared keys: {operation.plain}", seen, block, across)
@@ -113,7 +123,7 @@ def _prepared_speed(operation: PreparedOperation, across: bool, view: View) -> _
                 integer(each.prepared.sizes.get(operation.key) if each.prepared else None),
                 *(cost_cell(view, each, name) for name in costs),
                 *prepared.gain(each, operation, unit).cells,
-                *(_instructions(view, each, name) for name in counted),
+                *(instructions_cell(view, each, name) for name in counted),
             ],
         )
         for each in results
@@ -121,7 +131,7 @@ def _prepared_speed(operation: PreparedOperation, across: bool, view: View) -> _
     over = f"of means, over {operation.name} of {timed.baseline_name()}"
     columns.append(Column("speed-up", over))
     for each, row in rows:
-        row.append(_speed_up(each, view.baseline_of(each), operation.name))
+        row.append(speed_up_cell(each, view.baseline_of(each), operation.name))
     if any(each.base for each in results):
         _add_bases(view, (columns, rows), operation.name)
     return columns, rows
@@ -141,7 +151,7 @@ def _prepared_memory(operations: Sequence[str], view: View) -> _Block:
             each,
             [
                 *(integer(own.sizes.get(name)) for name in sizes),
-                *(_memory_cell(each, *place) for place in places),
+                *(memory_cell(each, *place) for place in places),
                 integer(own.code_size.total if own.code_size else None),
             ],
         )
@@ -202,10 +212,10 @@ def _speed(operation: str, across: bool, view: View) -> _Block:
     if view.run.counter.model:
         columns.append(Column("median, or mean" if with_means else "median", "instructions"))
         for each, row in rows:
-            row.append(_instructions(view, each, operation))
+            row.append(instructions_cell(view, each, operation))
     columns.append(Column("speed-up", f"of means, over {timed.baseline_name()}"))
     for each, row in rows:
-        row.append(_speed_up(each, view.baseline_of(each), operation))
+        row.append(speed_up_cell(each, view.baseline_of(each), operation))
     # For a variant of the baseline, the first speed-up already is the one over its base.
     if not across and any(view.base_of(r) not in (None, view.baseline_of(r)) for r in results):
         _add_bases(view, (columns, rows), operation)
@@ -217,7 +227,7 @@ def _add_bases(view: View, block: _Block, operation: str) -> None:
     columns, rows = block
     columns += [Column("base", numeric=False), Column("speed-up", "of means, over base")]
     for each, row in rows:
-        row += [each.base or NO_FIGURE, _speed_up(each, view.base_of(each), operation)]
+        row += [each.base or NO_FIGURE, speed_up_cell(each, view.base_of(each), operation)]
 
 
 def _summary(view: View, result: Result, operation: str) -> list[str]:
@@ -230,7 +240,7 @@ def _summary(view: View, result: Result, operation: str) -> list[str]:
     return [integer(len(samples)), *figures, interval]
 
 
-def _instructions(view: View, result: Result, operation: str) -> str:
+def instructions_cell(view: View, result: Result, operation: str) -> str:
     """Write the instructions of the same samples, by the same statistic."""
     if not (counts := result.instructions.get(operation)):
         return NO_FIGURE
@@ -238,7 +248,7 @@ def _instructions(view: View, result: Result, operation: str) -> str:
     return integer(mean if view.retries(result, operation) else median)
 
 
-def _speed_up(result: Result, baseline: Result | None, operation: str) -> str:
+def speed_up_cell(result: Result, baseline: Result | None, operation: str) -> str:
     if is_withheld(result, baseline, operation):
         return WITHHELD
     return ratio(speed_up(result, baseline, operation))
@@ -251,10 +261,10 @@ def _memory(with_heap: bool, view: View) -> _Block:
     if any(map(has_heap, results)):
         places += [("heap", name) for name in keys((*each.stack, *each.heap) for each in results)]
     columns = [Column(name, f"bytes of {what}" if with_heap else "bytes") for what, name in places]
-    return columns, [(each, [_memory_cell(each, *place) for place in places]) for each in results]
+    return columns, [(each, [memory_cell(each, *place) for place in places]) for each in results]
 
 
-def _memory_cell(result: Result, figure: str, name: str) -> str:
+def memory_cell(result: Result, figure: str, name: str) -> str:
     used = result.stack if figure == "stack" else result.heap
     return flagged(integer(used.get(name)), result, figure, name)
 
@@ -282,7 +292,7 @@ def _hashing(view: View) -> _Block:
     ]
 
 
-def _sizes(results: Sequence[Result]) -> Table:
+def sizes_table(results: Sequence[Result]) -> Table:
     names = keys(result.sizes for result in results)
     alike = grouped(results, lambda each: (each.scheme, each.level, *sorted(each.sizes.items())))
     # The implementations of a scheme sign alike, so the one with most samples has the best mean.
@@ -291,7 +301,7 @@ def _sizes(results: Sequence[Result]) -> Table:
         (name_cells(result)[0], integer(result.level), *(size(result, name) for name in names))
         for result in fullest
     )
-    return Table("Sizes", (SCHEME, Column("claimed level"), *map(_bytes_of, names)), tuple(rows))
+    return Table("Sizes", (SCHEME, LEVEL, *map(_bytes_of, names)), tuple(rows))
 
 
 def cost_cell(view: View, result: Result, operation: str) -> str:

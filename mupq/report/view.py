@@ -11,7 +11,6 @@ from mupq.errors import UsageError, suggest
 from mupq.kinds import KINDS, Kind, stored_kind
 from mupq.names import pairs_named, spelt
 from mupq.report.labels import labels
-from mupq.report.labels import stand_in as stand_in
 from mupq.report.model import is_flagged, timed_operations
 from mupq.store import Result, Run
 
@@ -95,9 +94,13 @@ class View:
                     yield result, operation, cost
 
     def baseline_of(self, result: Result) -> Result | None:
+        """Return what its speed-ups are over. Kernels are held against their base by default."""
         if not self.baseline:
-            found = self._results.get((result.scheme, "ref"))
-            return found or self._results.get((result.scheme, "clean"))  # PQClean's name for ref
+            bases = (
+                (result.base, *result.kernel_checks.values()) if stats.is_of_kernels(result) else ()
+            )
+            names = (*bases, "ref", "clean")  # the last is PQClean's name for ref
+            return next(filter(None, (self._results.get((result.scheme, n)) for n in names)), None)
         scheme, _, implementation = self.baseline.rpartition("/")
         found = self._results.get((scheme or result.scheme, implementation))
         return found if found and found.kind == result.kind else None

@@ -64,5 +64,5 @@ def test_an_emulated_run_does_not_pass_for_the_board(cli, toy_tree, tmp_path, fo
     naming_it = [line for line in report if "rpi3" in line]
     assert naming_it
     if form == "md":  # a table may be copied without the notes
-        assert "## Speed: sign - emulated" in report
+        assert next(line for line in report if "Speed in" in line).endswith(" - emulated")
     assert all("emulated" in line or "qemu" in line for line in naming_it)

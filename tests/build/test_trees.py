@@ -218,7 +218,7 @@ def unlike(toy_tree):
 
 def test_a_row_that_was_built_otherwise_says_so_everywhere(cli, unlike):
     needs.linux()
-    outcome, results = bench(cli, unlike, "-p", "native", "--nostack")
+    outcome, results = bench(cli, unlike, "-p", "native", "--nostack", "--full")
     assert outcome.status == 0, outcome.stderr
     marked = {"small", "clang", "big", "hash"}
     assert {name for name, each in results.items() if each.is_built_otherwise} == marked

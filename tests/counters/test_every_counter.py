@@ -41,7 +41,7 @@ def run_on(harness, name, samples=4):
 
 
 def text_of(run):
-    return report.markdown(report.sections(run))
+    return report.markdown(report.document([view_of(run)]))
 
 
 def row_of(run):

@@ -53,4 +53,4 @@ def test_only_a_valid_kem_is_measured(cli, toy_tree, tmp_path):
     for figures in (result.speed, result.stack, result.hashing):
         assert list(figures) == ["keypair", "encaps", "decaps"]
     assert result.hashing["decaps"].symmetric > 0 == result.hashing["keypair"].symmetric
-    assert "Speed: decaps" in outcome.stdout and "No stored known answer" in outcome.stdout
+    assert " decaps |" in outcome.stdout and "No stored known answer" in outcome.stdout

@@ -23,7 +23,8 @@ READER = """<!DOCTYPE html><link rel="icon" href="data:,"><pre></pre>
 <iframe src="report.html" style="color-scheme: SCHEME" onload="read(this.contentWindow)"></iframe>
 <script>
 function read({ document: page, getComputedStyle: style }) {
-  const table = page.querySelector("table");
+  const titled = (section) => section.querySelector("h2").textContent === "Speed: keypair";
+  const table = Array.from(page.querySelectorAll("section")).find(titled).querySelector("table");
   const click = (index) => {
     table.querySelectorAll("button")[index].click();
     return Array.from(table.tBodies[0].rows, (row) => row.cells[index].textContent);

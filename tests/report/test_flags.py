@@ -6,9 +6,10 @@ from dataclasses import replace
 import pytest
 
 from mupq import report
+from mupq.report.view import view_of
 from mupq.store import Flag
 from tests.report.runs import EMULATED, OPERATIONS, REAL, result
-from tests.report.test_formats import csv_rows, sections_of
+from tests.report.test_formats import csv_rows, sections_of, table_and_notes
 from tests.report.test_plots import points_of, sheets_of, text_of
 
 CACHED = Flag("speed", "verify", "carried-over", "verify reuses what sign computed")
@@ -25,19 +26,19 @@ RUN = run_of(REF, FAST)
 
 
 def test_the_flagged_figures_are_marked_and_give_no_speed_up(cli, stored):
-    tables = sections_of(cli("report", *stored(RUN)).stdout)
+    tables = sections_of(cli("report", "--full", *stored(RUN)).stdout)
     assert tables["Overview: sizes and medians"][0][2][-3:] == ["1,600", "800", "400 (?)"]
     assert tables["Speed: verify"][0][2][-2:] == ["400 (?)", "- (?)"]
     assert tables["Speed: sign"][0][2][-2:] == ["800", "10.00x"]
     assert tables["Stack"][0][2][2:] == ["1,000", "2,000 (?)", "3,000"]
     assert tables["Warnings"][1].count("toy/fast: verify reuses what sign computed.") == 1
-    rows, _ = sections_of(cli("report", *stored(RUN, EMULATED)).stdout)["Speed: verify"]
+    rows, _ = sections_of(cli("report", "--full", *stored(RUN, EMULATED)).stdout)["Speed: verify"]
     assert rows[2][:4] == ["toy", "fast", "400 (?)", "- (?)"]
 
 
 def test_a_flagged_baseline_gives_no_speed_up_either(cli, stored):
-    argv = ("report", *stored(RUN), "--baseline", "fast", "--impl", "ref")
-    rows, notes = sections_of(cli(*argv).stdout)["Speed: verify"]
+    argv = ("report", "--full", *stored(RUN), "--baseline", "fast", "--impl", "ref")
+    rows, notes = table_and_notes(cli(*argv).stdout, "Speed: verify")
     assert rows[1][-2:] == ["4,000", "- (?)"] and "(?) This figure may mislead" in notes
 
 
@@ -45,7 +46,7 @@ def test_a_flagged_baseline_gives_no_speed_up_either(cli, stored):
 def test_each_document_has_the_mark_and_the_sentence(cli, stored, form):
     run = replace(RUN, warnings=())
     if form == "bench":
-        text = report.markdown(report.sections(run))
+        text = report.markdown(report.summary([view_of(run)]))
     else:
         text = cli("report", "--format", form, *stored(run)).stdout
     assert "400 (?)" in text and "(?) This figure may mislead" in text
@@ -87,7 +88,7 @@ def test_the_plots_withhold_a_flagged_speed_or_mark_it():
 def test_the_heap_stands_beside_the_stack(cli, stored):
     hungry = result("toy", "hungry", 1, heap=NO_HEAP | {"sign": 1 << 20})
     [path] = stored(run_of(REF, hungry))
-    rows, notes = sections_of(cli("report", path).stdout)["Stack and heap"]
+    rows, notes = table_and_notes(cli("report", "--full", path).stdout, "Stack and heap")
     assert (rows[0][3], rows[0][6]) == ("sign (bytes of stack)", "sign (bytes of heap)")
     assert [row[5:] for row in rows[1:]] == [["-"] * 3, ["0", "1,048,576", "0"]]
     assert "Heap use was not measured for toy/ref." in notes
@@ -101,12 +102,12 @@ def test_the_heap_stands_beside_the_stack(cli, stored):
 )
 def test_a_sentence_stands_for_columns_without_figures(cli, stored, heap, sentence):
     run = run_of(replace(REF, heap=heap))
-    rows, notes = sections_of(cli("report", *stored(run)).stdout)["Stack"]
+    rows, notes = table_and_notes(cli("report", "--full", *stored(run)).stdout, "Stack")
     assert len(rows[0]) == 5 and sentence in notes
-    assert sentence in report.markdown(report.sections(run))
+    assert sentence in report.markdown(report.document([view_of(run)]))
 
 
 def test_a_flagged_heap_of_zero_is_not_called_unused(cli, stored):
     mapped = replace(REF, heap=NO_HEAP, flags=(Flag("heap", "sign", "mapped", "sign calls mmap"),))
-    text = cli("report", *stored(run_of(mapped))).stdout
+    text = cli("report", "--full", *stored(run_of(mapped))).stdout
     assert sections_of(text)["Stack and heap"][0][1][-2] == "0 (?)" and "uses the heap" not in text

@@ -22,12 +22,18 @@ def sections_of(text):
     return sections
 
 
+def table_and_notes(text, title):
+    """The rows of one table, and the notes of the whole report."""
+    sections = sections_of(text)
+    return sections[title][0], " ".join(notes for _, notes in sections.values())
+
+
 def csv_rows(outcome):
     return list(csv.DictReader(io.StringIO(outcome.stdout)))
 
 
 def test_boards_stand_side_by_side_each_with_its_own_unit_and_baseline(cli, stored):
-    rows, _ = sections_of(cli("report", *stored(REAL, EMULATED)).stdout)["Speed: sign"]
+    rows, _ = sections_of(cli("report", "--full", *stored(REAL, EMULATED)).stdout)["Speed: sign"]
     assert rows[0][2:] == [
         "pi: median (cycles)",
         "pi: speed-up (of means, over ref)",
@@ -44,18 +50,22 @@ def test_boards_stand_side_by_side_each_with_its_own_unit_and_baseline(cli, stor
 
 def test_two_runs_of_one_board_are_not_merged(cli, stored):
     clang = replace(REAL, toolchain=replace(REAL.toolchain, version="clang 14"))
-    rows, notes = sections_of(cli("report", *stored(REAL, clang)).stdout)["Code size"]
+    sections = sections_of(cli("report", "--full", *stored(REAL, clang)).stdout)
+    rows, _ = sections["Code size"]
     assert rows[0][2:] == ["pi, gcc 12.2: total (bytes)", "pi, clang 14: total (bytes)"]
-    assert "pi, gcc 12.2: Compiler: gcc 12.2" in notes and "pi, clang 14: Compiler: clang" in notes
+    for compiler in ("gcc 12.2", "clang 14"):
+        assert sections[f"Method: pi, {compiler}"][1].startswith(f"- Compiler: {compiler}")
 
 
 @pytest.mark.parametrize("others", [(), (EMULATED,)])
-def test_every_table_has_the_method_and_the_warnings_under_it(cli, stored, others):
+def test_every_table_in_latex_has_the_method_and_the_warnings_under_it(cli, stored, others):
     run = replace(REAL, warnings=("It was hot.",), failures=(Failure("x", "y", "build", "no"),))
-    tables = [s for s in sections_of(cli("report", *stored(run, *others)).stdout).values() if s[0]]
+    text = cli("report", "--format", "latex", *stored(run, *others)).stdout
+    tables = re.findall(r"begin\{table\}.*?end\{table\}", text, re.DOTALL)
+    tables = [each for each in tables if "Speed in instructions" not in each]
     assert len(tables) >= 7
     facts = "cycles|pi (local), Cortex-A72|perf|gcc 12.2|-O3|plain C|n = 5|abc123|hot|x/y|(!)"
-    for _, notes in tables:
+    for notes in tables:
         assert [fact for fact in facts.split("|") if fact not in notes] == []
 
 
@@ -72,7 +82,7 @@ def test_a_retry_in_a_baseline_of_one_sample_does_not_double_the_speed_up(cli, s
     slow = result("one", "ref", 0, speed={"sign": (2000,)})
     fast = result("one", "fast", 0, speed={"sign": (200, 100, 100, 100, 100)})
     text = cli("report", *stored(replace(REAL, results=(slow, fast))), "--impl", "fast").stdout
-    rows, notes = sections_of(text)["Speed: sign"]
+    rows, notes = table_and_notes(text, "Speed in cycles")
     assert rows[1][-1] == "10.00x" and "may include a retry: one/ref" in notes
     assert "retry" not in cli("report", *stored(REAL)).stdout
 
@@ -82,8 +92,8 @@ def test_a_speed_up_covers_the_same_retries_on_both_sides(cli, stored):
     slow = result("one", "ref", 0, speed={"sign": tuple(200 * each for each in attempts[:5])})
     fast = result("one", "fast", 0, speed={"sign": tuple(100 * each for each in attempts)})
     text = cli("report", *stored(replace(REAL, results=(slow, fast))), "--impl", "fast").stdout
-    rows, notes = sections_of(text)["Speed: sign"]
-    assert rows[1][-1] == "2.00x" and "iterations that both sides have" in notes
+    rows, notes = table_and_notes(text, "Speed in cycles")
+    assert rows[1][-1] == "2.00x" and "inputs that both had" in notes
 
 
 @pytest.mark.parametrize(

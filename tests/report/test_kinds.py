@@ -10,6 +10,7 @@ import pytest
 from mupq import report, store
 from mupq.kinds import KINDS, Kind
 from mupq.report import Choice, plots, views
+from mupq.report.view import view_of
 from tests.report.runs import EMULATED, REAL
 
 OPERATIONS = {
@@ -64,7 +65,7 @@ def operations(request, monkeypatch):
 def test_every_format_has_every_figure(cli, stored, operations, argv):
     run = toy_run(operations)
     for runs in [[run], [run, EMULATED]] if "--format" in argv else [[run]]:
-        outcome = cli("report", *argv, *stored(*runs))
+        outcome = cli("report", "--full", *argv, *stored(*runs))
         assert outcome.status == 0
         text = outcome.stdout.replace("\\_", "_")
         rows = " ".join(line for line in text.splitlines() if "rattle" in line and "fast" in line)
@@ -73,12 +74,12 @@ def test_every_format_has_every_figure(cli, stored, operations, argv):
         assert [each for each in operations if each not in text] == []
 
 
-def test_the_html_and_the_summary_of_bench_have_its_rows(cli, stored, monkeypatch):
+def test_the_html_and_the_overview_have_its_rows(cli, stored, monkeypatch):
     monkeypatch.setitem(KINDS, "toy", toy_kind(OPERATIONS["two"]))
     run = toy_run(OPERATIONS["two"])
     page = cli("report", "--format", "html", "--schemes", "rattle", *stored(run)).stdout
     assert "Speed: open" in page and "<td>701</td>" in page and page.count("<svg") == 2
-    tables = {section.title: section for section in report.sections(run)}
+    tables = {section.title: section for section in report.document([view_of(run)])}
     overview = tables["Overview: sizes and medians (Toys)"]
     assert overview.rows[1] == ("rattle", "fast", "16", "32", "700", "701")
 
@@ -126,6 +127,7 @@ def test_an_unknown_connection_and_counter_are_reported_by_name(cli, stored):
     machine = replace(REAL.machine, connection="fake")
     paths = stored(REAL, replace(REAL, machine=machine, counter=store.Counter("toy", "cycles")))
     text = cli("report", paths[1]).stdout
-    assert "Board: pi (fake), Cortex-A72. Counter: toy." in text and "Warning" not in text
+    assert "Board: pi (fake), Cortex-A72." in text and "Warning" not in text
+    assert "Counter: toy." in cli("report", "--full", paths[1]).stdout
     text = cli("compare", *paths).stdout
     assert "B has pi, fake." in text and "Different counter: A has perf; B has toy." in text

@@ -46,7 +46,7 @@ def test_every_form_says_modelled_and_gives_the_error(report, argv):
 
 
 def test_every_table_and_plot_is_titled_so(report):
-    sections = report([RUN]).split("## ")[1:]
+    sections = report([RUN], "--full").split("## ")[1:]
     titles = [each.splitlines()[0] for each in sections if "modelled cycles)" in each]
     assert len(titles) == 5 and all(title.endswith("modelled Cortex-A72") for title in titles)
     sheets = list(plots.of([view_of(RUN)]))
@@ -54,12 +54,12 @@ def test_every_table_and_plot_is_titled_so(report):
 
 
 def test_beside_a_real_run_each_keeps_its_unit(report):
-    text = report([REAL, RUN])
+    text = report([REAL, RUN], "--full")
     assert "pi: median (cycles)" in text and re.search(r"modelled Cortex-A72: \w+ \(modelled", text)
 
 
 def test_an_operation_without_an_estimate_keeps_its_row_and_its_instructions(report):
-    text = re.sub(" +", " ", report([RUN]))
+    text = re.sub(" +", " ", report([RUN], "--full"))
     assert "| one | fast | - | no estimate | - | - | - | 777 | - |" in text
     assert "No estimate: cache stalls make up half of it (one/fast keypair)" in text
 

@@ -55,7 +55,7 @@ def saved(tmp_path):
 
 
 def tables(*runs, **choice):
-    sections = report.document(report.views(runs, report.Choice(**choice)))
+    sections = report.document(report.views(runs, report.Choice(**choice)), standalone=True)
     return {each.title: each for each in sections if isinstance(each, Table)}
 
 
@@ -91,7 +91,7 @@ def test_no_speed_up_is_over_an_unprepared_figure():
 
 def test_beside_a_run_without_them_only_one_run_has_columns():
     table = tables(WITHOUT, RUN)["Prepared keys: sign"]
-    assert {column.group for column in table.columns[2:]} == {"board #2"}
+    assert {column.group for column in table.columns[2:]} == {"board, run 2"}
 
 
 def flag(operation):
@@ -140,7 +140,7 @@ def test_a_withheld_estimate_has_its_share_and_its_instructions():
 @pytest.mark.parametrize("form", ["md", "latex", "html"])
 def test_every_document_has_them(cli, saved, form, monkeypatch):
     monkeypatch.setattr("mupq.report.plots.of", lambda _: [])
-    text = cli("report", saved(RUN), "--format", form).stdout
+    text = cli("report", saved(RUN), "--full", "--format", form).stdout
     assert "Prepared keys: verify" in text and "pays after" in text and "80,000" in text
 
 

@@ -44,7 +44,7 @@ RUN = Run(
 
 
 def text_of(run):
-    return report.markdown(report.sections(run))
+    return report.markdown(report.document([view_of(run)]))
 
 
 def tables_of(run):
@@ -138,14 +138,16 @@ def test_the_method_says_whose_code_ran():
 @pytest.mark.parametrize("symmetric", ["portable", "tuned", "pqclean"])
 def test_hashing_of_its_own_is_never_called_ours(symmetric):
     own = replace(FAST, symmetric=symmetric, own_symmetric=("mix.c",), hashing={})
-    text = report.markdown(report.document([view_of(replace(RUN, results=(own,)))]))
+    text = report.markdown(
+        report.document([view_of(replace(RUN, results=(own,)))], standalone=True)
+    )
     assert set(re.findall(r"Hashing and AES: .*?\)\.", text)) == {
         "Hashing and AES: its own, in whole or part (toy/fast)."
     }
     assert "no share is measured: mix.c (fast)." in text
 
     run = replace(RUN, results=(own, replace(FAST, scheme="other")))
-    text = report.markdown(report.document([view_of(run)]))
+    text = report.markdown(report.document([view_of(run)], standalone=True))
     assert set(re.findall(r"flags allow \((.*?)\)", text)) == {"the other schemes' fast"}
 
 
@@ -221,7 +223,9 @@ def test_a_narrow_terminal_loses_no_digit(monkeypatch):
     terminal.isatty = lambda: True
     monkeypatch.setattr(sys, "stdout", terminal)
     monkeypatch.setenv("COLUMNS", "30")
-    report.print_tables(replace(RUN, results=(replace(REF, speed={"sign": (1234567890123,)}),)))
+    report.print_tables(
+        replace(RUN, results=(replace(REF, speed={"sign": (1234567890123,)}),)), full=True
+    )
     assert terminal.getvalue().count("1,234,567,890,123") == 5
     assert "## " not in terminal.getvalue()
 
@@ -231,7 +235,7 @@ def test_the_command_takes_the_newest_run_or_a_named_one(cli, tmp_path):
     store.save(older, tmp_path / "z.json")
     os.utime(tmp_path / "z.json", (1e9, 1e9))
     store.save(RUN, tmp_path / "a.json")
-    expected = report.markdown(report.document(report.views([RUN], report.Choice())))
+    expected = report.markdown(report.summary([view_of(RUN)]))
     assert cli("report", "--results", tmp_path).stdout == expected
     assert cli("report", "--format", "md", tmp_path).stdout == expected
     outcome = cli("report", "--format", "csv", tmp_path / "z.json")

@@ -11,7 +11,7 @@ from mupq import paths, store
 from mupq.compare import Side, compare, pairs_of
 from mupq.report.view import view_of
 from tests.report.runs import EMULATED, REAL, result
-from tests.report.test_formats import csv_rows, sections_of
+from tests.report.test_formats import csv_rows, sections_of, table_and_notes
 from tests.report.test_plots import points_of, sheets_of, text_of
 
 TRIES = (1, 1, 3, 1, 2) * 20
@@ -32,11 +32,11 @@ RUN = run_of(signer("ref", 3000, 1000), signer("fast", 0, 1000))
 
 
 def test_the_overview_has_the_mean_and_its_interval(cli, stored):
-    rows, notes = sections_of(cli("report", *stored(RUN)).stdout)[OVERVIEW]
+    rows, notes = table_and_notes(cli("report", "--full", *stored(RUN)).stdout, OVERVIEW)
     assert [row[-2:] for row in rows[1:]] == [["4,600 ± 3.5%", "500"], ["1,600 ± 10.0%", "500"]]
     assert re.search("Too few samples .*?: toy/fast sign\\.", notes)
     assert r"1,600 $\pm$ 10.0\%" in cli("report", "--format", "latex", *stored(RUN)).stdout
-    rows, _ = sections_of(cli("report", *stored(RUN, EMULATED)).stdout)["Speed: sign"]
+    rows, _ = sections_of(cli("report", "--full", *stored(RUN, EMULATED)).stdout)["Speed: sign"]
     assert rows[2][:4] == ["toy", "fast", "1,600 ± 10.0%", "2.88x"]
 
 
@@ -47,7 +47,9 @@ def test_any_operation_may_retry(cli, stored):
 
 def test_samples_that_missed_every_retry_claim_no_interval(cli, stored):
     run = run_of(signer("ref", 3000, 1000, (1,) * 5), RUN.results[1])
-    rows, notes = sections_of(cli("report", "--impl", "ref", *stored(run)).stdout)[OVERVIEW]
+    rows, notes = table_and_notes(
+        cli("report", "--full", "--impl", "ref", *stored(run)).stdout, OVERVIEW
+    )
     assert rows[1][-2] == "4,000 ± ?" and re.search("Too few samples .*?: toy/ref sign", notes)
 
 
@@ -59,7 +61,9 @@ def test_few_signatures_without_a_retry_do_not_rule_one_out(cli, stored, count, 
 
 def test_an_outlier_is_no_retry_but_is_named(cli, stored):
     run = run_of(result("toy", "ref", 0, speed={"verify": (100,) * 99 + (10_000,)}))
-    rows, notes = sections_of(cli("report", *stored(run)).stdout)["Overview: sizes and medians"]
+    rows, notes = table_and_notes(
+        cli("report", "--full", *stored(run)).stdout, "Overview: sizes and medians"
+    )
     assert rows[1][-1] == "100" and re.search("Outliers .*: toy/ref verify", notes)
 
 

@@ -68,7 +68,7 @@ def test_code_that_bypasses_the_harness_is_marked(bench, toy_tree, runs):
     own = faults.changed("if (randombytes(sk, 16) != 0) return -1;", "memset(sk, rand(), 16);")
     bundled = {"fips202x2.c": "int unused_permutation(void) { return 0; }\n"}
     write_scheme(toy_tree, "toy", {"ref": {}, "generator": own, "hash": bundled})
-    outcome = bench("-i", 1)
+    outcome = bench("-i", 1, "--full")
     results = {result.implementation: result for result in stored(runs).results}
     assert [name for name, result in results.items() if not result.hashing] == ["hash"]
     assert "do not follow from the seed (toy/generator)" in outcome.stdout

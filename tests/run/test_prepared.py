@@ -50,7 +50,7 @@ def test_the_four_are_measured_apart_and_on_the_same_inputs(bench, cli, toy_tree
     for other in (found["plain"], found["silent"]):
         assert other.prepared is None
         assert (other.speed, other.stack, other.code_size) == (ref.speed, ref.stack, ref.code_size)
-    assert "## Prepared keys: verify - emulated" in outcome.stdout
+    assert "Prepared keys in instructions - emulated" in outcome.stdout
 
     document = json.loads(path.read_text())
     assert document["format_version"] == 1

@@ -27,5 +27,5 @@ def test_make_bench_sets_up_and_measures(capfd):
     tables, said = capfd.readouterr()
     assert statuses == {command: 0}, said
     assert re.search(rf"^\| {SCHEME} .*\| aarch64 +\| +[\d,]+ \|", tables, re.MULTILINE), tables
-    assert re.search(r"Compiler: gcc \(Debian 14\.", tables)
+    assert re.search(r"Compiler: gcc 14\.", tables)
     assert re.search("Unit: (cycles|instructions|nanoseconds|emulated cycles)", tables)
