@@ -52,10 +52,11 @@ MEMORY = Program(
     "memory", main=(*PLAIN.main, "memory/*"), ldflags=tuple(_WRAP + name for name in _ALLOCATORS)
 )
 # Without LTO in the probes a kernel stays a call, which cannot be fitted to its arguments there.
+# The no-ops that align a loop would be counted as the kernel's.
 KERNELS = Program(
     kinds.KERNELS.name,
     main=("core/*", f"adapters/{kinds.KERNELS.adapter.name}", "counters/*", "platform/*"),
-    probe_flags=("-DPQV8_PROBE_TIMED=1", "-fno-lto"),
+    probe_flags=("-DPQV8_PROBE_TIMED=1", "-fno-lto", "-falign-loops=1"),
 )
 
 
@@ -157,8 +158,10 @@ def main_steps(configuration: Configuration, program: Program) -> list[Step]:
     """Compile the program's main. Never with LTO, which could move work out of an interval."""
     root = paths.harness_dir()
     flags = ["-std=c11", *(["-fno-lto"] if configuration.lto else [])]  # whatever --cflags says
+    # Its empty probes, whose cost is subtracted, must be compiled as the others are.
+    own = {kinds.KERNELS.adapter: [*flags, *(program.probe_flags or ())]}
     return [
-        _compile(configuration, f"harness/{source.parent.name}", source, flags)
+        _compile(configuration, f"harness/{source.parent.name}", source, own.get(source, flags))
         for pattern in program.main
         for source in sorted(root.glob(pattern))
         if _is_source(source)

@@ -57,10 +57,10 @@ def program_for(tmp_path_factory):
     shared = tmp_path_factory.mktemp("shared")
     compiled(shared, "-c", HERE / "core.c", *CORE, *POSIX)
 
-    def link(system, *flags):
+    def link(system, *flags, name=None):
         own = [HERE / f"{system}.c", *PER_SYSTEM]
-        compiled(shared, *flags, *own, *shared.glob("*.o"), "-o", system)
-        return shared / system
+        compiled(shared, *flags, *own, *shared.glob("*.o"), "-o", name or system)
+        return shared / (name or system)
 
     return link
 

@@ -135,4 +135,5 @@ static const struct kind simulated = {
     .end_iteration = end_iteration,
 };
 
-const struct scheme harness_scheme = {.kind = &simulated};
+/* Weak, so that a test can link another kind. */
+__attribute__((weak)) const struct scheme harness_scheme = {.kind = &simulated};

@@ -42,7 +42,7 @@ static struct run {
     uint64_t input;
     enum timing timing;
     long calls;
-    int interval; /* how many of the statement's have begun */
+    int interval, is_in_statement;
     struct cost costs[INTERVALS];
     /* What it turns out to do: */
     int statements, may_repeat, fills_in_statement;
@@ -102,7 +102,7 @@ OPAQUE static void fill(uint8_t *bytes, size_t size, int is_secret) {
         run.costs[FULL] = sum(run.costs[FULL], harness_interval_end());
     }
     run.fills++;
-    run.fills_in_statement |= run.interval != 0;
+    run.fills_in_statement |= run.is_in_statement;
     (void)randombytes(bytes, size);
     for (size_t i = 0; is_secret && run.input < FIRST_RANDOM_INPUT && i < size; i++) {
         const int is_kept = run.input == SPARSE && mixed(i, bytes[i]) >> 61 == 0;
@@ -132,22 +132,25 @@ OPAQUE void pqv8_probe_output(const void *memory, size_t size) {
     }
 }
 
-OPAQUE long pqv8_probe_next_(const void *result, int may_repeat) {
-    if (run.timing == STATEMENT && run.interval != 0) {
-        run.costs[run.interval - 1] = harness_interval_end();
-    }
+OPAQUE long pqv8_probe_begin_(const void *result, int may_repeat) {
+    const volatile long calls = run.interval == FULL ? run.calls : 0; /* chosen before the start */
     pqv8_probe_keep(result);
     run.may_repeat = may_repeat;
-    if (run.interval == INTERVALS) {
-        run.interval = 0;
-        run.statements++;
-        return -1;
-    }
-    const volatile long calls = run.interval++ == FULL ? run.calls : 0;
+    run.is_in_statement = 1;
     if (run.timing == STATEMENT) {
         harness_interval_begin();
     }
     return calls;
+}
+
+OPAQUE int pqv8_probe_end_(void) {
+    if (run.timing == STATEMENT) {
+        run.costs[run.interval] = harness_interval_end();
+    }
+    run.is_in_statement = 0;
+    run.statements += run.interval == FULL;
+    run.interval = (run.interval + 1) % INTERVALS;
+    return run.interval != 0;
 }
 
 static int call_probe(void) {
@@ -175,7 +178,7 @@ static void run_probe(const struct kernel *kernel, enum timing timing, long call
         harness_fail_as(FAULT_SCHEME, "give each a probe of its own",
                         "the probe %s times more than one statement", kernel->name);
     }
-    if (run.interval != 0) {
+    if (run.is_in_statement) {
         harness_fail("the probe %s leaves its timed statement by a jump", kernel->name);
     }
     if (timing != UNTIMED && run.statements != kernel->is_marked) {

@@ -36,24 +36,26 @@ void pqv8_probe_output(const void *memory, size_t size);
 
 extern const struct pqv8_probe pqv8_probes[];
 
-/* Private. Ends an interval and starts the next. Returns how many calls that is to hold, or -1
- * after the last. It is given `result` so that the compiler must take that memory to be read. */
-long pqv8_probe_next_(const void *result, int may_repeat);
+/* The rest is private. This starts an interval, and returns how many calls that is to hold. It is
+ * given `result` so that the compiler must take that memory to be read. */
+long pqv8_probe_begin_(const void *result, int may_repeat);
+/* Ends the interval, and returns whether another follows. */
+int pqv8_probe_end_(void);
 
 /* Hides the count and all memory from the compiler, which then can merge or move no call. */
 #define PQV8_PROBE_FENCE_(count) __asm__ volatile("" : "+r"(count) : : "memory")
+/* In this shape, a call adds to an interval only itself, a subtraction and a branch. */
 #define PQV8_PROBE_LOOP_(may_repeat, result, ...)                                                  \
     do {                                                                                           \
-        long pqv8_calls_ = pqv8_probe_next_(result, may_repeat);                                   \
+        long pqv8_calls_ = pqv8_probe_begin_(result, may_repeat);                                  \
         PQV8_PROBE_FENCE_(pqv8_calls_);                                                            \
-        if (pqv8_calls_ < 0) {                                                                     \
-            break;                                                                                 \
+        if (__builtin_expect(pqv8_calls_ != 0, 1)) {                                               \
+            do {                                                                                   \
+                __VA_ARGS__;                                                                       \
+                pqv8_calls_--;                                                                     \
+                PQV8_PROBE_FENCE_(pqv8_calls_);                                                    \
+            } while (pqv8_calls_ != 0);                                                            \
         }                                                                                          \
-        while (pqv8_calls_ != 0) {                                                                 \
-            __VA_ARGS__;                                                                           \
-            pqv8_calls_--;                                                                         \
-            PQV8_PROBE_FENCE_(pqv8_calls_);                                                        \
-        }                                                                                          \
-    } while (1)
+    } while (pqv8_probe_end_())
 
 #endif

@@ -15,12 +15,12 @@ static polyvec b;
 static polyvec r;
 static uint8_t bytes[KYBER_POLYVECBYTES];
 
-/* Draws coefficients in (-q, q), of either sign. */
-static void draw(poly *p, size_t count) {
+/* Draws coefficients of either sign, with magnitudes up to `bound`. */
+static void draw(poly *p, size_t count, int32_t bound) {
     pqv8_probe_secret(p, count * sizeof *p);
     for (size_t k = 0; k < count; k++) {
         for (size_t i = 0; i < KYBER_N; i++) {
-            p[k].coeffs[i] = (int16_t)(p[k].coeffs[i] * (KYBER_Q - 1) >> 15);
+            p[k].coeffs[i] = (int16_t)(p[k].coeffs[i] * bound >> 15);
         }
     }
 }
@@ -38,7 +38,7 @@ static void output_mod_q(poly *p) {
 /* Repeated, these meet coefficients outside their range. Those wrap, and cost the same. */
 #define IN_PLACE(name, operand)                                                                    \
     static void name(void) {                                                                       \
-        draw(a.vec, 1);                                                                            \
+        draw(a.vec, 1, KYBER_Q - 1);                                                               \
         PQV8_PROBE_TIME(&a, CLEAN(name)(operand));                                                 \
         output_mod_q(a.vec);                                                                       \
     }
@@ -46,16 +46,17 @@ static void output_mod_q(poly *p) {
 /* Of `count` polynomials on each side. */
 #define BINARY(name, count, left, right)                                                           \
     static void name(void) {                                                                       \
-        draw(a.vec, count);                                                                        \
-        draw(b.vec, count);                                                                        \
+        draw(a.vec, count, KYBER_Q - 1);                                                           \
+        draw(b.vec, count, KYBER_Q - 1);                                                           \
         PQV8_PROBE_TIME(&r, CLEAN(name)(r.vec, left, right));                                      \
         output_mod_q(r.vec);                                                                       \
     }
 
-/* From `count` polynomials to `size` bytes. */
+/* From `count` polynomials to `size` bytes. They are centred, as clean's poly_reduce leaves them.
+ */
 #define ENCODER(name, count, operand, size)                                                        \
     static void name(void) {                                                                       \
-        draw(a.vec, count);                                                                        \
+        draw(a.vec, count, KYBER_Q / 2);                                                           \
         PQV8_PROBE_TIME(bytes, CLEAN(name)(bytes, operand));                                       \
         pqv8_probe_output(bytes, size);                                                            \
     }

@@ -7,14 +7,15 @@ void pqv8_probe_output(const void *memory, size_t size) {
     pqv8_probe_keep(memory);
 }
 
-/* Lets a timed statement run once. */
-long pqv8_probe_next_(const void *result, int may_repeat) {
-    static long calls = -1;
-
+/* These two let a timed statement run once. */
+long pqv8_probe_begin_(const void *result, int may_repeat) {
     (void)may_repeat;
     pqv8_probe_keep(result);
-    calls = -calls;
-    return calls;
+    return 1;
+}
+
+int pqv8_probe_end_(void) {
+    return 0;
 }
 
 void pqv8_ct_run_regions(uint64_t secret) {
