@@ -4,6 +4,7 @@ import csv
 import io
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
 from mupq.kinds import stored_kind
@@ -36,6 +37,8 @@ _BOUNDS = ("mean_low", "mean_high")
 
 def comma_separated(seen: Sequence[View]) -> str:
     """Write the runs as CSV. Each unit has its own columns of figures, so that none holds two."""
+    # A row is the same whatever other runs the file holds.
+    seen = [replace(view, retrying_elsewhere=frozenset()) for view in seen]
     sizes = keys(result.sizes for view in seen for result in view.run.results)
     units = list(dict.fromkeys(view.run.counter.unit for view in seen))
     headings = ["scheme", "implementation", "operation", "unit", "n", *_by_unit(_FIGURES, units)]

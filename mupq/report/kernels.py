@@ -31,7 +31,7 @@ SET_UP_LEGEND = f"{SET_UP_MARK} The interval also holds some of the kernel's set
 UNCHECKED = "not checked"
 _FIGURES = "A figure is the median cost of one call; a speed-up over a base is a ratio of means."
 _CALLS = "Calls is how many were timed in one interval."
-_CHECKS = "Checked names the implementation that gave the same output on the same random input."
+_CHECKS = "A kernel that was checked against another gave the same output on random input."
 
 _Row = tuple[View, str]  # one scheme's results in one run, and a kernel
 _Sampled = tuple[View, Result, str]  # one kernel of one implementation
@@ -81,7 +81,7 @@ def _table(seen: Sequence[View], views: Sequence[View], schemes: Sequence[list[E
     )
     names = {result.scheme for _, result in every}
     shown = [part for view in views if (part := view.only(lambda r: r.scheme in names)).run.results]
-    return replace(table, notes=(*notes, *mark_notes(table))), shown
+    return replace(table, notes=(*notes, *mark_notes(table, views[0].run.counter.unit))), shown
 
 
 def _rows(views: Sequence[View], scheme: Sequence[Entry]) -> Iterator[_Row]:

@@ -29,8 +29,8 @@ from mupq.report.model import (
 from mupq.report.sweep import BEST, TIED, Slope, best, contest, grouped, per_byte
 from mupq.report.tables import cost_cell, memory_cell, speed_up_cell
 from mupq.report.view import View, by_kind, has_heap, hashing_percent
-from mupq.stats import is_of_kernels
-from mupq.store import Result
+from mupq.stats import is_exact, is_of_kernels
+from mupq.store import MODELLED, Result, Unit
 
 Entry = tuple[View, Result]
 Marks = Mapping[tuple[str, str, str], str]
@@ -38,8 +38,8 @@ _SMALL_MARGIN = 0.005  # of a cost per byte, which is then written without it
 _OF_MEANS = "a ratio of means, on the inputs that both had if any"
 _OTHER_INPUTS = "Where n differs, marks go by the inputs that both had, and figures by all."
 _MARK_LEGENDS = {
-    BEST: f"{BEST}: shown to be the fastest build for that machine and message length.",
-    TIED: f"{TIED}: the fastest builds, between which the samples show no difference.",
+    BEST: f"{BEST}: the cheapest build for that machine and message length.",
+    TIED: f"{TIED}: the cheapest builds, between which the samples show no difference.",
 }
 
 
@@ -83,11 +83,16 @@ def marked_cost(marks: Marks, operation: str, entry: Entry) -> str:
     return f"{mark} {cost_cell(view, result, operation)}".lstrip()
 
 
-def mark_notes(table: Table) -> list[str]:
-    """Explain the marks of best builds that a table has."""
+def mark_notes(table: Table, unit: Unit) -> list[str]:
+    """Explain the marks of best builds that a table has, and what they cannot tell."""
     numeric = [index for index, column in enumerate(table.columns) if column.numeric]
     words = {row[index].partition(" ")[0] for row in table.rows for index in numeric}
-    return [legend for mark, legend in _MARK_LEGENDS.items() if mark in words]
+    legends = [legend for mark, legend in _MARK_LEGENDS.items() if mark in words]
+    if legends and unit == MODELLED:
+        legends.append("Marks are the model's: a gap below its error may not hold on the core.")
+    elif legends and not is_exact(unit):
+        legends.append("Marks allow for the scatter among samples, not for drift between runs.")
+    return legends
 
 
 def _has_lower_unmarked(views: Sequence[View], marks: Marks) -> bool:
@@ -120,7 +125,8 @@ def speed_tables(seen: Sequence[View]) -> Iterator[Shown]:
         if marks and not with_speed_ups:
             wider = tabulated(table.title, [*fields, (Column("code", "bytes"), _code_size)], rows)
             table = wider if fits(wider) else table
-        notes = mark_notes(table) + [_OTHER_INPUTS] * _has_lower_unmarked(views, marks)
+        notes = mark_notes(table, views[0].run.counter.unit)
+        notes += [_OTHER_INPUTS] * _has_lower_unmarked(views, marks)
         if with_speed_ups:
             names = keys(view.baseline_name().split(" or ") for view in views)
             within = " in the same run" if len(seen) > 1 else ""

@@ -36,7 +36,7 @@ def _by_implementation(seen: Iterable[View]) -> list[list[_Entry]]:
 
 
 def best(seen: Sequence[View]) -> dict[tuple[str, str, str], str]:
-    """Mark the fastest build of each operation, by the labels of view and result, and operation.
+    """Mark the cheapest build of each operation, by the labels of view and result, and operation.
 
     Only runs of one machine, unit and message length compete. The mark is BEST if every other
     build is shown to be slower. Otherwise all that are not shown to be slower are TIED.

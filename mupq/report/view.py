@@ -57,6 +57,8 @@ class View:
     run: Run  # with the chosen rows alone
     label: str
     baseline: str = ""
+    # What other runs of the report show to retry, so that no median stands among their means.
+    retrying_elsewhere: frozenset[tuple[str, str]] = frozenset()
 
     @cached_property
     def _results(self) -> dict[tuple[str, str], Result]:
@@ -65,12 +67,7 @@ class View:
     @cached_property
     def _retrying(self) -> set[tuple[str, str]]:
         """The schemes and operations that retry, in the samples of any implementation."""
-        return {
-            (each.scheme, operation)
-            for each in self.whole.results
-            for operation in timed_operations(each)
-            if stats.retries(each, operation, self.whole.counter.unit)
-        }
+        return _retrying(self.whole) | self.retrying_elsewhere
 
     def retries(self, result: Result, operation: str) -> bool:
         is_timed = operation in timed_operations(result)
@@ -128,6 +125,15 @@ class View:
         return self.only(lambda result: result.kind == kind.name)
 
 
+def _retrying(run: Run) -> set[tuple[str, str]]:
+    return {
+        (each.scheme, operation)
+        for each in run.results
+        for operation in timed_operations(each)
+        if stats.retries(each, operation, run.counter.unit)
+    }
+
+
 def view_of(run: Run) -> View:
     return View(run, run, labels([run])[0])
 
@@ -150,8 +156,11 @@ def views(runs: Sequence[Run], choice: Choice) -> list[View]:
 
     if results and not any(map(is_chosen, results)):
         raise UsageError("no result is left by --schemes, --exclude, --impl and --level together")
+    retrying: dict[str, set[tuple[str, str]]] = {run.counter.unit: set() for run in runs}
+    for run in runs:
+        retrying[run.counter.unit] |= _retrying(run.with_prepared())
     return [
-        View(run, run, label, baseline).only(is_chosen)
+        View(run, run, label, baseline, frozenset(retrying[run.counter.unit])).only(is_chosen)
         for run, label in zip(runs, labels(runs), strict=True)
     ]
 

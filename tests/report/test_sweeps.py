@@ -130,6 +130,21 @@ def test_luck_with_retries_makes_no_winner(capsys):
     assert "marks go by the inputs that both had" in capsys.readouterr().out
 
 
+def test_retries_that_one_run_shows_make_the_others_figure_a_mean(cli, stored):
+    blind = build("-O3", speed={"sign": (1000,) * 5})
+    paths = stored(blind, on("other", build("-O3", speed={"sign": (1000,) * 5 + (2000,)})))
+    assert "1,000 ± ?" in cli("report", *paths).stdout
+    assert [r["retries"] for r in csv_rows(cli("report", "--format=csv", *paths)) if r["n"]] == [
+        "no",
+        "yes",
+    ]
+
+
+def test_a_mark_of_the_model_is_called_so(capsys):
+    report.print_tables(modelled(build("-O3")), modelled(build("-Os", cost=1002)))
+    assert "a gap below its error may not hold" in capsys.readouterr().out
+
+
 def test_many_combinations_fit_100_columns_and_lose_no_row(capsys):
     rows = [result("snova-24-5-16-4-shake-esk", n, 41_000_000, 20, 3) for n in ("ref", "aarch64")]
     runs = [
