@@ -117,7 +117,7 @@ def _csv_cells(section: str, figure: _Figure) -> Sequence[object]:
 
 
 def _remarks(section: str, rows: Sequence[_Row]) -> tuple[str, str, str]:
-    """Return what the rows have no room for: weak sets, flags, and the heap or libraries."""
+    """Return what the rows have no room for: weak sets, flags, and set-up, heap or libraries."""
     results = [result for result, _, _ in rows]
     weak = " ".join(dict.fromkeys(each.scheme for each in results if is_weak(each.security)))
     flags = "; ".join(
@@ -128,11 +128,21 @@ def _remarks(section: str, rows: Sequence[_Row]) -> tuple[str, str, str]:
             if flag.figure in _FLAGGED[section]
         )
     )
+    own = {
+        "Speed": _set_up(results),
+        "Memory": _heap(results),
+        "Size": " ".join(size_notes(results)),
+    }
     return (
         weak and f"{WEAK_MARK} Published attacks affect: {weak}",
         flags and f"{FLAG_MARK} Flagged: {flags}",
-        {"Memory": _heap(results), "Size": " ".join(size_notes(results))}.get(section, ""),
+        own.get(section, ""),
     )
+
+
+def _set_up(results: Sequence[Result]) -> str:
+    kernels = "; ".join(f"{each.label} {name}" for each in results for name in each.with_set_up)
+    return kernels and f"The interval also holds some set-up: {kernels}"
 
 
 def _heap(results: Sequence[Result]) -> str:

@@ -55,7 +55,7 @@ def test_a_run_records_the_source_and_the_symmetric_code(cli, tmp_path, option, 
         assert result.origin == pins.fetch(pins.PQCLEAN_NEWER).source
         assert (result.checked_by, result.symmetric) == ("known answer", linked)
         assert bool(result.hashing) == (option == "pqv8")
-    assert "up to 752" in outcome.stdout
+    assert re.search(r"mean 6\d\d", outcome.stdout) and "has 752 bytes" in outcome.stdout
 
 
 def test_without_a_network_snova_is_still_measured(cli, tmp_path, monkeypatch):

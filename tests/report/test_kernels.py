@@ -82,6 +82,7 @@ def test_every_format_has_them_and_nothing_about_schemes(cli, stored, argv, monk
     few = replace(PLAIN, speed={"ntt": (4000,)}, no_estimate={"add": "stalls"})
     outcome = cli("report", argv, *stored(modelled(replace(RUN, results=(few, NEON)))))
     assert outcome.status == 0 and "ntt" in outcome.stdout and re.search("4,?000", outcome.stdout)
+    assert re.search("set.up", outcome.stdout)
     if argv in ("--format=md", "--full", "--format=latex"):
         assert not re.search("(?i)key|level|retr[yi]|round trip|message|sizes", outcome.stdout)
 
