@@ -2,3 +2,4 @@
 sources:
   - ../../snova/shared
   - ../../snova/aarch64
+kernels: ../../snova/probes/aarch64.c

@@ -4,3 +4,4 @@ sources:
   - ../../snova/aarch64
   - ../../snova_coefficients/round2-o17-l2-r2
   - ../../snova_coefficients/round2-o17-l2-r2-m17
+kernels: ../../snova/probes/aarch64.c

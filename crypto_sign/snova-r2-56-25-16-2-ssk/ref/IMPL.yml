@@ -2,4 +2,5 @@
 sources:
   - ../../snova/shared
   - ../../snova/ref
+kernels: ../../snova/probes/ref.c
 symmetric: portable

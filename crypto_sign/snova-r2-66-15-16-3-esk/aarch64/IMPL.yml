@@ -4,3 +4,4 @@ sources:
   - ../../snova/aarch64
   - ../../snova_coefficients/round2-o15-l3-r3
   - ../../snova_coefficients/round2-o15-l3-r3-m15
+kernels: ../../snova/probes/aarch64.c

@@ -4,3 +4,4 @@ sources:
   - ../../snova/aarch64
   - ../../snova_coefficients/round2-o33-l2-r2
   - ../../snova_coefficients/round2-o33-l2-r2-m33
+kernels: ../../snova/probes/aarch64.c

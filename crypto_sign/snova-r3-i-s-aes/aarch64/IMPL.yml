@@ -6,3 +6,4 @@ sources:
   - ../../snova/prepared/aarch64
   - ../../snova_coefficients/round3-o5-l4-r4
   - ../../snova_coefficients/round3-o5-l4-r4-m5
+kernels: ../../snova/probes/aarch64.c

@@ -6,3 +6,4 @@ sources:
   - ../../snova/prepared/aarch64
   - ../../snova_coefficients/round3-o4-l5-r8
   - ../../snova_coefficients/round3-o4-l5-r8-m6
+kernels: ../../snova/probes/aarch64.c

@@ -4,4 +4,5 @@ sources:
   - ../../snova/ref
   - ../../snova/prepared/shared
   - ../../snova/prepared/ref
+kernels: ../../snova/probes/ref.c
 symmetric: portable

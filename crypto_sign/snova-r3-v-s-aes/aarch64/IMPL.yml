@@ -6,3 +6,4 @@ sources:
   - ../../snova/prepared/aarch64
   - ../../snova_coefficients/round3-o6-l5-r5
   - ../../snova_coefficients/round3-o6-l5-r5-m6
+kernels: ../../snova/probes/aarch64.c

@@ -152,6 +152,8 @@ def _impl_yml(implementation: Implementation, sources: list[str]) -> str:
     lines = ["sources:", *(f"  - ../../{source}" for source in sources)]
     if implementation.extends:
         lines.insert(0, f"extends: {implementation.extends}")
+    else:
+        lines.append(f"kernels: ../../snova/probes/{implementation.name}.c")
     # A variant that said nothing would take its base's choice.
     if implementation.portable_symmetric or implementation.extends:
         lines.append(f"symmetric: {'portable' if implementation.portable_symmetric else 'tuned'}")
