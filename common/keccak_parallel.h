@@ -56,11 +56,6 @@ static inline void pqv8_keccak_parallel(void *out, const uint64_t *in, size_t by
     }
 }
 
-/* Applies Keccak-f[1600] to four consecutive states, in place. */
-static inline void pqv8_keccak_permute_x4(uint64_t lanes[4 * PQV8_KECCAK_LANES]) {
-    pqv8_keccak_parallel(lanes, lanes, PQV8_KECCAK_STATE_BYTES, 4);
-}
-
 #endif
 
 #endif

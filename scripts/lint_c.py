@@ -110,13 +110,15 @@ def _builds_of(source: Path, sample: Sequence[Implementation]) -> list[list[str]
     if (_SAMPLE_APIS / source.stem).is_dir():
         return [[_USUAL_TIER, f"-I{_SAMPLE_APIS / source.stem}"]]
     # The harness and the tests' programs belong to no scheme, but some include one's api.h.
-    owners = [each for each in sample if source in each.sources] or sample[-1:]
+    owners = [each for each in sample if source in each.sources]
+    probed = [each for each in sample if each.kernels == source and not each.base]
     return [
         [
             _PORTABLE if owner.portable_symmetric else _USUAL_TIER,
             *(f"-I{directory}" for directory in owner.include_dirs),
+            *(_PROBE_FLAGS if probed else ()),
         ]
-        for owner in owners
+        for owner in owners or probed or sample[-1:]
     ]
 
 
