@@ -6,11 +6,11 @@ import statistics
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 
-from mupq.errors import MupqError
+from mupq.errors import UsageError
 from mupq.kinds import DEFAULT_KIND, stored_kind
+from mupq.report import labelling
 from mupq.report.model import (
     FLAG_MARK,
     build_marked,
@@ -18,15 +18,15 @@ from mupq.report.model import (
     is_flagged,
     is_weak,
     keys,
-    name_cells,
 )
 from mupq.report.output import write_whole
 from mupq.report.sheet import (
+    ALONE,
     COLOURS,
-    MARGIN,
+    FONT,
     QUIET,
     ROW,
-    WIDTH,
+    Form,
     Sheet,
     fastest,
     log_ticks,
@@ -42,10 +42,11 @@ SUFFIXES = ("svg", "pdf", "png")
 _GAP = 12
 _MAX_PANELS = 4  # side by side
 _HEADINGS = 24
-_LEFT, _ABOVE, _BELOW = 44, 16, 28
-_PANEL_WIDTH = WIDTH - MARGIN - _LEFT
+_MIN_PANEL = 70
+_OVERHANG = 9  # of the last tick's label
+_TICK_LABELS, _ABOVE, _BELOW = 28, 16, 25
+_MAX_GROWTH = 16  # times that a panel is made taller for its names
 _NAME_SIZE = 5.8
-_CELL = 1.5  # the side of a square in the map of what is taken
 _BINS = 140
 _SPREAD_HEADINGS = 14
 _COUNTS = 34  # the width of the column of n
@@ -58,13 +59,10 @@ _SPREAD_EXPLANATION = (
 
 def of(seen: Sequence[View]) -> Iterator[Sheet]:
     """Draw each run's plots apart, so that no axis holds two units. Skip those without data."""
-    if not find_spec("matplotlib"):
-        raise MupqError("plots need matplotlib. Run 'make setup', or: pip install matplotlib")
-
     for place, view in enumerate(seen, 1):
         run = f"-{place}-{view.run.machine.board}" if len(seen) > 1 else ""
         for kind, suffix, [part] in by_kind([view]):
-            for draw in (speed_ups, cost_against_size, cost_spread):
+            for draw in PLOTS.values():
                 with styled():
                     sheet = draw(part, f"{suffix}: {view.label}")
                 if sheet:
@@ -93,53 +91,71 @@ def write(
     return list(files)
 
 
-def speed_ups(view: View, about: str) -> Sheet | None:
-    """Plot the speed-ups: a row for each parameter set, a panel for each operation."""
-    operations = keys(each.speed for each in view.run.results)
+def speed_ups(
+    view: View, about: str, operations: Sequence[str] = (), form: Form = ALONE
+) -> Sheet | None:
+    """Plot the speed-ups: a row for each parameter set, a panel for each operation.
+
+    Kernels are many, and of few sets, so there the two change places.
+    """
+    operations = operations or keys(each.speed for each in view.run.results)
     rows: dict[str, int] = {}
-    points: dict[str, dict[str, list[tuple[float, int]]]] = {}  # by implementation and operation
+    panels: dict[str, dict[str, list[tuple[float, int]]]] = {}  # the points, by implementation
     withheld = []
     for result in view.run.results:
         for operation in operations if view.baseline_of(result) is not result else ():
+            row, panel = form.scheme(result), form.rename(operation)
+            if result.kind == "kernels":
+                row, panel = panel, row
+            points = panels.setdefault(panel, {})
             if is_withheld(result, view.baseline_of(result), operation):
                 withheld.append(f"{result.label} {operation}")
             elif ratio := view.speed_up(result, operation):
-                row = rows.setdefault(name_cells(result)[0], len(rows))
-                its_points = points.setdefault(name_cells(result)[1], {})
-                its_points.setdefault(operation, []).append((ratio, row))
+                point = ratio, rows.setdefault(row, len(rows))
+                points.setdefault(form.implementation(result), []).append(point)
     if not rows:
         return None
 
-    legend = sorted(points)
+    legend = sorted(keys(panels.values()))
     title = f"Speed-up of means over {view.baseline_name()} in {view.run.counter.unit}{about}"
     explanation = "Each point is the baseline's mean over the implementation's, on a log scale."
     if withheld:
         explanation += f" {FLAG_MARK} Withheld for a flag: {', '.join(withheld)}."
-    band, panels = _HEADINGS + len(rows) * ROW + 20, min(len(operations), _MAX_PANELS)
-    body = band * math.ceil(len(operations) / panels)
-    sheet = Sheet("speed-up", title, view, body, legend, explanation)
     names = [short(name) for name in rows]
-    left = MARGIN + max(map(text_width, names)) + 6
+    left = form.margin + max(map(text_width, names)) + 6
+    room = _room(form, left + _OVERHANG * form.bare) + _GAP
+    across = min(len(panels), _MAX_PANELS, max(1, int(room / (_MIN_PANEL + _GAP))))
+    headings = _HEADINGS if len(rows) > 25 or not form.bare else 13
+    band = headings + len(rows) * ROW + (14 if form.bare else 20)
+    body = band * math.ceil(len(panels) / across)
+    sheet = Sheet("speed-up", title, view, body, legend, explanation, form)
 
-    ratios = [1.0, *(x for each in points.values() for some in each.values() for x, _ in some)]
-    spare = max(max(ratios) / min(ratios), 4) ** 0.07
+    ratios = [1.0, *(x for each in panels.values() for some in each.values() for x, _ in some)]
+    spare = max((max(ratios) / min(ratios)) ** 0.07, 1.025)
     low, high = min(ratios) / spare, max(ratios) * spare
-    width = (WIDTH - MARGIN - left + _GAP) / panels - _GAP
-    for panel, operation in enumerate(operations):
-        x = left + panel % panels * (width + _GAP)
-        top = sheet.top + _HEADINGS + panel // panels * band
+    width = room / across - _GAP
+    for place, (panel, points) in enumerate(panels.items()):
+        x = left + place % across * (width + _GAP)
+        top = sheet.top + headings + place // across * band
         if x == left:
             sheet.row_names(left - 5, top, names)
         axes = sheet.row_axes(x, top, width, len(rows))
-        heading = top - (19 if len(rows) > 25 else 9)
-        sheet.text(x + width / 2, heading, short(operation), ha="center", weight="bold")
+        heading = top - (19 if len(rows) > 25 else 8)
+        sheet.text(x + width / 2, heading, short(panel), ha="center", weight="bold")
         axes.set(xscale="log", xlim=(low, high))
-        log_ticks(axes.xaxis, low, high, max_ticks=6, suffix="x")
+        log_ticks(axes.xaxis, low, high, width, suffix="x")
         axes.axvline(1, color=QUIET, linewidth=0.7)
         for index, implementation in enumerate(legend):
-            if some := points[implementation].get(operation):
+            if some := points.get(implementation):
                 axes.plot(*zip(*some, strict=True), **series(index))
     return sheet
+
+
+def _room(form: Form, taken: float) -> float:
+    """Return the width that is left for the axes."""
+    if (room := form.width - form.margin - taken) < _MIN_PANEL:
+        raise UsageError("the names leave no room for the plot", "shorten them, or widen it")
+    return room
 
 
 @dataclass(frozen=True)
@@ -150,7 +166,9 @@ class _Point:
     is_flagged: bool
 
 
-def cost_against_size(view: View, about: str, operations: Sequence[str] = ()) -> Sheet | None:
+def cost_against_size(
+    view: View, about: str, operations: Sequence[str] = (), form: Form = ALONE
+) -> Sheet | None:
     """Plot each operation's cost against the bytes that are transmitted."""
     results = view.run.results
     panels = {
@@ -162,11 +180,9 @@ def cost_against_size(view: View, about: str, operations: Sequence[str] = ()) ->
         return None
     families = list(dict.fromkeys(_family(p.result) for each in panels.values() for p in each))
     sent = " + ".join(n.replace("-", " ") for n in keys(map(transmitted, results)))
-    height = 230 if max(map(len, panels.values())) > 25 else 150
-    explanation = (
-        "Each point is a scheme's fastest implementation, on log scales. A bar is the interval of "
-        "a mean. Names are given where there is room."
-    )
+    explanation = "Each point is a scheme's fastest implementation, on log scales."
+    if any(point.cost.interval for points in panels.values() for point in points):
+        explanation += " A bar is the 95% interval of a mean."
     if any(_bytes_sent(each) != sum(transmitted(each).values()) for each in results):
         explanation += " A signature of varying length counts as that of KAT count 0."
     if any(is_weak(each.security) for each in results):
@@ -176,14 +192,21 @@ def cost_against_size(view: View, about: str, operations: Sequence[str] = ()) ->
     # The notes on samples and flags are about the points, and not about the slower code.
     shown = {id(point.result) for points in panels.values() for point in points}
     view = view.only(lambda result: id(result) in shown)
-    step = _ABOVE + height + _BELOW
+    left = form.margin + _TICK_LABELS
+    width = _room(form, left + _OVERHANG * form.bare)
+    laid_out = {operation: _laid_out(points, width, form) for operation, points in panels.items()}
+    body = sum(_ABOVE + panel.height + _BELOW for panel in laid_out.values())
+    legend = () if form.bare else families  # the names say as much
     title = f"Cost against size{about}"
-    sheet = Sheet("cost-and-size", title, view, step * len(panels), families, explanation)
-    for index, (operation, points) in enumerate(panels.items()):
-        top = sheet.top + index * step + _ABOVE
-        sheet.text(_LEFT, top - 8, f"{short(operation)} ({view.run.counter.unit})", weight="bold")
-        sheet.text(_LEFT + _PANEL_WIDTH / 2, top + height + 18, f"{sent} (bytes)", ha="center")
-        _panel(sheet, top, height, points, families)
+    sheet = Sheet("cost-and-size", title, view, body, legend, explanation, form)
+    top = sheet.top
+    for operation, panel in laid_out.items():
+        top += _ABOVE
+        heading = f"{short(form.rename(operation))} ({view.run.counter.unit})"
+        sheet.text(left, top - 8, heading, weight="bold")
+        sheet.text(left + width / 2, top + panel.height + 18, f"{sent} (bytes)", ha="center")
+        _draw(sheet, (left, top), panel, families, _name_size(form))
+        top += panel.height + _BELOW
     return sheet
 
 
@@ -210,55 +233,82 @@ def _family(result: Result) -> str:
     return next(rounds, stem[0] if stem else "other")
 
 
-def _panel(
-    sheet: Sheet, top: float, height: float, points: Sequence[_Point], families: Sequence[str]
-) -> None:
-    bars = [(p, p.cost.interval) for p in points if p.cost.interval]
+@dataclass(frozen=True)
+class _Panel:
+    """One operation's points, laid out. Places are from the panel's top left."""
+
+    points: Sequence[_Point]
+    sizes: tuple[float, float]  # the limits of the axes
+    costs: tuple[float, float]
+    width: float
+    height: float
+    labels: Sequence[labelling.Label]
+
+
+def _laid_out(points: Sequence[_Point], width: float, form: Form) -> _Panel:
+    """Make a panel as tall as it must be for every point to have its name."""
+    highs = (p.cost.interval[1] for p in points if p.cost.interval)
     sizes = _limits([p.size for p in points])
-    costs = _limits([*(p.cost.value for p in points), *(high for _, (_, high) in bars)])
-    axes = sheet.axes(_LEFT, top, _PANEL_WIDTH, height)
-    axes.set(xscale="log", yscale="log", xlim=sizes, ylim=costs)
-    log_ticks(axes.xaxis, *sizes, max_ticks=12)
-    log_ticks(axes.yaxis, *costs, max_ticks=8)
+    costs = _limits([*(p.cost.value for p in points), *highs])
+    names = [
+        short(build_marked(form.scheme(p.result), p.result) + f" {FLAG_MARK}" * p.is_flagged)
+        for p in points
+    ]
+    size = _name_size(form)
+    widths = [text_width(name, size) for name in names]
+    height = min(0.5 * width, 230 if len(points) > 25 else 150)
+    for _ in range(_MAX_GROWTH):
+        places = [
+            (width * _share(p.size, sizes), height * (1 - _share(p.cost.value, costs)))
+            for p in points
+        ]
+        if labels := labelling.placed(names, widths, places, (width, height), size):
+            return _Panel(points, sizes, costs, width, height, labels)
+        height *= 1.25
+    raise UsageError("the plot has no room for the names", "shorten them, or choose fewer")
+
+
+def _name_size(form: Form) -> float:
+    return FONT if form.bare else _NAME_SIZE
+
+
+def _draw(
+    sheet: Sheet, corner: tuple[float, float], panel: _Panel, families: Sequence[str], size: float
+) -> None:
+    from matplotlib.collections import LineCollection
+
+    (left, top), points = corner, panel.points
+    axes = sheet.axes(left, top, panel.width, panel.height)
+    axes.set(xscale="log", yscale="log", xlim=panel.sizes, ylim=panel.costs)
+    log_ticks(axes.xaxis, *panel.sizes, panel.width)
+    log_ticks(axes.yaxis, *panel.costs, panel.height)
     alike: dict[tuple[int, bool], list[tuple[int, float]]] = {}
     for p in points:
         style = families.index(_family(p.result)), is_weak(p.result.security)
         alike.setdefault(style, []).append((p.size, p.cost.value))
     for style, some in alike.items():
         axes.plot(*zip(*some, strict=True), **series(*style))
-    for p, (low, high) in bars:
+    for p, (low, high) in ((p, p.cost.interval) for p in points if p.cost.interval):
         colour = series(families.index(_family(p.result)))["color"]
-        ends = max(low, costs[0]), high
+        ends = max(low, panel.costs[0]), high
         axes.plot(
             [p.size] * 2, ends, color=colour, linewidth=0.6, marker="_", markersize=6, mew=0.6
         )
     if ringed := [(p.size, p.cost.value) for p in points if p.is_flagged]:
         axes.plot(*zip(*ringed, strict=True), "o", color=QUIET, markersize=8, fillstyle="none")
-
-    places = [
-        (_PANEL_WIDTH * _share(p.size, sizes), height * (1 - _share(p.cost.value, costs)), p)
-        for p in points
+    for label in panel.labels:
+        sheet.text(left + label.x, top + label.y, label.name, size=size)
+    leaders = [
+        [(x / panel.width, 1 - y / panel.height) for x, y in label.leader]
+        for label in panel.labels
+        if label.leader
     ]
-    taken = Counter(cell for x, y, _ in places for cell in _cells(x - 2, x + 2, y, 2))
-    # Unbroken sets get their names first, and among them the cheap ones.
-    for x, y, p in sorted(
-        places, key=lambda at: (is_weak(at[2].result.security), at[2].cost.value)
-    ):
-        name = short(
-            build_marked(name_cells(p.result)[0], p.result) + f" {FLAG_MARK}" * p.is_flagged
-        )
-        width = text_width(name, _NAME_SIZE)
-        for start, end, side in ((x + 4, x + 4 + width, "left"), (x - 4 - width, x - 4, "right")):
-            cells = _cells(start, end, y, _NAME_SIZE / 2)
-            if start > 0 and end < _PANEL_WIDTH and not any(taken[cell] for cell in cells):
-                taken.update(_cells(start - 2, end + 2, y, _NAME_SIZE / 2))
-                anchor = start if side == "left" else end
-                sheet.text(_LEFT + anchor, top + y, name, size=_NAME_SIZE, ha=side)
-                break
+    lines = LineCollection(leaders, colors=QUIET, linewidths=0.3, transform=axes.transAxes)
+    axes.add_collection(lines, autolim=False)
 
 
 def _limits(values: Sequence[float]) -> tuple[float, float]:
-    spare = max((max(values) / min(values)) ** 0.07, 1.6)  # room for two ticks at least
+    spare = max((max(values) / min(values)) ** 0.1, 1.2)
     return min(values) / spare, max(values) * spare
 
 
@@ -266,15 +316,13 @@ def _share(value: float, limits: tuple[float, float]) -> float:
     return math.log(value / limits[0]) / math.log(limits[1] / limits[0])
 
 
-def _cells(left: float, right: float, y: float, reach: float) -> list[tuple[int, int]]:
-    columns = range(int(left / _CELL), int(right / _CELL) + 1)
-    rows = range(int((y - reach) / _CELL), int((y + reach) / _CELL) + 1)
-    return [(column, row) for column in columns for row in rows]
-
-
-def cost_spread(view: View, about: str) -> Sheet | None:
+def cost_spread(
+    view: View, about: str, operations: Sequence[str] = (), form: Form = ALONE
+) -> Sheet | None:
     """Plot a histogram of the operation that retries. Each retry is a further bar to the right."""
-    operation = stored_kind(view.run.results[0].kind).retrying_operation
+    operation = (
+        operations[0] if operations else stored_kind(view.run.results[0].kind).retrying_operation
+    )
     rows = [
         (result, median)
         for result, _ in fastest(view, operation)
@@ -287,21 +335,27 @@ def cost_spread(view: View, about: str) -> Sheet | None:
     view = view.only(lambda result: id(result) in shown)
     body = _SPREAD_HEADINGS + len(rows) * ROW + 30
     title = f"Spread of the cost of {operation}{about}"
-    sheet = Sheet("signing-cost", title, view, body, (), _SPREAD_EXPLANATION)
-    names = [short(flagged(" / ".join(name_cells(r)), r, "speed", operation)) for r, _ in rows]
-    top, left = sheet.top + _SPREAD_HEADINGS, MARGIN + max(map(text_width, names)) + 6
-    width = WIDTH - MARGIN - _COUNTS - left
+    sheet = Sheet("signing-cost", title, view, body, (), _SPREAD_EXPLANATION, form)
+    names = [
+        short(flagged(f"{form.scheme(r)} / {form.implementation(r)}", r, "speed", operation))
+        for r, _ in rows
+    ]
+    top, left = sheet.top + _SPREAD_HEADINGS, form.margin + max(map(text_width, names)) + 6
+    width = _room(form, left + _COUNTS)
     sheet.row_names(left - 5, top, names)
     counts = ["n", *(f"{len(result.speed[operation]):,}" for result, _ in rows)]
-    sheet.row_names(WIDTH - MARGIN, top - ROW, counts, color=QUIET)
-    label = f"{view.run.counter.unit} of one call, over the row's median (log scale)"
-    sheet.text(left + width / 2, top + len(rows) * ROW + 19, label, ha="center")
+    sheet.row_names(form.width - form.margin, top - ROW, counts, color=QUIET)
+    label = f"{view.run.counter.unit} of one call, over the row's median" + " (log scale)" * (
+        not form.bare
+    )
+    middle = min(left + width / 2, form.width - form.margin - text_width(label) / 2)
+    sheet.text(middle, top + len(rows) * ROW + 19, label, ha="center")
 
     low = min(0.9, *(max(min(r.speed[operation]), 1) / median for r, median in rows)) / 1.1
     high = max(2.0, *(max(r.speed[operation]) / median for r, median in rows)) * 1.1
     axes = sheet.row_axes(left, top, width, len(rows))
     axes.set(xscale="log", xlim=(low, high))
-    log_ticks(axes.xaxis, low, high, max_ticks=12, suffix="x")
+    log_ticks(axes.xaxis, low, high, width, suffix="x")
 
     step = math.log(high / low) / _BINS
     xs: list[float] = []
@@ -321,3 +375,6 @@ def cost_spread(view: View, about: str) -> Sheet | None:
             ends = [max(low, end / median) for end in cost.interval]
             axes.plot(ends, [row] * 2, color=COLOURS[1], linewidth=0.6)
     return sheet
+
+
+PLOTS = {"speed-up": speed_ups, "cost-and-size": cost_against_size, "signing-cost": cost_spread}

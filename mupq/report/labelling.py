@@ -1,0 +1,88 @@
+"""Finds a place for the name of each point of a plot, where it covers no name and no point."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+Place = tuple[float, float]
+
+_CELL = 1.5  # the side of a square in the map of what is taken
+_MARKER = 2.5  # how far one reaches
+_BESIDE = 5  # from a point to a name that needs no line
+_STEP = 7  # between the distances that are tried
+_DIRECTIONS = (0, 180, 30, -30, 150, -150, 60, -60, 120, -120, 90, -90)
+
+
+@dataclass(frozen=True)
+class Label:
+    name: str
+    x: float  # of its start
+    y: float  # of its middle
+    leader: tuple[Place, ...]  # a line from its point, unless it plainly belongs to that
+
+
+class _Map:
+    """What is taken: a row of bits for each row of cells."""
+
+    def __init__(self) -> None:
+        self.rows: dict[int, int] = {}
+
+    def take(self, left: float, right: float, y: float, reach: float) -> None:
+        for row, bits in self._cells(left, right, y, reach):
+            self.rows[row] = self.rows.get(row, 0) | bits
+
+    def is_free(self, left: float, right: float, y: float, reach: float) -> bool:
+        cells = self._cells(left, right, y, reach)
+        return not any(self.rows.get(row, 0) & bits for row, bits in cells)
+
+    @staticmethod
+    def _cells(left: float, right: float, y: float, reach: float) -> Iterator[tuple[int, int]]:
+        bits = (2 << int(max(right, 0) / _CELL)) - (1 << int(max(left, 0) / _CELL))
+        return (
+            (row, bits) for row in range(int((y - reach) / _CELL), int((y + reach) / _CELL) + 1)
+        )
+
+
+def placed(
+    names: Sequence[str],
+    widths: Sequence[float],
+    points: Sequence[Place],
+    room: Place,
+    size: float,
+) -> list[Label]:
+    """Place every name within the room's width and height, or none if one of them finds no place.
+
+    All try beside their points first, and then ever further away, so that lines stay short.
+    """
+    taken, lines, reach = _Map(), _Map(), size / 2
+    for x, y in points:
+        taken.take(x - _MARKER, x + _MARKER, y, _MARKER)
+    labels: dict[int, Label] = {}
+    for distance in range(_BESIDE, int(max(room) / 2), _STEP):
+        for index in (each for each in range(len(names)) if each not in labels):
+            point, width = points[index], widths[index]
+            for end, left, y in _candidates(point, distance, width, reach):
+                box = left, left + width, y, reach
+                inside = left > 1 and left + width < room[0] - 1 and reach < y < room[1] - reach
+                if not (inside and taken.is_free(*box) and lines.is_free(*box)):
+                    continue
+                nearest = sorted(math.dist(end, each) for each in points)[1:2]
+                is_plain = distance == _BESIDE and all(each > 2 * _BESIDE for each in nearest)
+                labels[index] = Label(names[index], left, y, () if is_plain else (point, end))
+                taken.take(left - 2, left + width + 2, y, reach)
+                for step in range(_BESIDE, distance, 2):
+                    x, y = (a + (b - a) * step / distance for a, b in zip(point, end, strict=True))
+                    lines.take(x, x, y, 0)
+                break
+    return list(labels.values()) if len(labels) == len(names) else []
+
+
+def _candidates(
+    point: Place, distance: float, width: float, reach: float
+) -> Iterator[tuple[Place, float, float]]:
+    """Yield where a line of that length may end, with the start and the middle of the name."""
+    for angle in map(math.radians, _DIRECTIONS):
+        across, down = round(math.cos(angle), 3), round(-math.sin(angle), 3)
+        x, y = point[0] + distance * across, point[1] + distance * down
+        left = x + 0.5 if across > 0 else x - width - 0.5 if across < 0 else x - width / 2
+        yield (x, y), left, y + reach * down
