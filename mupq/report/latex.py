@@ -25,6 +25,11 @@ _SPECIAL = {character: f"\\{character}" for character in "&%#_{}"} | {
     "[": "{[}",  # this and the star would be read as part of the line break before them
     "*": "{*}",
     "±": r"$\pm$",
+    "\N{MULTIPLICATION SIGN}": r"$\times$",
+    "\N{MICRO SIGN}": r"$\mu$",
+    "\N{EN DASH}": r"\textendash{}",
+    "\N{EM DASH}": r"\textemdash{}",
+    "\N{RIGHT SINGLE QUOTATION MARK}": "'",
 }
 _ACCENTS = {"\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0308": '"'}
 
@@ -58,7 +63,7 @@ def _parts(table: Table) -> list[Table]:
         replace(
             table,
             columns=tuple(table.columns[i] for i in kept),
-            rows=tuple(tuple(row[i] for i in kept) for row in table.rows[top : top + max_rows]),
+            rows=tuple(tuple(its[i] for i in kept) for its in table.rows[top : top + max_rows]),
         )
         for kept in _column_sets(table)
         for top in range(0, len(table.rows), max_rows)
@@ -88,47 +93,47 @@ def _table(table: Table) -> str:
     lines = [
         r"\begin{table}[!htbp]",
         r"\centering\small",
-        rf"\caption{{{_escaped(table.title)}}}",
+        rf"\caption{{{escaped(table.title)}}}",
         r"\smallskip",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\toprule",
         *_headings(table),
         r"\midrule",
-        *(_row(["--" if c == NO_FIGURE else _escaped(c) for c in row]) for row in table.rows),
+        *(row(["--" if c == NO_FIGURE else escaped(c) for c in its]) for its in table.rows),
         r"\bottomrule",
         r"\end{tabular}}",
     ]
     if table.notes:
         lines.append(r"\par\smallskip\parbox{\linewidth}{\scriptsize\raggedright")
-        lines += [*(rf"{_escaped(note)}\par" for note in table.notes), "}"]
+        lines += [*(rf"{escaped(note)}\par" for note in table.notes), "}"]
     return "\n".join([*lines, r"\end{table}"])
 
 
 def _headings(table: Table) -> Iterator[str]:
     groups = column_groups(table.columns)
     if any(group for group, _ in groups):
-        yield _row([rf"\multicolumn{{{len(at)}}}{{c}}{{{_escaped(name)}}}" for name, at in groups])
+        yield row([rf"\multicolumn{{{len(at)}}}{{c}}{{{escaped(name)}}}" for name, at in groups])
         yield "".join(rf"\cmidrule(lr){{{at[0] + 1}-{at[-1] + 1}}}" for name, at in groups if name)
-    yield _row([_escaped(column.name) for column in table.columns])
+    yield row([escaped(column.name) for column in table.columns])
     if any(column.unit for column in table.columns):
-        yield _row([c.unit and f"({_escaped(c.unit)})" for c in table.columns])
+        yield row([c.unit and f"({escaped(c.unit)})" for c in table.columns])
 
 
-def _row(cells: Sequence[str]) -> str:
-    # After a rule, booktabs would read a parenthesis as an option.
-    return ("{}" if cells[0].startswith("(") else "") + " & ".join(cells) + r" \\"
+def row(cells: Sequence[str]) -> str:
+    # After a rule or a line break, these would be read as an option.
+    return ("{}" if cells[0].startswith(("(", "[", "*")) else "") + " & ".join(cells) + r" \\"
 
 
 def _notes(notes: Notes) -> str:
-    items = (rf"\item {_escaped(line)}" for line in notes.lines)
+    items = (rf"\item {escaped(line)}" for line in notes.lines)
     opening = r"\begin{itemize}\small\raggedright\setlength{\itemsep}{0pt}"
     return "\n".join(
-        [rf"\subsection*{{{_escaped(notes.title)}}}", opening, *items, r"\end{itemize}"]
+        [rf"\subsection*{{{escaped(notes.title)}}}", opening, *items, r"\end{itemize}"]
     )
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return "".join(map(_character, one_line(text))).replace("--", "-{}-").replace("--", "-{}-")
 
 

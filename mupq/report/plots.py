@@ -18,6 +18,7 @@ from mupq.report.model import (
     is_flagged,
     is_weak,
     keys,
+    mean_size,
 )
 from mupq.report.output import write_whole
 from mupq.report.sheet import (
@@ -183,8 +184,11 @@ def cost_against_size(
     explanation = "Each point is a scheme's fastest implementation, on log scales."
     if any(point.cost.interval for points in panels.values() for point in points):
         explanation += " A bar is the 95% interval of a mean."
-    if any(_bytes_sent(each) != sum(transmitted(each).values()) for each in results):
-        explanation += " A signature of varying length counts as that of KAT count 0."
+    varying = (each for each in results if _bytes_sent(each) != sum(transmitted(each).values()))
+    if taken := keys(
+        ["its mean" if r.signature_lengths else "that of KAT count 0"] for r in varying
+    ):
+        explanation += f" A signature of varying length counts as {', or '.join(taken)}."
     if any(is_weak(each.security) for each in results):
         explanation += " Hollow points are the sets marked (!)."
     if any(point.is_flagged for points in panels.values() for point in points):
@@ -221,8 +225,8 @@ def _points(view: View, operation: str) -> list[_Point]:
 def _bytes_sent(result: Result) -> int:
     """Add up what is transmitted, with a real signature's length in place of its bound."""
     sizes = dict(transmitted(result))
-    if result.signature_seen and "signature" in sizes:
-        sizes["signature"] = result.signature_seen
+    if (real := mean_size(result, "signature") or result.signature_seen) and "signature" in sizes:
+        sizes["signature"] = round(real)
     return sum(sizes.values())
 
 
@@ -256,7 +260,7 @@ def _laid_out(points: Sequence[_Point], width: float, form: Form) -> _Panel:
     ]
     size = _name_size(form)
     widths = [text_width(name, size) for name in names]
-    height = min(0.5 * width, 230 if len(points) > 25 else 150)
+    height = max(min(0.45 * width, 150), 5 * len(points))
     for _ in range(_MAX_GROWTH):
         places = [
             (width * _share(p.size, sizes), height * (1 - _share(p.cost.value, costs)))

@@ -1,0 +1,244 @@
+"""The short note under a table or a plot: all that a reader needs to take its figures rightly."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from mupq import stats
+from mupq.kinds import stored_kind
+from mupq.paper.choices import Names
+from mupq.paper.figures import FAILED, SET_UP_MARK, TIMED, Contents, Figure
+from mupq.paper.pivot import Pivot, implementation_name, machine_name
+from mupq.paper.sources import Source
+from mupq.report import builds
+from mupq.report.labels import MESSAGE, compiler_name, conditions, differences
+from mupq.report.latex import escaped
+from mupq.report.model import (
+    FLAG_MARK,
+    NO_ESTIMATE,
+    OTHER_BUILD_MARK,
+    WEAK_MARK,
+    is_weak,
+    keys,
+)
+from mupq.report.notes import throttled
+from mupq.report.sweep import grouped
+from mupq.report.view import Cost
+from mupq.store import MODELLED, Result
+
+_UNITS = {
+    "instructions": "Instructions are not cycles.",
+    "emulated cycles": "An emulator's cycles say nothing about a real core.",
+}
+_AMONG = {
+    "scheme": "schemes",
+    "implementation": "implementations",
+    "build": "builds",
+}
+_FIGURES = {
+    "code-size": "Code size leaves out shared hashing and AES.",
+    "gain": "Gain is over the same code without a prepared key.",
+    "per-byte": "Per byte: the rise from the shortest message to the longest, without retries.",
+}
+# A source, one of its results, and an operation whose speed is shown.
+Timing = tuple[Source, Result, str]
+
+
+def of_table(contents: Contents, table: Pivot, names: Names) -> str:
+    figures = contents.figures
+    ours = [(f.source, f.result, f) for f in figures if f.source and f.result]
+    sources = [each for each in contents.sources if any(f.source is each for f in figures)]
+    timings = [(s, r, f.operation or "") for s, r, f in ours if f.figure in TIMED]
+    over = [(s, s.view.baseline_of(r), f) for s, r, f in ours if f.figure == "speed-up"]
+    baselines = [(s, r, f.operation or "") for s, r, f in over if r]
+    shown = [(s, r) for s, r, _ in (*ours, *baselines)]
+    subject = ", ".join(each.latex for each in table.subject)
+    is_named = "machine" in (*table.down, *table.across)
+    elsewhere = [] if is_named else keys([f.machine] for f in figures if f.published and f.machine)
+    return _sentences(
+        subject and f"{subject}.",
+        *_conditions(sources, bool(timings), is_named, names),
+        _samples(
+            [*timings, *baselines],
+            [(s, r, f.operation or "") for s, r, f in ours if f.figure == "speed"],
+            names,
+        ),
+        _baselines(baselines, names),
+        *_prepared(timings, names),
+        *(_FIGURES.get(name, "") for name in contents.order["figure"]),
+        *(f"Published for {names.latex(each)}." for each in elsewhere if not sources),
+        _bold(table, figures),
+        *_marks(figures),
+        *_remarks(shown, [f.result for f in figures if f.result], names),
+    )
+
+
+def of_plot(source: Source, timings: Sequence[Timing], is_ratio: bool, names: Names) -> str:
+    over = ((source, source.view.baseline_of(r), operation) for _, r, operation in timings)
+    baselines = [(s, r, operation) for s, r, operation in over if r and is_ratio]
+    shown = [(s, r) for s, r, _ in (*timings, *baselines)]
+    missing = [f"{_label(names, f.scheme, f.implementation)} (failed)" for f in source.failures]
+    missing += (
+        f"{_label(names, r.scheme, r.implementation)} {names.latex(operation)} ({NO_ESTIMATE})"
+        for _, r, operation in (*timings, *baselines)
+        if operation in r.no_estimate
+    )
+    return _sentences(
+        _baselines(baselines, names),
+        *_conditions([source], True, False, names),
+        _samples([*timings, *baselines], () if is_ratio else timings, names, is_marked=False),
+        *_prepared(timings, names),
+        f"Not shown: {', '.join(keys([missing]))}." * bool(missing),
+        *_remarks(shown, [r for _, r in shown], names),
+    )
+
+
+def _sentences(*sentences: str) -> str:
+    return "\n".join(keys([filter(None, sentences)]))
+
+
+def _label(names: Names, scheme: str, implementation: str) -> str:
+    own = implementation and implementation_name(names, scheme, implementation)
+    return f"{names.latex(scheme)}/{own}".removesuffix("/")
+
+
+def _conditions(
+    sources: Sequence[Source], is_timed: bool, is_named: bool, names: Names
+) -> Iterator[str]:
+    """Say on what and how the code ran, as far as the headings do not."""
+    machines = {each.machine: machine_name(names, each.machine_names) for each in sources}
+    runs = [each.view.run for each in sources]
+    across = differences(runs) if runs else []
+    has_builds = len({tuple(each.build.values()) for each in sources}) > 1
+
+    def build(at: int) -> str:
+        source, run = sources[at], runs[at]
+        its = {
+            "compiler": compiler_name(run.toolchain.version),
+            "optimisation": ["-O0", *(f for f in run.toolchain.flags if f.startswith("-O"))][-1],
+            "LTO": "LTO" * run.toolchain.lto,
+            **{name: across[at].get(name, "") for name in ("flags", "seed", "revision")},
+        }
+        if (symmetric := conditions(run)["symmetric code"]) != "pqv8":
+            its["symmetric code"] = f"{symmetric} hashing"
+        if is_timed and any(stored_kind(r.kind).takes_message for r in run.results):
+            its[MESSAGE] = f"{run.message_bytes:,}-byte messages"
+        its = (
+            source.build | its
+            if not has_builds
+            else {k: v for k, v in its.items() if k not in source.build}
+        )
+        return escaped(", ".join(filter(None, its.values())))
+
+    alike = grouped(range(len(sources)), build)
+    for places in alike:
+        where = ", ".join(keys([machines[sources[at].machine]] for at in places))
+        parts = (where * (len(alike) > 1 or not is_named), build(places[0]))
+        yield f"{': '.join(filter(None, parts))}." * any(parts)
+    for source, run in zip(sources, runs, strict=True):
+        if not run.complete:
+            yield f"The run on {machines[source.machine]} did not finish."
+        if is_timed and throttled(run):
+            yield f"The clock of {machines[source.machine]} was throttled."
+        if is_timed and run.machine.emulated and not stats.is_exact(run.counter.unit):
+            yield _UNITS["emulated cycles"].replace("cycles", run.counter.unit.split()[-1])
+        elif is_timed and run.counter.unit != MODELLED:
+            yield _UNITS.get(run.counter.unit, "")
+    errors = {
+        machines[source.machine]: (
+            rf"{model.mean_error / 10:.1f}\% ({model.worst_error / 10:.1f}\%)"
+            if model.figures
+            else "unknown"
+        )
+        for source in sources
+        if is_timed and (model := source.view.run.counter.model)
+    }
+    if errors:
+        each = (f"{error}{f' on {name}' * (len(machines) > 1)}" for name, error in errors.items())
+        yield f"Modelled cycles are estimates, with a mean (worst) error of {', '.join(each)}."
+
+
+def _samples(
+    timings: Sequence[Timing], costs: Sequence[Timing], names: Names, is_marked: bool = True
+) -> str:
+    """Give the number of samples, and say which of the `costs` are means."""
+    if not (counts := {len(r.speed[name]) for _, r, name in timings if name in r.speed}):
+        return ""
+    span = " to ".join(f"{each:,}" for each in sorted({min(counts), max(counts)}))
+    found: list[tuple[str, Cost]] = [
+        (name, cost) for source, r, name in costs if (cost := source.view.cost(r, name))
+    ]
+    if not (means := keys([names.latex(name)] for name, cost in found if cost.retries)):
+        return f"Medians, $n$ = {span}." if found else f"$n$ = {span}."
+    within = rf", within {stats.TARGET_MARGIN * 100:.0f}\% unless marked (95\% interval)"
+    if all(cost.retries for _, cost in found):
+        return f"Means{within * is_marked}; $n$ = {span}."
+    return (
+        f"Medians, or means where {' or '.join(means)} retries{within * is_marked}; $n$ = {span}."
+    )
+
+
+def _baselines(baselines: Sequence[Timing], names: Names) -> str:
+    over = keys(
+        [
+            _label(names, r.scheme, r.implementation)
+            if "/" in source.view.baseline
+            else implementation_name(names, r.scheme, r.implementation)
+        ]
+        for source, r, _ in baselines
+    )
+    return f"Speed-ups are of means, over {' or '.join(over)}." * bool(over)
+
+
+def _prepared(timings: Sequence[Timing], names: Names) -> Iterator[str]:
+    for _, result, operation in timings:
+        if any(o.name == operation for o in stored_kind(result.kind).prepared.operations):
+            yield f"{names.latex(operation)} leaves out the work on the key."
+
+
+def _bold(table: Pivot, figures: Sequence[Figure]) -> str:
+    if not any(cell.is_best for cell in table.cells.values()):
+        return ""
+    among = table.best_among
+    whose = "all" if "scheme" in among else "a scheme's" if "implementation" in among else "the"
+    rivals = " and ".join(_AMONG[axis] for axis in among)
+    units = keys([f.unit.removeprefix("published ")] for f in figures if f.figure == "speed")
+    apart = " in one unit" * (len(units) > 1)
+    missing = ", leaving out those with a mark or no figure" * bool(table.unranked)
+    return f"Bold: lowest of {whose} {rivals}{apart}{missing}, or tied."
+
+
+def _marks(figures: Sequence[Figure]) -> Iterator[str]:
+    """Explain the words and marks in the cells."""
+    said = {text for each in figures for text in (each.reading.word, *each.reading.marks)}
+    causes = keys(
+        [flag.cause.replace("-", " ")]
+        for each in figures
+        if each.source and each.result and FLAG_MARK in each.reading.marks
+        for result in (each.result, each.source.view.baseline_of(each.result))
+        if result and (result is each.result or each.figure == "speed-up")
+        for flag in result.flags
+        if flag.operation == each.operation
+    )
+    why = f" ({', '.join(causes)})" * bool(causes)
+    for text, meaning in {
+        "± ?": "Too few samples for an interval.",
+        FLAG_MARK: f"May mislead{why}, and gives no ratio.",
+        SET_UP_MARK: "Includes some set-up.",
+    }.items():
+        yield escaped(f"{text} {meaning}") * (text in said)
+    yield "No estimate: beyond what the model covers." * (NO_ESTIMATE in said)
+    yield "Failed: did not build, or did not pass its run." * (FAILED in said)
+
+
+def _remarks(
+    shown: Iterable[tuple[Source, Result]], results: Iterable[Result], names: Names
+) -> Iterator[str]:
+    """Say what sets a row apart from the rest."""
+    shown = list(shown)
+    if any(is_weak(each.security) for each in (*results, *(r for _, r in shown))):
+        yield f"{WEAK_MARK} Published attacks affect this set."
+    otherwise = [(builds.difference(s.view.run, r), r) for s, r in shown if r.is_built_otherwise]
+    for alike in grouped(otherwise, lambda each: each[0]):
+        who = ", ".join(keys([_label(names, r.scheme, r.implementation)] for _, r in alike))
+        yield f"{escaped(f'{OTHER_BUILD_MARK} Built {alike[0][0]}')}: {who}."
+    own = keys([_label(names, r.scheme, r.implementation)] for _, r in shown if r.own_symmetric)
+    yield f"With hashing or AES of its own: {', '.join(own)}." * bool(own)
