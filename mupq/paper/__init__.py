@@ -154,6 +154,7 @@ def _width(value: Value) -> float:
     points = float(typed[1].replace(",", ".")) * _POINTS[typed[2]] if typed else 0
     if not _MIN_WIDTH <= round(points / _POINTS["mm"]) <= _MAX_WIDTH:
         raise value.error(
-            f"must be from {_MIN_WIDTH}mm to {_MAX_WIDTH}mm, in mm, cm, in or pt, not '{value.text()}'"
+            f"must be from {_MIN_WIDTH}mm to {_MAX_WIDTH}mm, in mm, cm, in or pt, "
+            f"not '{value.text()}'"
         )
     return points

@@ -13,8 +13,8 @@ from mupq.yamlfile import Value
 
 # What tells one figure from another. Each may run down the rows or across the columns.
 AXES = ("machine", "build", "scheme", "implementation", "operation", "figure")
-_SHARED = ("caption", "label", "wide", "runs", "baseline", "kernels")
-_SHARED += ("machines", "builds", "schemes", "implementations", "operations")
+_SELECTIONS = ("machines", "builds", "schemes", "implementations", "operations", "kernels")
+_SHARED = ("caption", "label", "wide", "runs", "baseline", *_SELECTIONS)
 _OWN_KEYS = {
     "tables": ("figures", "rows", "columns", "scale", "best", "published"),
     "plots": ("plot", "width"),
@@ -95,10 +95,10 @@ def read(path: Path, warnings: list[str]) -> Choices:
     )
     if not tables + plots:
         raise file.error("has neither 'tables' nor 'plots'")
-    for items, what in ((lambda i: i.name.casefold(), "name"), (lambda i: i.label, "label")):
+    for what in ("name", "label"):
         first: dict[str, Item] = {}
         for item in tables + plots:
-            if (other := first.setdefault(items(item), item)) is not item:
+            if (other := first.setdefault(getattr(item, what).casefold(), item)) is not item:
                 raise item.place.error(f"has the same {what} as line {other.place.line}")
     given: dict[str, tuple[Value, Text]] = {}
     for name, value in file["names"].fields().items():

@@ -147,17 +147,12 @@ def _unit(cell: Cell) -> str:
 
 def _wrapped(unit: str, columns: int) -> str:
     """Set a unit small, and in two lines if it would widen its columns."""
-    lines = [unit]
-    if " " in unit and len(unit) > _COLUMN * columns:
-        middle = min(
-            (at for at, each in enumerate(unit) if each == " "),
-            key=lambda at: abs(2 * at - len(unit)),
-        )
-        lines = [unit[:middle], unit[middle + 1 :]]
-    if len(lines) == 1:
-        return unit and rf"{{\scriptsize {unit}}}"
-    stacked = r"\\".join(lines)
-    return rf"{{\scriptsize\begin{{tabular}}[t]{{@{{}}{'r' if columns == 1 else 'c'}@{{}}}}{stacked}\end{{tabular}}}}"
+    spaces = [at for at, each in enumerate(unit) if each == " "]
+    if spaces and len(unit) > _COLUMN * columns:
+        middle = min(spaces, key=lambda at: abs(2 * at - len(unit)))
+        lines, side = rf"{unit[:middle]}\\{unit[middle + 1 :]}", "r" if columns == 1 else "c"
+        unit = rf"\begin{{tabular}}[t]{{@{{}}{side}@{{}}}}{lines}\end{{tabular}}"
+    return unit and f"{{{_SMALL} {unit}}}"
 
 
 def _cell(cell: Cell | None, width: int) -> str:

@@ -244,7 +244,7 @@ def _best_among(item: Item, contents: Contents) -> list[str]:
 
 
 def _mark_best(cells: dict[tuple[Key, Key], Cell], among: Sequence[str]) -> list[Figure]:
-    """Mark each figure that beats a rival, and that no rival beats. Return who could not compete."""
+    """Mark each figure that beats a rival, and that none beats. Return who could not compete."""
     unranked: list[Figure] = []
     ranked = [at for at, c in cells.items() if c.figure.figure in _RANKED or c.figure.unit == BYTES]
     for places in sweep.grouped(ranked, lambda at: _quantity(cells[at].figure)) if among else ():

@@ -1,6 +1,6 @@
 """The runs behind one table or plot: found, joined, named, and narrowed to the author's choice."""
 
-import glob
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
@@ -81,14 +81,14 @@ def operations_of(result: Result) -> list[str]:
 
 
 def _files(item: Item) -> list[Path]:
-    """Return the run files in the order given; those of a folder or a glob in that of their names."""
+    """Return the run files in the order given, and those of a folder or a glob by their names."""
     files: list[Path] = []
     for entry, path in item.paths("runs"):
-        folder = item.place.path.parent
-        matches = sorted(glob.glob(str(Path(entry.text()).expanduser()), root_dir=folder))
+        folder = next(each for each in (path, *path.parents) if each.exists())
+        pattern = re.sub(r"\*+", "*", path.relative_to(folder).as_posix())
         found = [
             file
-            for each in ([path] if path.exists() else [folder / match for match in matches])
+            for each in ([path] if path.exists() else sorted(folder.glob(pattern)))
             for file in (sorted(each.glob("[!.]*.json")) if each.is_dir() else [each])
         ]
         if not found:

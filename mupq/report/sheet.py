@@ -205,7 +205,7 @@ def log_ticks(axis: "Axis", low: float, high: float, length: float, suffix: str 
 
     def has_room(lower: float, upper: float) -> bool:
         widths = (text_width(_rounded(tick, suffix)) for tick in (lower, upper))
-        needed = sum(widths) / 2 + 4 if axis.axis_name == "x" else 2 * FONT
+        needed = sum(widths) / 2 + 4 if axis is axis.axes.xaxis else 2 * FONT
         return length * math.log(upper / lower, high / low) >= needed
 
     for every in _tick_choices(low, high):
@@ -281,7 +281,7 @@ def _rounded(value: float, suffix: str) -> str:
 
 
 def _flowed(labels: Sequence[str], form: Form) -> list[tuple[float, float]]:
-    places = []
+    places: list[tuple[float, float]] = []
     x, y = form.margin, 0.0
     for label in labels:
         width = text_width(short(label)) + 22
