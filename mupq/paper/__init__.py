@@ -11,12 +11,12 @@ from mupq.errors import MupqError, UsageError, writing_to
 from mupq.kinds import stored_kind
 from mupq.paper import choices, fragments, notes
 from mupq.paper.choices import Item, Names
-from mupq.paper.figures import FIGURES, Contents, contents, plain_operations
-from mupq.paper.pivot import describe, pivot
+from mupq.paper.figures import FIGURES, Contents, contents, is_rough, plain_operations
+from mupq.paper.pivot import pivot
 from mupq.paper.sources import Source, chosen, rows, sources
 from mupq.report import plots
 from mupq.report.latex import escaped
-from mupq.report.model import keys, timed_operations
+from mupq.report.model import first_names, keys, timed_operations
 from mupq.report.output import write_whole
 from mupq.report.sheet import Form, styled
 from mupq.yamlfile import Value
@@ -73,6 +73,7 @@ def write(paper: Paper) -> None:
 
 def _doubts(table: Contents) -> Iterator[str]:
     """Tell the author what a note has no room for."""
+    rough = []
     for figure in table.figures:
         result, operation = figure.result, figure.operation
         if figure.reading.reason:
@@ -83,8 +84,10 @@ def _doubts(table: Contents) -> Iterator[str]:
         yield from (
             f"{result.label}: {f.message}" for f in result.flags if f.operation == operation
         )
-        if figure.figure == "speed" and any(m.startswith("±") for m in figure.reading.marks):
-            yield f"{describe(figure)} is a rough mean; take more samples with -i or --budget"
+        if figure.figure == "speed" and is_rough(figure.source.view, result, operation):
+            rough.append(f"{result.label} {operation}")
+    if rough:
+        yield f"too few samples; take more with -i or --budget: {first_names(keys([rough]))}"
 
 
 def _unused(tables: Sequence[Contents]) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from mupq import stats
 from mupq.kinds import KINDS, stored_kind
 from mupq.names import Pair, bare
 from mupq.paper import published
@@ -73,8 +74,17 @@ def _speed(view: View, result: Result, operation: str) -> Reading | None:
     if not (cost := view.cost(result, operation)):
         reason = result.no_estimate.get(operation)
         return None if reason is None else Reading(None, NO_ESTIMATE, reason=reason)
-    marks = (plus_minus(cost.margin),) * cost.is_rough + _marks(result, "speed", operation)
-    return Reading(cost.value, marks=marks, is_mean=cost.retries)
+    marks = (plus_minus(cost.margin),) * is_rough(view, result, operation)
+    return Reading(cost.value, "", marks + _marks(result, "speed", operation), cost.retries)
+
+
+def is_rough(view: View, result: Result, operation: str) -> bool:
+    """Tell whether there are too few samples for a mean, or to be sure that nothing retries."""
+    if not (cost := view.cost(result, operation)):
+        return False
+    is_few = len(result.speed[operation]) < stats.RELIABLE_SAMPLES
+    may_retry = stored_kind(result.kind).may_retry(operation)
+    return cost.is_rough if cost.retries else may_retry and is_few
 
 
 def _speed_up(view: View, result: Result, operation: str) -> Reading | None:
@@ -92,10 +102,9 @@ def _speed_up(view: View, result: Result, operation: str) -> Reading | None:
     # Within a scheme both sides met the same retries. Across schemes the ratio is as rough as they.
     is_paired = result.scheme == baseline.scheme
     is_paired &= not (result.own_generator or baseline.own_generator)
-    costs = (view.cost(each, operation) for each in (result, baseline))
-    is_rough = not is_paired and any(cost and cost.is_rough for cost in costs)
+    rough = not is_paired and any(is_rough(view, each, operation) for each in (result, baseline))
     marks = keys(_marks(each, "speed", operation) for each in (result, baseline))
-    return Reading(ratio, marks=(plus_minus(None),) * is_rough + tuple(marks))
+    return Reading(ratio, marks=(plus_minus(None),) * rough + tuple(marks))
 
 
 def _memory(figure: str, _: View, result: Result, operation: str) -> Reading | None:

@@ -64,6 +64,7 @@ class _Grid:
             for column in zip(*self.cells, strict=True)
         ]
         self.units = [[_unit(cell) if cell else "" for cell in its] for its in self.cells]
+        self.heads = _heads(pivot)
         self.blocks = self._blocks()
         self.has_unit_column = len(self.blocks) > _MAX_UNIT_LINES and all(
             len({*its} - {""}) == 1 for its in self.units
@@ -109,10 +110,10 @@ class _Grid:
         titles = [*(pivot.down or [""]), *["unit"] * self.has_unit_column]
         if any(c and c.figure.result and c.figure.result.kind == "kernels" for c in self.cells[0]):
             titles = ["kernel" if each == "operation" else each for each in titles]
-        levels = len(pivot.across)
+        levels = len(self.heads[0])
         for level in range(levels):
             is_last = level == levels - 1
-            groups = [key[: level + 1] for key in pivot.columns]
+            groups = [key[: level + 1] for key in self.heads]
             spans = self._spans(groups, [each.latex if (each := g[-1]) else "" for g in groups])
             yield row([*(t * is_last for t in titles), *(self._spanning(*each) for each in spans)])
             if not is_last:
@@ -121,7 +122,7 @@ class _Grid:
             yield row(titles)
 
     def _unit_line(self, units: Sequence[str]) -> str:
-        groups = [(key[:-1], unit) for key, unit in zip(self.pivot.columns, units, strict=True)]
+        groups = [(key[:-1], unit) for key, unit in zip(self.heads, units, strict=True)]
         spans = ((at, _wrapped(unit, len(at))) for at, unit in self._spans(groups, units))
         return row([""] * self.stub + [self._spanning(*each) for each in spans])
 
@@ -139,6 +140,15 @@ class _Grid:
         ends = list(accumulate(self.widths, initial=self.stub))
         trimmed = "l" if columns[-1] == len(self.widths) - 1 else "lr"
         return rf"\cmidrule({trimmed}){{{ends[columns[0]] + 1}-{ends[columns[-1] + 1]}}}"
+
+
+def _heads(pivot: Pivot) -> list[Key]:
+    """Return the columns' headings, without a last line that would only repeat "speed"."""
+    if pivot.across[1:][-1:] != ["figure"]:
+        return pivot.columns
+    if {last.identity[0] for *_, above, last in pivot.columns if above and last} != {"speed"}:
+        return pivot.columns
+    return [(*key[:-2], key[-2] or key[-1]) for key in pivot.columns]
 
 
 def _unit(cell: Cell) -> str:

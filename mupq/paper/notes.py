@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from mupq import stats
 from mupq.kinds import stored_kind
 from mupq.paper.choices import Names
-from mupq.paper.figures import FAILED, SET_UP_MARK, TIMED, Contents, Figure
+from mupq.paper.figures import FAILED, SET_UP_MARK, TIMED, Contents, Figure, is_rough
 from mupq.paper.pivot import Pivot, implementation_name, machine_name
 from mupq.paper.sources import Source
 from mupq.report import builds
+from mupq.report.cautions import throttled
 from mupq.report.labels import MESSAGE, compiler_name, conditions, differences
 from mupq.report.latex import escaped
 from mupq.report.model import (
@@ -16,10 +17,10 @@ from mupq.report.model import (
     NO_ESTIMATE,
     OTHER_BUILD_MARK,
     WEAK_MARK,
+    first_names,
     is_weak,
     keys,
 )
-from mupq.report.notes import throttled
 from mupq.report.sweep import grouped
 from mupq.report.view import Cost
 from mupq.store import MODELLED, Result
@@ -76,6 +77,11 @@ def of_plot(source: Source, timings: Sequence[Timing], is_ratio: bool, names: Na
     baselines = [(s, r, operation) for s, r, operation in over if r and is_ratio]
     shown = [(s, r) for s, r, _ in (*timings, *baselines)]
     missing = [f"{_label(names, f.scheme, f.implementation)} (failed)" for f in source.failures]
+    rough = keys(
+        [f"{names.latex(r.scheme)} {names.latex(operation)}"]
+        for _, r, operation in timings
+        if not is_ratio and is_rough(source.view, r, operation)
+    )
     missing += (
         f"{_label(names, r.scheme, r.implementation)} {names.latex(operation)} ({NO_ESTIMATE})"
         for _, r, operation in (*timings, *baselines)
@@ -86,6 +92,7 @@ def of_plot(source: Source, timings: Sequence[Timing], is_ratio: bool, names: Na
         *_conditions([source], True, False, names),
         _samples([*timings, *baselines], () if is_ratio else timings, names, is_marked=False),
         *_prepared(timings, names),
+        f"From too few samples: {first_names(rough)}." * bool(rough),
         f"Not shown: {', '.join(keys([missing]))}." * bool(missing),
         *_remarks(shown, [r for _, r in shown], names),
     )
@@ -154,6 +161,14 @@ def _conditions(
     if errors:
         each = (f"{error}{f' on {name}' * (len(machines) > 1)}" for name, error in errors.items())
         yield f"Modelled cycles are estimates, with a mean (worst) error of {', '.join(each)}."
+    unchecked = keys(
+        [machines[source.machine]]
+        for source, run in zip(sources, runs, strict=True)
+        if errors and run.counter.model and not run.counter.model.like_snova
+        if any(result.scheme.startswith("snova") for result in run.results)
+    )
+    if unchecked:
+        yield f"On {' and '.join(unchecked)}, that was found without code like SNOVA's."
 
 
 def _samples(
@@ -200,10 +215,12 @@ def _bold(table: Pivot, figures: Sequence[Figure]) -> str:
     among = table.best_among
     whose = "all" if "scheme" in among else "a scheme's" if "implementation" in among else "the"
     rivals = " and ".join(_AMONG[axis] for axis in among)
-    units = keys([f.unit.removeprefix("published ")] for f in figures if f.figure == "speed")
-    apart = " in one unit" * (len(units) > 1)
-    missing = ", leaving out those with a mark or no figure" * bool(table.unranked)
-    return f"Bold: lowest of {whose} {rivals}{apart}{missing}, or tied."
+    ours = {each.unit.removeprefix("emulated ") for each in figures if not each.published}
+    is_apart = any(f.published and f.published.unit not in ours for f in figures)
+    left_out = ["published figures"] * is_apart
+    left_out += ["marked or missing figures"] * bool(table.unranked)
+    apart = f", {' and '.join(left_out)} aside" * bool(left_out)
+    return f"Bold: lowest of {whose} {rivals}{apart}; several if the samples cannot part them."
 
 
 def _marks(figures: Sequence[Figure]) -> Iterator[str]:
@@ -220,11 +237,11 @@ def _marks(figures: Sequence[Figure]) -> Iterator[str]:
     )
     why = f" ({', '.join(causes)})" * bool(causes)
     for text, meaning in {
-        "± ?": "Too few samples for an interval.",
+        "± ?": "Too few samples to show the retries.",
         FLAG_MARK: f"May mislead{why}, and gives no ratio.",
         SET_UP_MARK: "Includes some set-up.",
     }.items():
-        yield escaped(f"{text} {meaning}") * (text in said)
+        yield escaped(f"{text.replace(' ', '')} {meaning}") * (text in said)
     yield "No estimate: beyond what the model covers." * (NO_ESTIMATE in said)
     yield "Failed: did not build, or did not pass its run." * (FAILED in said)
 

@@ -68,7 +68,7 @@ def pivot(item: Item, contents: Contents, names: Names) -> Pivot:
         for row in (row for row in full if _covers(own, row)):
             other = placed.setdefault((row, column), figure)
             if other.reading != figure.reading or other.unit != figure.unit:
-                both = " and ".join(map(describe, (other, figure)))
+                both = " and ".join(map(_described, (other, figure)))
                 raise item.place.error(f"has two figures for one cell: {both}")
     cells = _rounded(item, placed, contents.order["figure"])
     among = _best_among(item, contents)
@@ -79,7 +79,7 @@ def pivot(item: Item, contents: Contents, names: Names) -> Pivot:
     return Pivot(down, across, full, columns, cells, subject, among, unranked)
 
 
-def describe(figure: Figure) -> str:
+def _described(figure: Figure) -> str:
     if figure.published:
         return figure.published.place
     label = "/".join(filter(None, (figure.scheme, figure.implementation)))
