@@ -17,6 +17,12 @@ from mupq.errors import MupqError
 
 FORBIDDING_VARIABLE = "PQV8_NO_SUDO"
 _CROSS_GCC = "aarch64-linux-gnu-gcc"
+# Debian's packages, and files that the tests need of each.
+TEX_PACKAGES = {
+    "texlive-latex-recommended": (),
+    "texlive-publishers": ("IEEEtran.cls", "llncs.cls"),
+    "texlive-fonts-recommended": ("ptmr7t.tfm",),  # IEEEtran is set in Times
+}
 _BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 
@@ -76,16 +82,17 @@ def browser() -> str | None:
     return next(filter(None, map(shutil.which, _BROWSERS)), None)
 
 
-def has_latex() -> bool:
+def has_latex(*files: str) -> bool:
+    """Tell whether there is pdfLaTeX with booktabs, and with these files."""
     if not (_has("pdflatex") and _has("kpsewhich")):
         return False
-    search = subprocess.run(["kpsewhich", "booktabs.sty"], capture_output=True, check=False)
+    search = subprocess.run(["kpsewhich", "booktabs.sty", *files], capture_output=True, check=False)
     return search.returncode == 0
 
 
 def install_for_documents() -> bool:
     """TeX and a browser, for the tests of reports. Not every system has the smaller browser."""
-    tex = install([] if has_latex() else ["texlive-latex-recommended"])
+    tex = install([package for package, files in TEX_PACKAGES.items() if not has_latex(*files)])
     return (bool(browser()) or any(install([name]) for name in _BROWSERS[:2])) and tex
 
 

@@ -190,6 +190,8 @@ def contents(item: Item, found: Sequence[Source], names: Names) -> Contents:
     if quoted and not kept:
         raise item["published"].error("has no figure for this table's rows and columns")
     figures = [each for name in wanted for each in _ours(name, found, operations)]
+    if "speed" in wanted:  # which says of what
+        figures = [replace(f, unit="ratio") if f.figure in RATIOS else f for f in figures]
     figures += [_quoted(each) for each in kept]
     _refuse_empty(item, figures, wanted, words)
     order = {

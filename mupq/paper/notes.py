@@ -160,7 +160,7 @@ def _conditions(
     }
     if errors:
         each = (f"{error}{f' on {name}' * (len(machines) > 1)}" for name, error in errors.items())
-        yield f"Modelled cycles are estimates, with a mean (worst) error of {', '.join(each)}."
+        yield f"Estimated, not measured; the model's mean (worst) error: {', '.join(each)}."
     unchecked = keys(
         [machines[source.machine]]
         for source, run in zip(sources, runs, strict=True)
@@ -168,7 +168,7 @@ def _conditions(
         if any(result.scheme.startswith("snova") for result in run.results)
     )
     if unchecked:
-        yield f"On {' and '.join(unchecked)}, that was found without code like SNOVA's."
+        yield f"No SNOVA-like code was checked on {' or '.join(unchecked)}."
 
 
 def _samples(
@@ -183,12 +183,10 @@ def _samples(
     ]
     if not (means := keys([names.latex(name)] for name, cost in found if cost.retries)):
         return f"Medians, $n$ = {span}." if found else f"$n$ = {span}."
-    within = rf", within {stats.TARGET_MARGIN * 100:.0f}\% unless marked (95\% interval)"
+    within = rf", $\pm${stats.TARGET_MARGIN * 100:.0f}\% unless marked" * is_marked
     if all(cost.retries for _, cost in found):
-        return f"Means{within * is_marked}; $n$ = {span}."
-    return (
-        f"Medians, or means where {' or '.join(means)} retries{within * is_marked}; $n$ = {span}."
-    )
+        return f"Means{within}; $n$ = {span}."
+    return f"Medians, $n$ = {span}; with retries ({', '.join(means)}) means{within}."
 
 
 def _baselines(baselines: Sequence[Timing], names: Names) -> str:
@@ -200,7 +198,7 @@ def _baselines(baselines: Sequence[Timing], names: Names) -> str:
         ]
         for source, r, _ in baselines
     )
-    return f"Speed-ups are of means, over {' or '.join(over)}." * bool(over)
+    return f"Speed-up of means over {' or '.join(over)}." * bool(over)
 
 
 def _prepared(timings: Sequence[Timing], names: Names) -> Iterator[str]:
@@ -219,8 +217,9 @@ def _bold(table: Pivot, figures: Sequence[Figure]) -> str:
     is_apart = any(f.published and f.published.unit not in ours for f in figures)
     left_out = ["published figures"] * is_apart
     left_out += ["marked or missing figures"] * bool(table.unranked)
+    close = " (or too close to tell)" * table.has_close_call
     apart = f", {' and '.join(left_out)} aside" * bool(left_out)
-    return f"Bold: lowest of {whose} {rivals}{apart}; several if the samples cannot part them."
+    return f"Bold: lowest of {whose} {rivals}{close}{apart}."
 
 
 def _marks(figures: Sequence[Figure]) -> Iterator[str]:

@@ -10,7 +10,7 @@ from mupq.paper.figures import BYTES, RATIOS, SET_UP_MARK, Contents, Figure
 from mupq.report import sweep
 from mupq.report.labels import MESSAGE
 from mupq.report.latex import escaped
-from mupq.report.model import FLAG_MARK, OTHER_BUILD_MARK, WEAK_MARK, is_weak
+from mupq.report.model import FLAG_MARK, OTHER_BUILD_MARK, WEAK_MARK, is_weak, plus_minus
 
 _DOWN = ("scheme", "implementation", "build")  # where an axis goes unless the author places it
 _ACROSS = ("machine", "operation", "figure")
@@ -53,6 +53,7 @@ class Pivot:
     subject: list[Heading]  # what all figures share, on the axes that are not shown
     best_among: list[str]
     unranked: list[Figure]  # rivals of a bold figure that could not compete
+    has_close_call: bool  # whether a bold figure reads higher than a rival
 
 
 def pivot(item: Item, contents: Contents, names: Names) -> Pivot:
@@ -72,11 +73,11 @@ def pivot(item: Item, contents: Contents, names: Names) -> Pivot:
                 raise item.place.error(f"has two figures for one cell: {both}")
     cells = _rounded(item, placed, contents.order["figure"])
     among = _best_among(item, contents)
-    unranked = _mark_best(cells, among)
+    unranked, has_close_call = _mark_best(cells, among)
     hidden = [axis for axis in (*_DOWN[:2], *_ACROSS[1:]) if axis not in (*down, *across)]
     alone = (its for axis in hidden if len(its := headings.keys([axis], named_only=True)) == 1)
     subject = [each for [[each]] in alone if each and each.identity[0] != "speed"]
-    return Pivot(down, across, full, columns, cells, subject, among, unranked)
+    return Pivot(down, across, full, columns, cells, subject, among, unranked, has_close_call)
 
 
 def _described(figure: Figure) -> str:
@@ -204,10 +205,7 @@ def _rounded(
     item: Item, placed: dict[tuple[Key, Key], Figure], wanted: Sequence[str]
 ) -> dict[tuple[Key, Key], Cell]:
     """Scale the figures, with as many decimals in a column as its smallest needs."""
-    scale = (
-        keywords(item["scale"], _SCALES, {"thousand": "thousands", "million": "millions"})
-        or ["none"]
-    )[0]
+    scale = item["scale"].choice(_SCALES, "none")
 
     def power_of(figure: Figure) -> int:
         is_scaled = figure.figure == "speed" if "speed" in wanted else figure.unit == BYTES
@@ -217,19 +215,28 @@ def _rounded(
         raise item["scale"].error("applies to speed or to bytes, and this table has neither")
     cells = {}
     for places in sweep.grouped(placed, lambda at: (at[1], placed[at].figure)):
-        first = placed[places[0]]
-        power, values = power_of(first), (placed[at].reading.value for at in places)
-        smallest = min(filter(None, values), default=10**power) / 10**power
-        decimals = max(0, _DIGITS - 1 - math.floor(math.log10(smallest)))
-        if first.figure in (*RATIOS, "hashing"):
-            decimals = max(1 + (first.figure in RATIOS), decimals - 1)
-        elif first.figure != "per-byte":  # a count has no digits below 1
-            decimals = min(decimals, power + max(0, -math.floor(math.log10(smallest * 10**power))))
+        column = [placed[at] for at in places]
+        power = power_of(column[0])
+        # One decimal costs little room, so there the columns agree.
+        alike = [each for each in placed.values() if each.figure == column[0].figure]
+        decimals = max(_decimals(column, power), min(1, _decimals(alike, power)))
         for at in places:
             quoted = placed[at].published
             has = max(0, power - math.floor(math.log10(quoted.step) + 1e-9)) if quoted else decimals
             cells[at] = Cell(placed[at], power, min(decimals, has))
     return cells
+
+
+def _decimals(figures: Sequence[Figure], power: int) -> int:
+    """Return the decimals with which the smallest of these figures keeps its first digits."""
+    name = figures[0].figure
+    smallest = min(filter(None, (each.reading.value for each in figures)), default=1e30)
+    zeros = -math.floor(math.log10(smallest))  # the decimals up to its first digit, unscaled
+    if name in (*RATIOS, "hashing"):
+        return max(1 + (name in RATIOS), zeros + 1)
+    decimals = max(0, zeros + power + _DIGITS - 1)
+    is_count = name != "per-byte" and zeros <= 0  # and so has no digits below 1
+    return min(decimals, power) if is_count else decimals
 
 
 def _best_among(item: Item, contents: Contents) -> list[str]:
@@ -243,9 +250,12 @@ def _best_among(item: Item, contents: Contents) -> list[str]:
     return ["implementation" if counts and min(counts) > 1 else "scheme"]
 
 
-def _mark_best(cells: dict[tuple[Key, Key], Cell], among: Sequence[str]) -> list[Figure]:
-    """Mark each figure that beats a rival, and that none beats. Return who could not compete."""
+def _mark_best(
+    cells: dict[tuple[Key, Key], Cell], among: Sequence[str]
+) -> tuple[list[Figure], bool]:
+    """Mark each figure that beats a rival, and that none beats."""
     unranked: list[Figure] = []
+    has_close_call = False
     ranked = [at for at, c in cells.items() if c.figure.figure in _RANKED or c.figure.unit == BYTES]
     for places in sweep.grouped(ranked, lambda at: _quantity(cells[at].figure)) if among else ():
         alike = sorted((cells[at] for at in places), key=lambda cell: cell.scaled)
@@ -257,7 +267,8 @@ def _mark_best(cells: dict[tuple[Key, Key], Cell], among: Sequence[str]) -> list
             if not is_beaten and any(_beats(cell, each) for each in reversed(field)):
                 cells[at] = replace(cell, is_best=True)
                 unranked += (each.figure for each in rivals if not _competes(each.figure))
-    return unranked
+                has_close_call |= any(_reads_lower(each, cell) for each in field)
+    return unranked, has_close_call
 
 
 def _quantity(figure: Figure) -> tuple[str | None, ...]:
@@ -281,10 +292,14 @@ def _are_rivals(a: Figure, b: Figure, among: Sequence[str]) -> bool:
     return is_same_task and all(getattr(a, axis) == getattr(b, axis) for axis in fixed)
 
 
+def _reads_lower(a: Cell, b: Cell) -> bool:
+    decimals = min(a.decimals, b.decimals)
+    return round(a.scaled, decimals) < round(b.scaled, decimals)
+
+
 def _beats(a: Cell, b: Cell) -> bool:
     """Tell whether A reads lower than B, and neither noise nor the luck of retries explains it."""
-    decimals = min(a.decimals, b.decimals)
-    if round(a.scaled, decimals) >= round(b.scaled, decimals):
+    if not _reads_lower(a, b):
         return False
     operation = a.figure.operation or ""
     sampled = [(f.source.view, f.result) for f in (a.figure, b.figure) if f.source and f.result]
@@ -292,5 +307,7 @@ def _beats(a: Cell, b: Cell) -> bool:
         return True
     if any(len(result.speed[operation]) < stats.MIN_SAMPLES for _, result in sampled):
         return True  # there is no interval, and a mean of so few is marked
+    if plus_minus(None) in b.figure.reading.marks:
+        return True  # nor may it tie by being vague
     retries = a.figure.reading.is_mean or b.figure.reading.is_mean
     return sweep._is_shown_dearer(sampled[0], sampled[1], operation, retries)
