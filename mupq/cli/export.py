@@ -10,6 +10,7 @@ from mupq import export
 from mupq.boards import Board, find_board, host_board, platform_named
 from mupq.cli import console, options
 from mupq.discover import Implementation, find, manifest
+from mupq.discover.kernels import require_api
 from mupq.discover.model import SOURCE_SUFFIXES
 from mupq.discover.standards import STANDARDS
 from mupq.errors import EXIT_OK, MupqError, UsageError
@@ -106,6 +107,7 @@ def _the_implementation(arguments: argparse.Namespace) -> Implementation:
     if catalog.failures or catalog.missing:
         raise MupqError("\n".join([*catalog.missing, *(each.message for each in catalog.failures)]))
     found = catalog.implementations
+    require_api(found[0].scheme)
     schemes = {each.scheme.name for each in found}
     if len(schemes) > 1:
         raise UsageError(f"'{arguments.scheme}' matches {len(schemes)} schemes; name one")

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from mupq.discover.model import HEADER_SUFFIXES, SOURCE_SUFFIXES
 from mupq.errors import UsageError
 
 
@@ -26,7 +27,7 @@ def chosen(arguments: argparse.Namespace) -> Path | bool:
     file = Path(word).expanduser() if word.startswith("~/") else Path(word)
     if file.suffix == ".c" and file.is_file():
         return file.resolve()
-    if not word or file.suffix.lower() == ".c" or file.is_file():
+    if not word or file.suffix.lower() in (*SOURCE_SUFFIXES, *HEADER_SUFFIXES) or file.is_file():
         raise UsageError(f"--kernels must name a C file, and {word or 'an empty word'} is none")
     arguments.schemes, arguments.kernels = [word, *arguments.schemes], True
     return True

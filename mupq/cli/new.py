@@ -12,6 +12,7 @@ from mupq import variants
 from mupq.cli import options
 from mupq.cli.console import note
 from mupq.discover import Catalog, Implementation, find, located, manifest
+from mupq.discover.kernels import require_api
 from mupq.errors import EXIT_OK, MupqError, UsageError, suggest
 from mupq.names import folded, spelt
 
@@ -42,6 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     words, trees = located([arguments.scheme], arguments.schemes_from, note)
     named = _the_scheme(trees, words, arguments.scheme).implementations
     scheme = named[0].scheme
+    require_api(scheme)
     catalog = _the_scheme(trees, [scheme.name], scheme.name)
     tree = arguments.into or variants.default_tree(scheme)
     if tree and tree.resolve() not in map(Path.resolve, trees):

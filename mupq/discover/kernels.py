@@ -7,10 +7,12 @@ from mupq import paths
 from mupq.discover.model import Catalog, Implementation, Scheme, Security
 from mupq.discover.roots import resolved
 from mupq.discover.standards import STANDARDS
+from mupq.errors import UsageError
 from mupq.kinds import KERNELS
 from mupq.yamlfile import Value
 
 SYMMETRIC = "symmetric"  # chosen like a scheme, but by this very name alone: no group holds it
+ONLY_KERNELS = "has only kernels, for bench --kernels and test --ct --kernels"
 
 
 def shipped(name: str) -> Path:
@@ -44,6 +46,12 @@ def with_kernels(implementation: Implementation, file: Path) -> Implementation:
     files = tuple(each for each in implementation.files if each != file)
     base = implementation.base and with_kernels(implementation.base, file)
     return replace(implementation, kernels=file, files=files, base=base)
+
+
+def require_api(scheme: Scheme) -> None:
+    """Refuse the symmetric code where a real scheme is needed."""
+    if scheme.kind == KERNELS:
+        raise UsageError(f"{scheme.name} {ONLY_KERNELS}")
 
 
 def symmetric() -> Catalog:

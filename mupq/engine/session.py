@@ -28,7 +28,7 @@ from mupq.build.symmetric import OURS, PROVIDERS
 from mupq.connect import Connection, ConnectionType, Endpoint, local_type
 from mupq.counters import COUNTERS
 from mupq.discover import Implementation
-from mupq.discover.kernels import with_kernels
+from mupq.discover.kernels import ONLY_KERNELS, with_kernels
 from mupq.engine import resume
 from mupq.engine.job import Job
 from mupq.engine.scheduling import Progress
@@ -151,7 +151,7 @@ def _unsuited(job: Job, implementation: Implementation) -> str:
         return "has no file of kernels" if lacks_file else ""
     if job.symmetric != OURS:
         return f"is pqv8's own symmetric code, which --symmetric {job.symmetric} would replace"
-    return "" if job.kernels else "has only kernels, for bench --kernels and test --ct --kernels"
+    return "" if job.kernels else ONLY_KERNELS
 
 
 def _require_suited(job: Job) -> None:

@@ -324,6 +324,13 @@ def test_an_own_file_is_inherited_and_is_no_source(toy):
     assert not any(each.kernels in each.files for each in found)
 
 
+def test_an_own_file_is_not_exported(cli, toy, tmp_path):
+    outcome = cli("export", "toy", tmp_path / "out", "--schemes-from", toy.parent)
+    assert outcome.status == 0, outcome.stderr
+    names = {file.name for file in (tmp_path / "out").rglob("*")}
+    assert "twice.c" in names and not names & {"probes.c", "pqv8_probe.h"}
+
+
 def test_symmetric_is_chosen_only_by_name(toy_tree):
     def labels(*trees_and_names):
         return [each.label for each in find(*trees_and_names, fetch=False).implementations]
@@ -344,6 +351,8 @@ def test_symmetric_is_chosen_only_by_name(toy_tree):
         ("bench toy --kernels --nospeed", "--nospeed leaves nothing"),
         ("bench toy --kernels --mlen 7", "--kernels excludes --mlen"),
         ("bench symmetric", "has only kernels, for bench --kernels"),
+        ("new symmetric mine", "has only kernels, for bench --kernels"),
+        ("export symmetric out", "has only kernels, for bench --kernels"),
         ("test symmetric", "has only kernels, for bench --kernels"),
         ("bench symmetric --kernels --symmetric pqclean", "--symmetric pqclean would replace"),
     ],
