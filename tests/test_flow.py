@@ -10,7 +10,7 @@ import pytest
 from mupq import paths
 
 PACKAGE = paths.data_root() / "mupq"
-FOR_ALL = {"errors", "kinds", "names", "paths", "tools", "yamlfile", "__version__"}
+FOR_ALL = {"errors", "kinds", "names", "paths", "revision", "tools", "yamlfile", "__version__"}
 STAGES = ("discover", "build", "connect", "run", "engine")
 # What each part may import besides.
 MAY_IMPORT = {
@@ -30,6 +30,8 @@ MAY_IMPORT = {
     "binary": {"build"},
     "compare": {"report", "stats", "store"},
     "paper": {"report", "stats", "store"},
+    "rerun": {"engine", "report", "run", "connect", "build", "discover", "boards", "store"}
+    | {"counters", "stats"},
     "variants": {"discover"},
     "adopt": {"build", "discover", "boards"},
     "export": {"run", "connect", "store", "build", "discover", "boards", "pins"},
@@ -39,7 +41,17 @@ MAY_IMPORT = {
     "doctor": {"engine", "constant_time", "report", "run", "connect", "build", "discover"}
     | {"boards", "pins"},
 }
-TOOLS = {"paper", "compare", "variants", "adopt", "export", "constant_time", "profile", "doctor"}
+TOOLS = {
+    "paper",
+    "rerun",
+    "compare",
+    "variants",
+    "adopt",
+    "export",
+    "constant_time",
+    "profile",
+    "doctor",
+}
 # The command line calls the engine and the tools. Of the stages, it names only a few constants.
 CLI_MAY_IMPORT = {
     "engine",

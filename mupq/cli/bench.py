@@ -12,7 +12,7 @@ from mupq.boards import find_board
 from mupq.boards.timing import nearest_boards
 from mupq.cli import console, kernels, options
 from mupq.counters import COUNTERS, CounterType
-from mupq.engine.job import MAX_CPU
+from mupq.engine.job import MAX_CPU, MAX_ITERATIONS
 from mupq.errors import EXIT_FAILED, EXIT_INTERRUPTED, EXIT_OK, BoardLostError, UsageError
 from mupq.report import print_tables
 from mupq.run.measuring import MEASUREMENTS, Settings
@@ -66,7 +66,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "-i",
         "--iterations",
-        type=options.whole_number(1, 1_000_000),
+        type=options.whole_number(1, MAX_ITERATIONS),
         metavar="N",
         help="samples of each operation (default: as many as fit the budget)",
     )

@@ -101,7 +101,7 @@ def _dispatch(argv: list[str]) -> int:
         arguments = parser.parse_intermixed_args(words)
     else:
         arguments = importlib.import_module("mupq.cli.options").parse_with_lto(parser, words)
-    with sudo.giving_back(arguments.results if verb == "bench" else None):
+    with sudo.giving_back(arguments.results if verb in ("bench", "rerun") else None):
         return int(module.run(arguments))
 
 

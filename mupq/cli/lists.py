@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 from mupq.boards import platform_named
 from mupq.build import OPTIMISATIONS
+from mupq.engine.job import MAX_MESSAGE_BYTES
 
 T = TypeVar("T")
 
-MAX_MESSAGE_BYTES = 1 << 30
 LTO_LIST = "--lto-list"  # stands for -l with a value, which argparse cannot tell from a scheme
 _LTO_WORDS = {"both": (False, True), "off": (False,), "on": (True,), "no": (False,), "yes": (True,)}
 _COMPILER = re.compile(r"(ccache\s|([^\s,]*[-/])?(gcc|clang|cc)(-[\d.]+)?([\s,]|$))")

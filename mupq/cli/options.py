@@ -187,13 +187,17 @@ def whole_number(minimum: int, maximum: int) -> Callable[[str], int]:
     return number
 
 
+def refuse_lists(arguments: argparse.Namespace) -> None:
+    for name, flag in SWEPT.items():
+        if len(values := lists.each(getattr(arguments, name, None))) > 1:
+            cause = f"this command takes one value for {flag}, and was given {len(values)}"
+            raise UsageError(cause, "only bench measures every value of a list")
+
+
 def job(arguments: argparse.Namespace, **fields: Any) -> Job:
     """Make a job, without schemes, of the options of add_build and these further fields."""
     a = arguments
-    for name, flag in SWEPT.items():
-        if len(values := lists.each(getattr(a, name, None))) > 1:
-            cause = f"this command takes one value for {flag}, and was given {len(values)}"
-            raise UsageError(cause, "only bench measures every value of a list")
+    refuse_lists(a)
     _warn_of_boards([a.platform])
     return Job(
         platform=a.platform,
@@ -206,12 +210,16 @@ def job(arguments: argparse.Namespace, **fields: Any) -> Job:
     )
 
 
+def link(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Return the options of add_connection that were given, as a job holds them."""
+    names = (option.name for each in remote_types() for option in each.options)
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
 def connected_job(arguments: argparse.Namespace, **fields: Any) -> Job:
     """Make a job that has the options of add_connection and add_timeout too."""
-    names = (option.name for each in remote_types() for option in each.options)
-    link = {name: value for name in names if (value := getattr(arguments, name)) is not None}
     there, timeout = arguments.build_there, arguments.timeout
-    return job(arguments, link=link, build_there=there, timeout=timeout, **fields)
+    return job(arguments, link=link(arguments), build_there=there, timeout=timeout, **fields)
 
 
 def jobs(arguments: argparse.Namespace, base: Job, default: Sequence[str] = ("all",)) -> list[Job]:

@@ -1,5 +1,6 @@
 """Runs programs under QEMU's user mode, and counts their instructions with a plugin or its log."""
 
+import os
 import platform
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -30,6 +31,8 @@ PLUGIN_REMEDY = (
 
 _COUNT = "count"  # the plugin that is tried, and the only one that the log can replace
 _MODEL = "model"
+# The programs do not get these variables, with which a count of malloc or memcpy would change.
+_TUNING_GLIBC = ("MALLOC_", "GLIBC_TUNABLES", "LD_")
 _FIRST_WITH_API_7 = [11, 1]
 
 
@@ -128,6 +131,8 @@ class Emulator:
     ) -> list[str]:
         """Return the argv that goes before a program's own."""
         plain = [self.program, "-cpu", cpu]
+        for variable in sorted(os.environ):
+            plain += ["-U", variable] if variable.startswith(_TUNING_GLIBC) else []
         if not plugin:
             return plain
         if error := self.plugin_error(plugin):

@@ -20,6 +20,8 @@ from mupq.run.checks import SLOW_SECONDS
 from mupq.yamlfile import Value
 
 MAX_CPU = 1023
+MAX_ITERATIONS = 1_000_000
+MAX_MESSAGE_BYTES = 1 << 30
 
 
 class OptionError(UsageError):

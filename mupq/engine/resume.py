@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from mupq import __version__, discover, paths, store, tools
+from mupq import discover, paths, store
 from mupq.build import Built
 from mupq.build.records import file_digest, text_digest
 from mupq.discover import Implementation
@@ -19,31 +19,34 @@ _TREES = "trees of "  # and of the directories in which a user's implementation 
 _WHOLE = "all read:"  # begins a digest, unless an earlier release made it from fewer files
 
 
-def revision() -> str:
-    """Return the version, and in a git checkout the commit, marked if any file differs from it."""
-    # Without this test, git would describe whatever repository happens to lie further up.
-    if not (paths.data_root() / ".git").exists():
-        return __version__
-    git = ("git", "--no-optional-locks", "-C", str(paths.data_root()))
-    try:
-        commit = tools.run([*git, "rev-parse", "--short=12", "HEAD"])
-        # New tables in results/ do not make the measured code another.
-        changes = tools.run([*git, "status", "--porcelain", "--", ":!results"])
-    except tools.ToolError:
-        return __version__
-    return f"{__version__}+{commit}{'.dirty' if changes else ''}"
-
-
 def source_digests(outcomes: Iterable[Built]) -> dict[str, str]:
     """Digest the sources, since a revision covers neither edits nor trees outside the checkout."""
-    common = sorted(paths.common_dir().rglob("[!.]*.[chS]"))
-    digests = {f"{_SOURCES}common/": _WHOLE + text_digest(*map(file_digest, common))}
+    digests = {f"{_SOURCES}common/": _common_digest()}
     for built in outcomes:
         label = built.implementation.label
         digests[_SOURCES + label] = _WHOLE + built.digest
         if trees := _trees(built.implementation):
             digests[_TREES + label] = json.dumps(list(map(str, trees)))
     return digests
+
+
+def common_has_changed(run: Run) -> bool:
+    """Tell whether the run has a digest of all of common/, and that is not today's."""
+    then = _sources(run).get("common/", "")
+    return then.startswith(_WHOLE) and then != _common_digest()
+
+
+def trees_of(run: Run, label: str) -> list[Path]:
+    """Return the directories in which a user's implementation was found."""
+    with suppress(ValueError, TypeError, RecursionError):
+        if isinstance(names := json.loads(run.conditions.get(_TREES + label, "[]")), list):
+            return list(map(Path, names))
+    return []
+
+
+def joined_sources(old: Run, new: Run) -> dict[str, dict[str, str]]:
+    folders = old.sources | new.sources
+    return {each: old.sources.get(each, {}) | new.sources.get(each, {}) for each in folders}
 
 
 def key(board: str, run: Run, of_kernels: bool) -> str:
@@ -66,8 +69,8 @@ def left_out(old: Run, new: Run) -> list[Implementation]:
     """Find what `old` has measured and `new` has not chosen: its code must not change either."""
     found, chosen = [], _sources(new)
     for result in (each for each in old.results if each.label not in chosen):
-        with suppress(MupqError, ValueError, TypeError):  # `continued` names what is not found
-            trees = list(map(Path, json.loads(old.conditions.get(_TREES + result.label, "[]"))))
+        with suppress(MupqError, ValueError):  # `continued` names what is not found
+            trees = trees_of(old, result.label)
             catalog = discover.find(trees, [result.scheme], (), [result.implementation])
             found += [each for each in catalog.implementations if each.label == result.label]
     return found
@@ -117,6 +120,7 @@ def continued(path: Path, old: Run, new: Run, others: Sequence[Built]) -> Run:
         skipped=tuple(dict.fromkeys((*old.skipped, *new.skipped))),
         warnings=tuple(dict.fromkeys((*old.warnings, *new.warnings))),
         conditions=old.conditions | new.conditions,
+        sources=joined_sources(old, new),
     )
 
 
@@ -124,6 +128,11 @@ def is_whole(run: Run) -> bool:
     """Tell whether all that was chosen, at the start or on resuming, has had its turn."""
     outcomes: list[Result | Failure] = [*run.results, *run.failures]
     return _sources(run).keys() <= {"common/", *(each.label for each in outcomes)}
+
+
+def _common_digest() -> str:
+    common = sorted(paths.common_dir().rglob("[!.]*.[chS]"))
+    return _WHOLE + text_digest(*map(file_digest, common))
 
 
 def _build(run: Run) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from mupq.build import OPTIMISATIONS
 from mupq.engine.job import Job
 from mupq.engine.session import open_session
-from mupq.errors import BoardLostError, MupqError, Note
+from mupq.errors import BoardLostError, MupqError, Note, UsageError
 
 # A job's value on each axis, and what to call it.
 _AXES: dict[str, tuple[Callable[[Job], Hashable], Callable[[Job], str]]] = {
@@ -27,6 +27,8 @@ def prepared(jobs: Sequence[Job], note: Note) -> list[Job]:
 
     Raise if a board or a compiler works in no combination, before anything is measured.
     """
+    if jobs[0].kernels and len({job.settings.message_bytes for job in jobs}) > 1:
+        raise UsageError("--kernels excludes --mlen", "a probe chooses its own lengths")
     labelled = [replace(job, combination=_label(job, jobs)) for job in jobs]
     return _checked(_without_needless_lengths(labelled, note), note)
 

@@ -241,6 +241,11 @@ class Run:
     conditions: dict[str, str] = field(default_factory=dict)
     name: str = ""  # that the file of --boards gave it
     combination: str = ""  # in a sweep, the values that tell it from the other runs of its board
+    # What rerun needs besides. Earlier releases lack them.
+    board_file: str = ""  # the path that -p gave
+    kernel_file: str = ""  # the path that --kernels gave
+    built_there: bool = False  # by the board's own compiler
+    sources: dict[str, dict[str, str]] = field(default_factory=dict)  # digests, by folder and name
 
     def with_prepared(self) -> "Run":
         """Return it with each result's prepared operations among the others."""

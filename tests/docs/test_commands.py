@@ -40,13 +40,13 @@ def is_remote(command):
 def cases():
     """tests/variants follows the commands that lead from one edit of a variant to the next.
 
-    test_adopting.py and test_paper.py follow those of their pages.
+    test_adopting.py and test_paper.py follow those of their pages, and tests/rerun has rerun.
     """
     commands = {each.words: each for page in PAGES for each in commands_of(page)}
     for command in commands.values():
         if command.page == "variants.md" and command.words[0] != "export":
             continue
-        if command.page in ("adopting.md", "paper.md"):
+        if command.page in ("adopting.md", "paper.md") or command.words[0] in ("paper", "rerun"):
             continue
         slow = SLOW_OPTIONS & set(command.words) and not is_remote(command)
         slow = slow or command.page in SLOW_PAGES

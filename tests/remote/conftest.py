@@ -3,9 +3,9 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from mupq import revision
 from mupq.connect.shell import Shell
 from mupq.connect.uart import SerialTransport
-from mupq.engine import resume
 from tests.remote.console import Console
 
 
@@ -13,7 +13,7 @@ from tests.remote.console import Console
 def lock(tmp_path, monkeypatch):
     """No test waits for a real run, and a commit during a test does not make it another run."""
     monkeypatch.setenv("PQV8_LOCK", str(tmp_path / "lock"))
-    monkeypatch.setattr(resume, "revision", lambda: "1.0+abc")
+    monkeypatch.setattr(revision, "current", lambda: "1.0+abc")
     return tmp_path / "lock"
 
 

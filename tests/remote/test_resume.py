@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from mupq import discover, engine, store
+from mupq import discover, engine, revision, store
 from mupq.connect import Connection
-from mupq.engine import benchmark, resume
+from mupq.engine import benchmark
 from mupq.run import Settings
 from tests.harness import faults
 from tests.support.toys import SIGN, write_scheme
@@ -60,7 +60,7 @@ def test_unlike_samples_are_never_mixed(bench, toy_tree, begun, monkeypatch):
     store.save(run, begun)
     (toy_tree / "toy/ref/sign.c").write_text(SIGN + "/* edited */\n")
     refused("the sources of toy/ref have changed")
-    monkeypatch.setattr(resume, "revision", lambda: "1.0+def")
+    monkeypatch.setattr(revision, "current", lambda: "1.0+def")
     refused("source revision: 1.0+abc then, 1.0+def now")
 
 

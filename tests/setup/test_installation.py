@@ -1,15 +1,17 @@
 """Real installations by pip: .venv in a fresh checkout, and packages away from any checkout."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 
-from mupq import __version__
+from mupq import __version__, store
 from mupq._bootstrap import MIN_PYTHON
 from tests.hosts.tools import from_conda_forge
 
@@ -60,12 +62,17 @@ def as_sdist(checkout):
 
 def as_git_url(checkout):
     repository = checkout.with_name("repository.git")
-    run("git", "init", "--bare", repository, cwd=checkout)
-    git = ("git", f"--git-dir={repository}", "--work-tree=.")
-    run(*git, "add", ".", cwd=checkout)
-    author = ("-c", "user.name=test", "-c", "user.email=test@example.org")
-    run(*git, *author, "commit", "--no-gpg-sign", "--message=all", cwd=checkout)
+    run("git", "clone", "--bare", checkout, repository, cwd=checkout)
     return f"git+{repository.as_uri()}"
+
+
+def committed(directory, *files):
+    """Make the directory a repository, and return its commit as a run records it."""
+    run("git", "init", cwd=directory)
+    run("git", "add", "--", *files, cwd=directory)
+    author = ("-c", "user.name=test", "-c", "user.email=test@example.org")
+    run("git", *author, "commit", "--no-gpg-sign", "--allow-empty", "-m", "all", cwd=directory)
+    return run("git", "rev-parse", "--short=12", "HEAD", cwd=directory).stdout.strip()
 
 
 def contents(wheel):
@@ -84,13 +91,30 @@ def test_make_sets_up_a_fresh_checkout_once(checkout):
 
 
 def test_the_sdist_and_git_give_the_same_wheel_and_it_holds_every_source(checkout, tmp_path):
+    commit = committed(checkout, ".")
     wheel = contents(as_wheel(checkout))
+    assert wheel["mupq/_data/COMMIT"].decode().strip() == commit
     for top, place in (*((name, "mupq/_data") for name in DATA), ("mupq", "")):
         sources = {str(Path(place, f.relative_to(checkout))) for f in files_below(checkout / top)}
         assert {name for name in sources - set(wheel) if "/snova/generate/" not in name} == set()
     assert {Path(name).parts[0] for name in wheel} == {"mupq", f"pqv8-{__version__}.dist-info"}
     for package in (as_sdist, as_git_url):
         assert contents(wheel_of(package(checkout), tmp_path / package.__name__)) == wheel
+
+
+def review(pqv8, stored, author, desk):
+    """Repeat the author's run from another directory, and then with one changed source file."""
+    shutil.copytree(author / "variants", desk / "theirs")
+    repeated = pqv8("rerun", stored, "--schemes-from", "theirs")
+    assert re.search(r"\| mine .*\| match +\|$", repeated, re.MULTILINE)
+    assert "changed:" not in repeated and "revision" not in repeated
+    [again] = desk.glob("results/runs/*.json")
+    assert store.load(again).sources == store.load(stored).sources
+
+    edited = min((desk / "theirs" / SCHEME / "mine").glob("*.c"))
+    edited.write_text(f"{edited.read_text()}// edited\n")
+    named = pqv8("rerun", stored, "--schemes-from", "theirs", "--dry-run")
+    assert re.findall(r"changed: (\S+)", named) == [f"{SCHEME}/mine/{edited.name}"]
 
 
 @pytest.mark.parametrize(
@@ -102,13 +126,15 @@ def test_an_installation_works_without_the_checkout(checkout, tmp_path, package)
     empty.mkdir()
     python = oldest_python() if package is as_wheel else sys.executable
     run(python, "-m", "venv", environment, cwd=empty)
+    commit = committed(checkout, ".")
     source = package(checkout)
+    committed(tmp_path)  # another repository, in which the installation lies
     shutil.rmtree(checkout)
     run(environment / "bin/pip", "install", "--no-compile", source, cwd=empty)
     installed = files_below(environment)
 
-    def pqv8(*argv):
-        return run(environment / "bin/pqv8", *argv, cwd=empty, XDG_CACHE_HOME=str(cache)).stdout
+    def pqv8(*argv, cwd=empty):
+        return run(environment / "bin/pqv8", *argv, cwd=cwd, XDG_CACHE_HOME=str(cache)).stdout
 
     for verb in pqv8("--help").partition("commands:")[2].partition("\n\n")[0].splitlines()[1:]:
         assert "example:" in pqv8(verb.split()[0], "--help")
@@ -117,6 +143,9 @@ def test_an_installation_works_without_the_checkout(checkout, tmp_path, package)
     assert SCHEME in pqv8("test", *mine, "--budget", "0.01")
     assert SCHEME in pqv8("bench", *mine, "-i", "1", "--nohashing")
     assert SCHEME in pqv8("report")
+    [stored] = empty.glob("results/runs/*.json")
+    assert store.load(stored).revision == f"{__version__}+{commit}"
+    review(partial(pqv8, cwd=tmp_path / "a reviewer"), stored, empty, tmp_path / "a reviewer")
     pqv8("export", SCHEME, "exported", "--impl", "ref")
     assert "Apache License" in (empty / "exported/LICENSE").read_text()
     assert "Measured in bytes" in (empty / "exported/README.md").read_text()
