@@ -163,6 +163,14 @@ class Value:
             raise self.error(f"holds an escape that is no character: {text!r}. Use single quotes.")
         return text
 
+    def verbatim(self) -> str:
+        """Return text in which backslashes matter. Double quotes turn \\t into a tab."""
+        text = self.text()
+        assert self.node
+        if getattr(self.node, "style", "") == '"' and not str(self.node.value).isprintable():
+            raise self.error("lost a backslash to YAML's double quotes. Use single quotes")
+        return text
+
     def texts(self) -> tuple[str, ...]:
         return tuple(entry.text() for entry in self.entries())
 

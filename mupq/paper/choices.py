@@ -130,14 +130,12 @@ def _text(value: Value) -> Text:
     """Read plain text, or {latex: ..., text: ...}."""
     if value.is_mapping:
         value.refuse_keys_but(("latex", "text"))
-        latex = value["latex"].text()
-        if re.search(r"[\x00-\x09\x0b-\x1f]", latex):  # "\texttt" starts with a tab
-            raise value.error("lost a backslash to YAML's double quotes. Use single quotes")
+        latex = value["latex"].verbatim()
         code = re.sub(r"\\.", "", latex)
         if "%" in code or code.count("{") != code.count("}") or code.count("$") % 2:
             raise value.error("is LaTeX with a bare %, or with a brace or a $ that has no partner")
         return Text(value["text"].text(""), " ".join(latex.split()))
-    text = value.text()
+    text = value.verbatim()
     if _LIKE_LATEX.search(text):
         value.warn("is printed as it is typed. For LaTeX, write {latex: '...'}")
     if "U+" in escaped(text) and "U+" not in text:

@@ -201,6 +201,9 @@ def contents(item: Item, found: Sequence[Source], names: Names) -> Contents:
         "machine": keys([[each.machine for each in found], (each.machine for each in kept)]),
         "build": keys([[_build(each) or "" for each in found], (f.build or "" for f in figures)]),
     }
+    # The last word that names an implementation is the one that orders it.
+    ranks = {pair: place for place, (_, pairs) in enumerate(words) for pair in pairs}
+    figures.sort(key=lambda each: ranks.get((each.scheme, each.implementation or ""), len(words)))
     return Contents(figures, order, found, [each for each in quoted if each not in kept])
 
 
@@ -209,7 +212,7 @@ def _published(item: Item) -> Iterator[Published]:
     for entry, path in item.paths("published"):
         if not path.exists():
             raise entry.error(f"has '{entry.text()}', but there is no file {path}")
-        yield from published.read(path, figures, _PUBLISHED_BY_OPERATION)
+        yield from published.read(path, figures, _PUBLISHED_BY_OPERATION, entry.warnings.append)
 
 
 def _as_ours(figure: Published, found: Sequence[Source]) -> Published:

@@ -106,10 +106,7 @@ class _Grid:
             above = key
 
     def _headings(self) -> Iterator[str]:
-        pivot = self.pivot
-        titles = [*(pivot.down or [""]), *["unit"] * self.has_unit_column]
-        if any(c and c.figure.result and c.figure.result.kind == "kernels" for c in self.cells[0]):
-            titles = ["kernel" if each == "operation" else each for each in titles]
+        titles = [*(self.pivot.titles or [""]), *["unit"] * self.has_unit_column]
         levels = len(self.heads[0])
         for level in range(levels):
             is_last = level == levels - 1

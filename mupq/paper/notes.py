@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from mupq import stats
 from mupq.kinds import stored_kind
 from mupq.paper.choices import Names
-from mupq.paper.figures import FAILED, SET_UP_MARK, TIMED, Contents, Figure, is_rough
+from mupq.paper.figures import FAILED, SET_UP_MARK, TIMED, Contents, Figure, is_rough, unit_of
 from mupq.paper.pivot import Pivot, implementation_name, machine_name
 from mupq.paper.sources import Source
 from mupq.report import builds
@@ -64,6 +64,7 @@ def of_table(contents: Contents, table: Pivot, names: Names) -> str:
         ),
         _baselines(baselines, names),
         *_prepared(timings, names),
+        _unchecked(timings, names),
         *(_FIGURES.get(name, "") for name in contents.order["figure"]),
         *(f"Published for {names.latex(each)}." for each in elsewhere if not sources),
         _bold(table, figures),
@@ -88,10 +89,11 @@ def of_plot(source: Source, timings: Sequence[Timing], is_ratio: bool, names: Na
         if operation in r.no_estimate
     )
     return _sentences(
-        _baselines(baselines, names),
+        _baselines(baselines, names, f"in {unit_of(source)}"),
         *_conditions([source], True, False, names),
         _samples([*timings, *baselines], () if is_ratio else timings, names, is_marked=False),
         *_prepared(timings, names),
+        _unchecked(timings, names),
         f"From too few samples: {first_names(rough)}." * bool(rough),
         f"Not shown: {', '.join(keys([missing]))}." * bool(missing),
         *_remarks(shown, [r for _, r in shown], names),
@@ -160,7 +162,7 @@ def _conditions(
     }
     if errors:
         each = (f"{error}{f' on {name}' * (len(machines) > 1)}" for name, error in errors.items())
-        yield f"Estimated, not measured; the model's mean (worst) error: {', '.join(each)}."
+        yield f"Modelled cycles are estimates; mean (worst) error: {', '.join(each)}."
     unchecked = keys(
         [machines[source.machine]]
         for source, run in zip(sources, runs, strict=True)
@@ -168,7 +170,7 @@ def _conditions(
         if any(result.scheme.startswith("snova") for result in run.results)
     )
     if unchecked:
-        yield f"No SNOVA-like code was checked on {' or '.join(unchecked)}."
+        yield f"No SNOVA-like code was checked on {', '.join(unchecked)}."
 
 
 def _samples(
@@ -182,14 +184,14 @@ def _samples(
         (name, cost) for source, r, name in costs if (cost := source.view.cost(r, name))
     ]
     if not (means := keys([names.latex(name)] for name, cost in found if cost.retries)):
-        return f"Medians, $n$ = {span}." if found else f"$n$ = {span}."
+        return f"Medians, $n$~=~{span}." if found else f"$n$~=~{span}."
     within = rf", $\pm${stats.TARGET_MARGIN * 100:.0f}\% unless marked" * is_marked
     if all(cost.retries for _, cost in found):
-        return f"Means{within}; $n$ = {span}."
-    return f"Medians, $n$ = {span}; with retries ({', '.join(means)}) means{within}."
+        return f"Means{within}; $n$~=~{span}."
+    return f"Medians, $n$~=~{span}; with retries ({', '.join(means)}) means{within}."
 
 
-def _baselines(baselines: Sequence[Timing], names: Names) -> str:
+def _baselines(baselines: Sequence[Timing], names: Names, of: str = "of means") -> str:
     over = keys(
         [
             _label(names, r.scheme, r.implementation)
@@ -198,13 +200,24 @@ def _baselines(baselines: Sequence[Timing], names: Names) -> str:
         ]
         for source, r, _ in baselines
     )
-    return f"Speed-up of means over {' or '.join(over)}." * bool(over)
+    return f"Speed-up {of} over {' or '.join(over)}." * bool(over)
 
 
 def _prepared(timings: Sequence[Timing], names: Names) -> Iterator[str]:
     for _, result, operation in timings:
         if any(o.name == operation for o in stored_kind(result.kind).prepared.operations):
             yield f"{names.latex(operation)} leaves out the work on the key."
+
+
+def _unchecked(timings: Sequence[Timing], names: Names) -> str:
+    """Name the kernels whose output was not compared with that of their baseline."""
+    kernels = keys(
+        [names.latex(name)]
+        for source, result, name in timings
+        if result.kind == "kernels" and name not in result.kernel_checks
+        if (base := source.view.baseline_of(result)) and base is not result and name in base.speed
+    )
+    return f"Output not compared: {first_names(kernels)}." * bool(kernels)
 
 
 def _bold(table: Pivot, figures: Sequence[Figure]) -> str:

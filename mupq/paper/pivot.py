@@ -47,6 +47,7 @@ class Cell:
 class Pivot:
     down: list[str]  # axes
     across: list[str]
+    titles: list[str]  # of the axes of the rows
     rows: list[Key]
     columns: list[Key]
     cells: dict[tuple[Key, Key], Cell]
@@ -77,7 +78,12 @@ def pivot(item: Item, contents: Contents, names: Names) -> Pivot:
     hidden = [axis for axis in (*_DOWN[:2], *_ACROSS[1:]) if axis not in (*down, *across)]
     alone = (its for axis in hidden if len(its := headings.keys([axis], named_only=True)) == 1)
     subject = [each for [[each]] in alone if each and each.identity[0] != "speed"]
-    return Pivot(down, across, full, columns, cells, subject, among, unranked, has_close_call)
+    of_kernels = any(f.result and f.result.kind == "kernels" for f in figures)
+    names.known.update(AXES, ["kernel"])
+    titles = [names.latex("kernel" if of_kernels and a == "operation" else a) for a in down]
+    return Pivot(
+        down, across, titles, full, columns, cells, subject, among, unranked, has_close_call
+    )
 
 
 def _described(figure: Figure) -> str:

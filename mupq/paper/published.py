@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
-from mupq.errors import suggest
+from mupq.errors import Note, suggest
 from mupq.names import bare
 from mupq.yamlfile import FormatError
 
 _REQUIRED = ("scheme", "value", "unit", "citation")
 _HEADINGS = (*_REQUIRED, "implementation", "machine", "operation", "figure", "note")
 _OTHER_HEADINGS = {"kernel": "operation", "cite": "citation", "notes": "note", "comment": "note"}
+_LIKE_A_SCALE = re.compile("scal|factor|multipl|thousand|million|prefix|exponent")
 _DELIMITERS = ",;\t"
 _GROUPING = re.compile(r"[\s'\N{RIGHT SINGLE QUOTATION MARK}]")
 # With a mark between thousands, the first group has no leading 0 and the others have three digits.
@@ -70,11 +71,13 @@ class _Row:
         return FormatError(f"{self.place}: {complaint}")
 
 
-def read(path: Path, figures: Collection[str], by_operation: Collection[str]) -> list[Published]:
+def read(
+    path: Path, figures: Collection[str], by_operation: Collection[str], warn: Note
+) -> list[Published]:
     """Read a file. Each row gives one of `figures`, with an operation if it is `by_operation`."""
     try:
         text = path.read_text(encoding="utf-8-sig")
-        delimiter, rows = _rows(path, text)
+        delimiter, rows = _rows(path, text, warn)
     except OSError as error:
         raise FormatError(f"{path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
@@ -86,7 +89,7 @@ def read(path: Path, figures: Collection[str], by_operation: Collection[str]) ->
     return [_published(row, rows, delimiter, figures, by_operation) for row in rows]
 
 
-def _rows(path: Path, text: str) -> tuple[str, list[_Row]]:
+def _rows(path: Path, text: str, warn: Note) -> tuple[str, list[_Row]]:
     """Find the delimiter and the line of headings, below any title. Return the rows after it."""
     found = [
         (len({*map(_heading, cells)} & {*_HEADINGS}), -line, delimiter, cells)
@@ -99,9 +102,12 @@ def _rows(path: Path, text: str) -> tuple[str, list[_Row]]:
     headings, top = [_heading(cell) for cell in typed], _Row(f"{path}:{-line}", {})
     for cell, heading in zip(typed, headings, strict=True):
         if heading and heading not in _HEADINGS:
-            advice = suggest(cell, _HEADINGS) or f" There are: {', '.join(_HEADINGS)}."
-            raise top.error(f"'{cell}' is not a known heading.{advice}")
-        if heading not in ("", "note") and headings.count(heading) > 1:
+            if _LIKE_A_SCALE.search(heading):
+                raise top.error(f"'{cell}' is not a known heading. Say it in the unit: kcycles")
+            if advice := suggest(cell, _HEADINGS):
+                raise top.error(f"'{cell}' is not a known heading.{advice}")
+            warn(f"{top.place}: '{cell}' is not a known heading, so its column is ignored")
+        elif heading not in ("", "note") and headings.count(heading) > 1:
             raise top.error(f"two columns give the {heading}")
     if missing := [each for each in _REQUIRED if each not in headings]:
         raise top.error(f"there is no column for the {' or the '.join(missing)}")
@@ -174,7 +180,9 @@ def _number(row: _Row, beside: Sequence[str], delimiter: str, is_count: bool) ->
     has no thousandths, so there the file's usual mark between thousands can be nothing else.
     """
     text, readings = row["value"], _readings(row["value"])
-    if re.fullmatch(r"[\d.,]+[eE][-+]?\d+", text):
+    if parts := re.fullmatch(r"[1-9](?:[.,](\d+))?[eE]([-+]?\d\d?)", text, re.ASCII):
+        if len(parts[1] or "") >= int(parts[2]):  # every digit down to the units is there
+            return Decimal(text.replace(",", "."))
         raise row.error(f"'{text}' may have lost digits. Format the cell as a plain number")
     if not any(readings.values()):
         raise row.error(f"the value must be a number above 0, not '{text}'")

@@ -49,12 +49,14 @@ def placed(
     points: Sequence[Place],
     room: Place,
     size: float,
+    may_cross: bool,
 ) -> list[Label]:
     """Place every name within the room's width and height, or none if one of them finds no place.
 
-    All try beside their points first, and then ever further away, so that lines stay short.
+    All try beside their points first, and then ever further away, so that lines stay short. A line
+    passes through another name only if it `may_cross`.
     """
-    taken, lines, reach = _Map(), _Map(), size / 2
+    taken, written, lines, reach = _Map(), _Map(), _Map(), size / 2
     for x, y in points:
         taken.take(x - _MARKER, x + _MARKER, y, _MARKER)
     labels: dict[int, Label] = {}
@@ -66,15 +68,25 @@ def placed(
                 inside = left > 1 and left + width < room[0] - 1 and reach < y < room[1] - reach
                 if not (inside and taken.is_free(*box) and lines.is_free(*box)):
                     continue
+                if not (may_cross or all(written.is_free(*each) for each in _along(point, end))):
+                    continue
                 nearest = sorted(math.dist(end, each) for each in points)[1:2]
                 is_plain = distance == _BESIDE and all(each > 2 * _BESIDE for each in nearest)
                 labels[index] = Label(names[index], left, y, () if is_plain else (point, end))
                 taken.take(left - 2, left + width + 2, y, reach)
-                for step in range(_BESIDE, distance, 2):
-                    x, y = (a + (b - a) * step / distance for a, b in zip(point, end, strict=True))
-                    lines.take(x, x, y, 0)
+                written.take(*box)
+                for place in _along(point, end):
+                    lines.take(*place)
                 break
     return list(labels.values()) if len(labels) == len(names) else []
+
+
+def _along(start: Place, end: Place) -> Iterator[tuple[float, float, float, float]]:
+    """Yield the places that a line passes once it has left its point, as boxes of no size."""
+    length = math.dist(start, end)
+    for step in range(_BESIDE, int(length), 2):
+        x, y = (a + (b - a) * step / length for a, b in zip(start, end, strict=True))
+        yield x, x, y, 0
 
 
 def _candidates(

@@ -32,6 +32,7 @@ _SPECIAL = {character: f"\\{character}" for character in "&%#_{}"} | {
     "\N{RIGHT SINGLE QUOTATION MARK}": "'",
 }
 _ACCENTS = {"\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0308": '"'}
+_ACCENTS |= {"\u030c": "v", "\u0327": "c"}
 
 # A float cannot break across pages, and longtable does not work in two columns.
 _PAGE_LINES = 54
@@ -134,7 +135,8 @@ def _notes(notes: Notes) -> str:
 
 
 def escaped(text: str) -> str:
-    return "".join(map(_character, one_line(text))).replace("--", "-{}-").replace("--", "-{}-")
+    composed = unicodedata.normalize("NFC", one_line(text))
+    return "".join(map(_character, composed)).replace("--", "-{}-").replace("--", "-{}-")
 
 
 def _character(character: str) -> str:

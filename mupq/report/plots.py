@@ -46,6 +46,7 @@ _HEADINGS = 24
 _MIN_PANEL = 70
 _OVERHANG = 9  # of the last tick's label
 _TICK_LABELS, _ABOVE, _BELOW = 28, 16, 25
+_FEW_POINTS = 40
 _MAX_GROWTH = 16  # times that a panel is made taller for its names
 _NAME_SIZE = 5.8
 _BINS = 140
@@ -260,15 +261,17 @@ def _laid_out(points: Sequence[_Point], width: float, form: Form) -> _Panel:
     ]
     size = _name_size(form)
     widths = [text_width(name, size) for name in names]
-    height = max(min(0.45 * width, 150), 5 * len(points))
-    for _ in range(_MAX_GROWTH):
+    least = max(min(0.45 * width, 150), 5 * len(points))
+    # A few points are worth some height, so that no line crosses a name.
+    tries = [(step, False) for step in range(4) if len(points) <= _FEW_POINTS]
+    for step, may_cross in tries + [(step, True) for step in range(_MAX_GROWTH)]:
+        height = least * 1.25**step
         places = [
             (width * _share(p.size, sizes), height * (1 - _share(p.cost.value, costs)))
             for p in points
         ]
-        if labels := labelling.placed(names, widths, places, (width, height), size):
+        if labels := labelling.placed(names, widths, places, (width, height), size, may_cross):
             return _Panel(points, sizes, costs, width, height, labels)
-        height *= 1.25
     raise UsageError("the plot has no room for the names", "shorten them, or choose fewer")
 
 
