@@ -316,4 +316,4 @@ def _beats(a: Cell, b: Cell) -> bool:
     if plus_minus(None) in b.figure.reading.marks:
         return True  # nor may it tie by being vague
     retries = a.figure.reading.is_mean or b.figure.reading.is_mean
-    return sweep._is_shown_dearer(sampled[0], sampled[1], operation, retries)
+    return sweep.is_shown_dearer(sampled[0], sampled[1], operation, retries)

@@ -10,6 +10,7 @@ _CELL = 1.5  # the side of a square in the map of what is taken
 _MARKER = 2.5  # how far one reaches
 _BESIDE = 5  # from a point to a name that needs no line
 _STEP = 7  # between the distances that are tried
+_ATTEMPTS = 8
 _DIRECTIONS = (0, 180, 30, -30, 150, -150, 60, -60, 120, -120, 90, -90)
 
 
@@ -56,29 +57,50 @@ def placed(
     All try beside their points first, and then ever further away, so that lines stay short. A line
     passes through another name only if it `may_cross`.
     """
-    taken, written, lines, reach = _Map(), _Map(), _Map(), size / 2
-    for x, y in points:
-        taken.take(x - _MARKER, x + _MARKER, y, _MARKER)
-    labels: dict[int, Label] = {}
-    for distance in range(_BESIDE, int(max(room) / 2), _STEP):
-        for index in (each for each in range(len(names)) if each not in labels):
-            point, width = points[index], widths[index]
-            for end, left, y in _candidates(point, distance, width, reach):
-                box = left, left + width, y, reach
-                inside = left > 1 and left + width < room[0] - 1 and reach < y < room[1] - reach
-                if not (inside and taken.is_free(*box) and lines.is_free(*box)):
-                    continue
-                if not (may_cross or all(written.is_free(*each) for each in _along(point, end))):
-                    continue
-                nearest = sorted(math.dist(end, each) for each in points)[1:2]
-                is_plain = distance == _BESIDE and all(each > 2 * _BESIDE for each in nearest)
-                labels[index] = Label(names[index], left, y, () if is_plain else (point, end))
-                taken.take(left - 2, left + width + 2, y, reach)
-                written.take(*box)
-                for place in _along(point, end):
-                    lines.take(*place)
-                break
-    return list(labels.values()) if len(labels) == len(names) else []
+    first: list[int] = []  # those that others have shut in
+    distances = range(_BESIDE, int(max(room) / 2), _STEP)
+    for _ in range(1 if may_cross else _ATTEMPTS):
+        plot, labels = _Plot(points, room, size / 2, may_cross), dict[int, Label]()
+        tries = [(index, distance) for index in first for distance in distances]
+        tries += ((index, distance) for distance in distances for index in range(len(names)))
+        for index, distance in tries:
+            if index not in labels and (
+                label := plot.place(names[index], widths[index], points[index], distance)
+            ):
+                labels[index] = label
+        if not (left_over := [index for index in range(len(names)) if index not in labels]):
+            return list(labels.values())
+        first = list(dict.fromkeys((*left_over, *first)))
+    return []
+
+
+class _Plot:
+    """The points, and the names and lines that have been placed among them."""
+
+    def __init__(self, points: Sequence[Place], room: Place, reach: float, may_cross: bool) -> None:
+        self.points, self.room, self.reach, self.may_cross = points, room, reach, may_cross
+        self.taken, self.written = _Map(), _Map()
+        for x, y in points:
+            self.taken.take(x - _MARKER, x + _MARKER, y, _MARKER)
+
+    def place(self, name: str, width: float, point: Place, distance: float) -> Label | None:
+        """Put a name at this distance from its point, if there is room in any direction."""
+        (right, bottom), reach = self.room, self.reach
+        for end, left, y in _candidates(point, distance, width, reach):
+            box = left, left + width, y, reach
+            is_inside = left > 1 and left + width < right - 1 and reach < y < bottom - reach
+            if not (is_inside and self.taken.is_free(*box)):
+                continue
+            line = list(_along(point, end))
+            if not (self.may_cross or all(self.written.is_free(*each) for each in line)):
+                continue
+            self.written.take(*box)
+            for each in (*line, (left - 2, left + width + 2, y, reach)):
+                self.taken.take(*each)
+            others = sorted(math.dist(end, each) for each in self.points)[1:]
+            is_plain = distance == _BESIDE and all(each > 2 * _BESIDE for each in others)
+            return Label(name, left, y, () if is_plain else (point, end))
+        return None
 
 
 def _along(start: Place, end: Place) -> Iterator[tuple[float, float, float, float]]:

@@ -75,7 +75,7 @@ def _winners(entries: Sequence[_Entry], operation: str) -> list[_Entry]:
         entry
         for entry in entries
         if not _is_dearer(leader, entry, operation, retries)
-        or not _is_shown_dearer(leader, entry, operation, retries)
+        or not is_shown_dearer(leader, entry, operation, retries)
     ]
 
 
@@ -92,7 +92,7 @@ def _is_dearer(a: _Entry, b: _Entry, operation: str, retries: bool) -> bool:
     return statistics.median(samples.b) > statistics.median(samples.a)
 
 
-def _is_shown_dearer(a: _Entry, b: _Entry, operation: str, retries: bool) -> bool:
+def is_shown_dearer(a: _Entry, b: _Entry, operation: str, retries: bool) -> bool:
     """Tell whether neither noise nor the luck of retries explains that B has the higher figure."""
     if not (samples := _matched(a, b, operation)):
         return False
