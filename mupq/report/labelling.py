@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 Place = tuple[float, float]
+Box = tuple[float, float, float, float]  # its left, right and middle, and half its height
 
 _CELL = 1.5  # the side of a square in the map of what is taken
 _MARKER = 2.5  # how far one reaches
@@ -55,7 +56,7 @@ def placed(
     """Place every name within the room's width and height, or none if one of them finds no place.
 
     All try beside their points first, and then ever further away, so that lines stay short. A line
-    passes through another name only if it `may_cross`.
+    passes through another name or point only if it `may_cross`.
     """
     first: list[int] = []  # those that others have shut in
     distances = range(_BESIDE, int(max(room) / 2), _STEP)
@@ -92,7 +93,7 @@ class _Plot:
             if not (is_inside and self.taken.is_free(*box)):
                 continue
             line = list(_along(point, end))
-            if not (self.may_cross or all(self.written.is_free(*each) for each in line)):
+            if not (self.may_cross or self._is_clear(point, line)):
                 continue
             self.written.take(*box)
             for each in (*line, (left - 2, left + width + 2, y, reach)):
@@ -102,8 +103,17 @@ class _Plot:
             return Label(name, left, y, () if is_plain else (point, end))
         return None
 
+    def _is_clear(self, point: Place, line: Sequence[Box]) -> bool:
+        """Tell whether a line misses every name, and every point that does not touch its own."""
+        others = [each for each in self.points if math.dist(each, point) > 2 * _MARKER]
+        return all(
+            self.written.is_free(x, x, y, 0)
+            and all(math.dist((x, y), each) > _MARKER + 1 for each in others)
+            for x, _, y, _ in line
+        )
 
-def _along(start: Place, end: Place) -> Iterator[tuple[float, float, float, float]]:
+
+def _along(start: Place, end: Place) -> Iterator[Box]:
     """Yield the places that a line passes once it has left its point, as boxes of no size."""
     length = math.dist(start, end)
     for step in range(_BESIDE, int(length), 2):

@@ -12,7 +12,7 @@ from mupq.report.model import is_flagged, keys, timed_operations
 from mupq.report.view import View
 from mupq.store import Result
 
-__all__ = ["BEST", "TIED", "Slope", "best", "differences", "grouped", "per_byte"]
+__all__ = ["BEST", "TIED", "Slope", "best", "differences", "grouped", "is_shown_dearer", "per_byte"]
 
 BEST, TIED = "best", "tied"
 _MAX_MARGIN = 0.1  # of a cost per byte that is still given
