@@ -149,15 +149,15 @@ def _bench_each(arguments: argparse.Namespace, jobs: Sequence[engine.Job]) -> in
         finished[jobs.index(job)] = done = engine.bench(job, terminal)
         return _conclude(arguments, job, done, terminal)
 
-    try:
-        return console.run_each(jobs, bench)
-    finally:
+    def finish() -> None:
         if in_order := [finished[index] for index in sorted(finished)]:
             print_tables(*(done.run for done in in_order), full=arguments.full)
             sys.stdout.flush()
             _point_to_cycles(jobs[min(finished)], in_order[0])
             files = (done.path for done in in_order if done.path and done.path.exists())
             console.note(f"For these tables again: pqv8 report {shlex.join(map(_short, files))}")
+
+    return console.run_each(jobs, bench, finish)
 
 
 def _short(path: Path) -> str:

@@ -55,8 +55,15 @@ def note(text: str) -> None:
     Console().note(text)
 
 
-def run_each(jobs: Sequence[Job], command: Callable[[Job, Console], int]) -> int:
-    """Run a command on each job, and return the worst exit status. No job stops another."""
+def run_each(
+    jobs: Sequence[Job],
+    command: Callable[[Job, Console], int],
+    finish: Callable[[], None] = lambda: None,
+) -> int:
+    """Run a command on each job, and return the worst exit status. No job stops another.
+
+    Among several jobs or named ones, `finish` is called when all have ended, even by Ctrl-C.
+    """
     if len(jobs) == 1 and not jobs[0].name:
         return command(jobs[0], Console())
 
@@ -69,7 +76,10 @@ def run_each(jobs: Sequence[Job], command: Callable[[Job, Console], int]) -> int
         except KeyboardInterrupt:
             return EXIT_INTERRUPTED
 
-    statuses = run_jobs(jobs, attend, lambda job: Console(job.title))
+    try:
+        statuses = run_jobs(jobs, attend, lambda job: Console(job.title))
+    finally:
+        finish()
     endings = {EXIT_OK: "done", EXIT_INTERRUPTED: "interrupted"}
     pairs = zip(jobs, statuses, strict=True)
     separator = "; " if any(job.combination for job in jobs) else ", "

@@ -140,7 +140,8 @@ def plan(stored: Run, choices: Choices, note: Note) -> Plan:
         kernels=kernels,
     )
     # A board's file may no longer have the flags that it gave the run.
-    is_as_stored = choices.cflags is None and not (given.platform or stored.board_file)
+    is_as_stored = choices.cflags is None and not given.platform
+    is_as_stored &= not board or set(board.cflags) <= set(stored.toolchain.flags)
     flags = stored.toolchain.flags if is_as_stored else _expected_flags(job, board)
     draft = Plan(stored, rows, job, flags, {}, (), foreign, {}, tuple(obstacles), tuple(remarks))
     return _with_code(draft, choices.trees, note)

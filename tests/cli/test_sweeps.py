@@ -1,7 +1,9 @@
 """Lists for -p, --cc, -o, --mlen and --lto: how they are read, and what bench makes of them."""
 
 import argparse
+import os
 import shlex
+import signal
 from dataclasses import replace
 
 import pytest
@@ -155,6 +157,22 @@ def test_one_failure_loses_no_other_combination(sweep, toy_tree):
     assert outcome.status == 1 and "-O3: FAILED; -Os: done" in outcome.stderr
     assert [run.combination for run in runs.values()] == ["-Os"]
     assert "toy" in outcome.stdout
+
+
+def test_ctrl_c_still_gives_the_table_of_what_was_measured(sweep, monkeypatch):
+    measure = engine.bench
+
+    def interrupted_at_the_second(job, progress):
+        if job.settings.message_bytes == 1:
+            return measure(job, progress)
+        os.kill(os.getpid(), signal.SIGINT)
+        assert progress.cancelled.wait(60)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(engine, "bench", interrupted_at_the_second)
+    outcome, runs = sweep("--mlen", "1,2,3")
+    assert (outcome.status, len(runs)) == (130, 1)
+    assert "| toy " in outcome.stdout
 
 
 def test_a_build_is_measured_once_and_keeps_its_boards_name(sweep, tmp_path):

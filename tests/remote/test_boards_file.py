@@ -98,7 +98,7 @@ def test_a_missing_board_stops_no_other(bench, toy_tree, runs, console, listing)
     outcome = bench(*argv, listing(text % "/no/port"))
     assert outcome.status == 1
     assert outcome.stderr.endswith("late: FAILED, near: done, native: done\n")
-    assert "late: error: cannot open /no/port" in outcome.stderr and "# near\n" in outcome.stdout
+    assert "late: error: cannot open /no/port" in outcome.stderr and "| near " in outcome.stdout
     before = {path: store.load(path).results for path in runs.iterdir()}
 
     outcome = bench(*argv, listing(text % console().port), "--resume")
