@@ -14,7 +14,7 @@ from mupq.paper.choices import Item, Names
 from mupq.paper.figures import FIGURES, Contents, contents, is_rough, plain_operations
 from mupq.paper.pivot import pivot
 from mupq.paper.sources import Source, chosen, rows, sources
-from mupq.report import plots
+from mupq.report import cautions, plots
 from mupq.report.latex import escaped
 from mupq.report.model import first_names, keys, timed_operations
 from mupq.report.output import write_whole
@@ -46,8 +46,10 @@ def make(path: Path) -> Paper:
         text = fragments.table(item, arranged, notes.of_table(its, arranged, names))
         files[f"{item.name}.tex"] = text.encode()
         warnings += (f"{item.name}: {each}" for each in _doubts(its))
+        warnings += _cautions(its.sources)
     for item in wanted.plots:
-        drawing, note = _plot(item, sources(item, load, names), names)
+        drawing, note, source = _plot(item, sources(item, load, names), names)
+        warnings += _cautions([source])
         text = fragments.figure(item, f"{wanted.prefix}/{item.name}.pdf", note)
         files |= {f"{item.name}.tex": text.encode(), f"{item.name}.pdf": drawing}
     names.refuse_unknown()
@@ -75,19 +77,24 @@ def _doubts(table: Contents) -> Iterator[str]:
     """Tell the author what a note has no room for."""
     rough = []
     for figure in table.figures:
-        result, operation = figure.result, figure.operation
+        source, result, operation = figure.source, figure.result, figure.operation
         if figure.reading.reason:
             label = f"{figure.scheme}/{figure.implementation}"
             yield f"{label} has no {figure.figure} on {figure.machine}: {figure.reading.reason}"
-        if not (result and figure.source and operation):
-            continue
-        yield from (
-            f"{result.label}: {f.message}" for f in result.flags if f.operation == operation
-        )
-        if figure.figure == "speed" and is_rough(figure.source.view, result, operation):
+        is_timed = figure.figure == "speed"
+        if is_timed and source and result and is_rough(source.view, result, operation or ""):
             rough.append(f"{result.label} {operation}")
     if rough:
         yield f"too few samples; take more with -i or --budget: {first_names(keys([rough]))}"
+
+
+def _cautions(found: Sequence[Source]) -> Iterator[str]:
+    """Yield the runs' own warnings, as far as they are about the chosen rows."""
+    for source in found:
+        shown = cautions.with_baselines(source.view)
+        yield from (
+            f"{source.machine}: {each}" for each in cautions.warnings(source.view.whole, shown)
+        )
 
 
 def _unused(tables: Sequence[Contents]) -> list[str]:
@@ -102,8 +109,8 @@ def _unused(tables: Sequence[Contents]) -> list[str]:
     ]
 
 
-def _plot(item: Item, found: Sequence[Source], names: Names) -> tuple[bytes, str]:
-    """Return a plot's PDF, and the note for its caption."""
+def _plot(item: Item, found: Sequence[Source], names: Names) -> tuple[bytes, str, Source]:
+    """Return a plot's PDF, the note for its caption, and what it shows."""
     if not item["plot"]:
         raise item.place.error(f"needs 'plot': {' or '.join(plots.PLOTS)}")
     kind = item["plot"].choice(plots.PLOTS)
@@ -148,7 +155,7 @@ def _plot(item: Item, found: Sequence[Source], names: Names) -> tuple[bytes, str
         raise item.place.error(f"has nothing to plot{why}")
     drawn = [t for t in timings if t[1] in sheet.view.run.results or t[2] in t[1].no_estimate]
     note = notes.of_plot(source, drawn, kind == "speed-up", names)
-    return sheet.file("pdf"), f"{escaped(sheet.explanation)}\n{note}"
+    return sheet.file("pdf"), f"{escaped(sheet.explanation)}\n{note}", source
 
 
 def _width(value: Value) -> float:

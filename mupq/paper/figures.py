@@ -72,8 +72,7 @@ def _marks(result: Result, figure: str, operation: str) -> tuple[str, ...]:
 
 def _speed(view: View, result: Result, operation: str) -> Reading | None:
     if not (cost := view.cost(result, operation)):
-        reason = result.no_estimate.get(operation)
-        return None if reason is None else Reading(None, NO_ESTIMATE, reason=reason)
+        return Reading(None, NO_ESTIMATE) if operation in result.no_estimate else None
     marks = (plus_minus(cost.margin),) * is_rough(view, result, operation)
     return Reading(cost.value, "", marks + _marks(result, "speed", operation), cost.retries)
 
