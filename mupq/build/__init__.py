@@ -1,6 +1,7 @@
 """The build stage: implementations become programs for one board, here or on the board itself."""
 
-from mupq.build.builder import Built, build, replaced_symbols, skip_reason
+from mupq.build.builder import build, replaced_symbols, skip_reason
+from mupq.build.built import Built
 from mupq.build.configuration import OPTIMISATIONS, Configuration, configure
 from mupq.build.own_symmetric import with_own_symmetric
 from mupq.build.plan import HASHING, KERNELS, MEMORY, PLAIN, Program

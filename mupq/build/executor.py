@@ -12,7 +12,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -286,3 +286,8 @@ def _raise_stack_limit() -> None:
 
 def _read(path: Path) -> str:
     return path.read_text(errors="replace").strip()
+
+
+def errors_of(steps: Iterable[Step], errors: Mapping[str, str]) -> str:
+    """Return what these steps printed as they failed, each text once."""
+    return "\n".join(dict.fromkeys(errors[step.output] for step in steps if step.output in errors))

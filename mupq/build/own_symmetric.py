@@ -11,7 +11,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from mupq.build.builder import Built, build
+from mupq.build.builder import build
+from mupq.build.built import Built
 from mupq.build.configuration import Configuration
 from mupq.build.toolchain import Symbol
 from mupq.discover import Implementation

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from dataclasses import astuple, replace
 from pathlib import Path
 
-from mupq.build.builder import Built, build
+from mupq.build.builder import build
+from mupq.build.built import Built
 from mupq.build.configuration import Configuration
 from mupq.build.toolchain import Symbol, Toolchain
 from mupq.discover import headers

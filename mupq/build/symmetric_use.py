@@ -7,7 +7,7 @@ files. A run must not credit either with common/'s code.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mupq.build.builder import Built
+from mupq.build.built import Built
 from mupq.build.configuration import Configuration
 from mupq.build.own_symmetric import BENEATH_THE_HOOKS, has_constants, primitives_named
 from mupq.build.plan import HASHING

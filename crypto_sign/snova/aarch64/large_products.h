@@ -67,15 +67,12 @@ typedef struct {
 void snova_multiply_by_t(uint8_t *pk, uint8_t *sk, const snova_oil_space *t,
                          snova_matrices *matrices, snova_depth *depth);
 
-/* A parameter set has one of the next two. The other would never run, so its name is an error. */
 #if SNOVA_EXPANDED_KEY
-#pragma GCC poison snova_multiply_by_vinegar
 /* Computes the forms from the F11, F12 and F21 of an expanded key. */
 #define snova_multiply_key_by_vinegar SNOVA_NAMESPACE(multiply_key_by_vinegar)
 void snova_multiply_key_by_vinegar(snova_forms *forms, const uint8_t *vinegar, const uint8_t *sk,
                                    snova_depth *depth);
 #else
-#pragma GCC poison snova_multiply_key_by_vinegar
 /* Computes the forms from T and the matrices. */
 #define snova_multiply_by_vinegar SNOVA_NAMESPACE(multiply_by_vinegar)
 void snova_multiply_by_vinegar(snova_forms *forms, const uint8_t *vinegar, const snova_oil_space *t,
