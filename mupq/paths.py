@@ -26,6 +26,11 @@ def harness_dir() -> Path:
     return common_dir() / "harness"
 
 
+def compatibility_dirs() -> tuple[Path, ...]:
+    """Return where we keep the headers that mupq's and NIST's frameworks give their schemes."""
+    return harness_dir() / "mupq", harness_dir() / "nist"
+
+
 def rivals_dir() -> Path:
     """Return our C that joins pinned code to common/."""
     return data_root() / "rivals"

@@ -23,7 +23,7 @@ from mupq.discover import csource
 from mupq.errors import MupqError
 
 LAX_VECTORS = "-flax-vector-conversions"  # gcc needs it for much NEON that was written with clang
-_OURS = (paths.common_dir(), paths.harness_dir() / "nist", paths.harness_dir() / "mupq")
+_OURS = (paths.common_dir(), *paths.compatibility_dirs())
 _C_LIBRARY = "assert ctype errno fcntl fenv math pthread signal stdio stdlib string time unistd"
 _LINE_MARKER = re.compile(r'^# \d+ "(.*)"([ \d]*)$', re.MULTILINE)
 _MARK = "pqv8_expands_to"

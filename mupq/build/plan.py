@@ -23,7 +23,6 @@ from mupq.discover.model import CPP_SUFFIXES, HEADER_SUFFIXES, SOURCE_SUFFIXES
 STRICT_FLAGS = ("-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror")
 
 _PORTABLE_FLAG = "-DPQV8_PORTABLE"
-_COMPATIBILITY_HEADERS = ("mupq", "nist")  # those that these frameworks give their schemes
 _WRAP = "-Wl,--wrap="  # Apple's linker has nothing like it
 _ALLOCATORS = (
     *("malloc", "calloc", "realloc", "free", "aligned_alloc", "posix_memalign", "memalign"),
@@ -100,7 +99,7 @@ class Unit:
     @property
     def _commons(self) -> list[Path]:
         theirs = self.library.include_dirs if self.library else ()
-        others = (paths.harness_dir() / name for name in _COMPATIBILITY_HEADERS)
+        others = paths.compatibility_dirs()
         return [*theirs, paths.common_dir(), *others]
 
 

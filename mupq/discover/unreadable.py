@@ -90,7 +90,7 @@ def _lacks_functions_of(header: Path, files: list[Path]) -> bool:
 
 @cache
 def _our_headers() -> frozenset[str]:
-    places = (paths.common_dir(), paths.harness_dir() / "nist", paths.harness_dir() / "mupq")
+    places = (paths.common_dir(), *paths.compatibility_dirs())
     usual = ("stddef.h", "stdint.h", "stdio.h", "stdlib.h", "string.h")  # spares the search
     return frozenset((*usual, *(file.name for place in places for file in place.glob("*.h"))))
 

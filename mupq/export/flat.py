@@ -17,7 +17,6 @@ _NAMED = re.compile(
     rb"""(?mx) ^([ \t]* (?:\#[ \t]*include | \.include) [ \t]*) ["<] ([^">\n]+) [">]
     | ^([ \t]* \#[ \t]*define [ \t]+ \w+ (?:[ \t]|\\\r?\n)+) " ([^"\n]+\.(?:h|inc|i)) " """
 )
-_COMPATIBILITY_HEADERS = ("mupq", "nist")
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ def refuse_unless_plain(implementation: Implementation) -> None:
 def flattened(implementation: Implementation) -> Flat:
     """Follow every #include, in all branches, as the build would resolve it."""
     refuse_unless_plain(implementation)
-    extra = (paths.harness_dir() / name for name in _COMPATIBILITY_HEADERS)
+    extra = paths.compatibility_dirs()
     commons = (paths.common_dir(), *extra)
     search = (*implementation.include_dirs, *commons)
     searching = replace(implementation, include_dirs=search)

@@ -11,6 +11,7 @@ from mupq.cli import bench
 from mupq.cli.dispatch import attach_cflags
 from mupq.cli.options import catalog
 from mupq.errors import MupqError
+from mupq.report.joining import joined
 from scripts.counting import count_instructions, whole_run
 from scripts.results import cores, headline, kernels
 from scripts.results.publish import LTO_RUN_FILE, RUN_FILE, modelled_run_file, publish
@@ -50,7 +51,7 @@ def model(root: Path, options: Sequence[str]) -> None:
         )
         if at_length:
             argv = [*map("/".join, at_length.items()), f"--budget={MODEL_BUDGET}", *options]
-            runs[board] = _joined(_model(board, argv, directory / "headline"), runs[board])
+            runs[board] = joined([_model(board, argv, directory / "headline"), runs[board]])
     for board, run in runs.items():
         store.save(run, root / modelled_run_file(board))
 
@@ -65,17 +66,6 @@ def model_briefly(
 def _model(board: str, argv: Sequence[str], runs: Path | None) -> store.Run:
     job = job_of([*argv, *_SPEED_ALONE], runs)
     return whole_run(replace(job, platform=board, counter="model"))
-
-
-def _joined(at_length: store.Run, brief: store.Run) -> store.Run:
-    """Make one run of two that differ only in their schemes and numbers of samples."""
-    samples = f"{at_length.conditions['samples']}, or {brief.conditions['samples']}"
-    return replace(
-        at_length,
-        results=(*at_length.results, *brief.results),
-        warnings=tuple(dict.fromkeys((*at_length.warnings, *brief.warnings))),
-        conditions=at_length.conditions | brief.conditions | {"samples": samples},
-    )
 
 
 def count(argv: Sequence[str], runs: Path) -> store.Run:
