@@ -9,11 +9,13 @@ from typing import Any, TypeVar
 from mupq.boards import platform_named
 from mupq.build import OPTIMISATIONS
 from mupq.engine.job import MAX_MESSAGE_BYTES
+from mupq.run import Settings
 
 T = TypeVar("T")
 
 LTO_LIST = "--lto-list"  # stands for -l with a value, which argparse cannot tell from a scheme
 _LTO_WORDS = {"both": (False, True), "off": (False,), "on": (True,), "no": (False,), "yes": (True,)}
+_USUAL_LENGTHS = {0, 16, 32, Settings.message_bytes, 64, 128, 256, 512}
 _COMPILER = re.compile(r"(ccache\s|([^\s,]*[-/])?(gcc|clang|cc)(-[\d.]+)?([\s,]|$))")
 
 
@@ -85,15 +87,26 @@ def lengths(text: str) -> Any:
     for match in re.finditer(r"(?<!\d)(?=(\d{1,3}(?:,\d{3})+)(?!\d))", text):
         groups = match[1].split(",")
         for count in range(len(groups), 1, -1):
-            number = int("".join(groups[:count]))
-            is_padded = any(group.startswith("0") for group in groups[1:count])
-            if is_padded or number.bit_count() == 1:
+            if _may_be_one_number(groups[:count], text):
+                number = int("".join(groups[:count]))
                 typed, apart = ",".join(groups[:count]), (str(int(g)) for g in groups[:count])
                 raise argparse.ArgumentTypeError(
                     f"'{typed}' could be one length or {count}. "
                     f"Write {number} for one, or '{', '.join(apart)}' with the spaces for a list"
                 )
     return _values(text, map(_length, _words(text)))
+
+
+def _may_be_one_number(groups: Sequence[str], text: str) -> bool:
+    """Tell 1,500 and 16,384 from lists such as 32,100 and 64,128,256."""
+    number = int("".join(groups))
+    if any(group.startswith("0") for group in groups[1:]) or number.bit_count() == 1:
+        return int(groups[0]) > 0 or groups[1].startswith("0")
+    if len(groups) > 2 or len(groups[0]) > 2 or not _USUAL_LENGTHS.isdisjoint(map(int, groups)):
+        return False
+    # A longer list shows what it is by rising.
+    values = list(map(int, re.findall(r"\d{1,9}", text)))
+    return len(values) == 2 or values != sorted(values)
 
 
 def _length(word: str) -> int:

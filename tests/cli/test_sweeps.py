@@ -71,7 +71,16 @@ def test_a_file_keeps_the_comma_in_its_name(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "lengths"),
-    [("1_024", 1024), (" +059", 59), ("64,128,256", (64, 128, 256)), ("8, 192", (8, 192))],
+    [
+        ("1_024", 1024),
+        (" +059", 59),
+        ("64,128,256", (64, 128, 256)),
+        ("8, 192", (8, 192)),
+        ("0,128", (0, 128)),
+        ("32,100", (32, 100)),
+        ("100,200", (100, 200)),
+        ("1,10,100", (1, 10, 100)),
+    ],
 )
 def test_lengths_are_read(text, lengths):
     assert parsed("--mlen", text).mlen == lengths
@@ -79,7 +88,15 @@ def test_lengths_are_read(text, lengths):
 
 @pytest.mark.parametrize(
     ("text", "meant"),
-    [("1,024", 1024), ("59,1,000", 1000), ("16,384", 16384), ("1,048,576", 1 << 20)],
+    [
+        ("1,024", 1024),
+        ("59,1,000", 1000),
+        ("16,384", 16384),
+        ("1,048,576", 1 << 20),
+        ("1,500", 1500),
+        ("65,535", 65535),
+        ("32,1,500", 1500),
+    ],
 )
 def test_a_length_with_its_thousands_set_off_is_no_list(cli, text, meant):
     outcome = cli("bench", "--mlen", text)
