@@ -13,6 +13,7 @@ from mupq.build.toolchain import Symbol, Toolchain
 from mupq.errors import MupqError
 
 NAMELESS = "(no symbol)"
+PLT = "(PLT)"  # the stubs through which the C library's variants, as of memcpy, are called
 INSTRUCTION_BYTES = 4
 
 # Mask, value, and the lowest bit and the width of the offset.
@@ -73,13 +74,27 @@ def function_symbols(toolchain: Toolchain, program: Path) -> list[Symbol]:
     entries = _entries(toolchain.symbols([program])[program], called)
     if not entries:
         raise MupqError("the program has no symbols to name its functions by", "leave out -s")
-    return entries
+    return sorted([*entries, *_stubs(program)], key=lambda each: each.address)
+
+
+def _stubs(program: Path) -> Iterator[Symbol]:
+    """Give the PLT a symbol, or it would pass for a part of the function before it."""
+    image = program.read_bytes()
+    table, entry_bytes, entries, of_names = struct.unpack_from("<40xQ10xHHH", image)
+    places = range(table, table + entries * entry_bytes, entry_bytes)
+    sections = [struct.unpack_from("<I12xQQQ", image, place) for place in places]
+    for name, start, _, size in sections:
+        if size and image.startswith((b".plt\0", b".iplt\0"), sections[of_names][2] + name):
+            yield Symbol(PLT, "t", start, size)
 
 
 def find_functions(
-    entries: Sequence[Symbol], encodings: Mapping[int, int], prefix: str
+    entries: Sequence[Symbol], encodings: Mapping[int, int], prefix: str, wrappers: Collection[int]
 ) -> dict[int, Function]:
-    """Find the function that holds each address, named without the implementation's prefix."""
+    """Find the function that holds each address, named without the implementation's prefix.
+
+    `wrappers` are the starts of the harness's functions, which leave their names to the scheme's.
+    """
     starts = [entry.address for entry in entries]
     holders = {}
     for address, encoding in encodings.items():
@@ -89,6 +104,12 @@ def find_functions(
             holders[address] = entry
 
     names = {entry: short_name(entry.name, prefix) for entry in holders.values()}
+    taken = {name for entry, name in names.items() if entry.address not in wrappers}
+    names |= {
+        entry: f"{name} (harness)"
+        for entry, name in names.items()
+        if entry.address in wrappers and name in taken
+    }
     uses = Counter(names.values())  # static functions of different files may share a name
     functions = {
         entry: Function(name if uses[name] == 1 else f"{name} at {entry.address:#x}", entry.address)

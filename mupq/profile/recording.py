@@ -11,6 +11,7 @@ from pathlib import Path
 from mupq import stats, tools
 from mupq.binary import (
     INSTRUCTION_BYTES,
+    PLT,
     Function,
     find_functions,
     function_symbols,
@@ -73,6 +74,12 @@ class Operation:
     def total(self) -> int:
         return sum(self.runs.values()) - self.empty_call
 
+    @property
+    def outermost(self) -> int:
+        """The start of the function through which the harness calls it."""
+        entered = (start for start in self.calls if start in self.runs)
+        return max(entered, key=lambda start: self.calls[start].instructions, default=0)
+
 
 @dataclass(frozen=True)
 class Profile:
@@ -85,7 +92,7 @@ class Profile:
         """Return the calls of each function that the operation ran, by its name."""
         functions = {self.functions[address] for address in operation.runs}
         known = (each for each in functions if each.start and each.start in operation.calls)
-        return {each.name: operation.calls[each.start] for each in known}
+        return {each.name: operation.calls[each.start] for each in known if each.name != PLT}
 
 
 class _Recording(Qemu):
@@ -134,7 +141,8 @@ def record(
         for name in (*kind.operations, *more)
     ]
     encodings = read_encodings(program, {address for each in operations for address in each.runs})
-    functions = find_functions(symbols, encodings, implementation.namespace)
+    wrappers = {each.outermost for each in operations}
+    functions = find_functions(symbols, encodings, implementation.namespace, wrappers)
     return Profile(tuple(operations), encodings, functions, retrying)
 
 
@@ -152,7 +160,7 @@ def _operations(
     counter: str,
 ) -> dict[str, Operation]:
     row = COUNTERS[counter]
-    # What follows a function of known size, such as the PLT, is none of it.
+    # What follows a function of known size is none of it.
     bounds = {bound for each in symbols for bound in (each.address, each.address + each.size)}
     with tempfile.TemporaryDirectory(prefix="pqv8-") as directory:
         file, starts = Path(directory) / "intervals", Path(directory) / "functions"

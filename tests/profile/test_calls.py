@@ -88,6 +88,15 @@ def test_calls_tail_calls_recursion_and_long_jumps(profile, calling, more):
         assert rows["leaf"][3] == rows["leaf"][0] == pytest.approx(6 * rows["leaf"][4], abs=3)
 
 
+def test_neither_the_plt_nor_the_harness_passes_for_a_function_of_the_scheme(profile, toy_tree):
+    source = SIGN.replace("static void", "__attribute__((noinline)) void").replace("tag(", "sign(")
+    write_scheme(toy_tree, "toy", {"ref": {"sign.c": source}})
+    tables = profile("--schemes-from", toy_tree, "-p", "armv8-a+crypto", "--min-share", 0)
+    rows = {name: row for name, *row in tables["sign"]}
+    assert rows["sign (harness)"][5] > rows["crypto_sign"][5] > rows["sign"][5]
+    assert rows["(PLT)"][2] > 0 and not any(row[4] == 0 for row in rows.values())
+
+
 def test_a_thin_caller_is_listed_for_what_it_calls(profile, calling):
     names = [row[0] for row in profile(*calling[:-1], 2)["keypair"]]
     assert "first" in names and "deep" not in names
