@@ -53,7 +53,7 @@ class _Comparison:
         self._session = session
         self._built = {_key(each.implementation): each for each in programs}
         self._outputs: dict[tuple[str, Path | None], Outputs | str] = {}
-        self._verdicts: dict[str, Verdict] = {}
+        self._verdicts: dict[tuple[str, Path | None], Verdict] = {}
 
     def run(self, built: Built) -> Outputs | str:
         session, key = self._session, _key(built.implementation)
@@ -68,9 +68,9 @@ class _Comparison:
         return self._outputs[key]
 
     def verdict(self, implementation: Implementation) -> Verdict:
-        if implementation.label not in self._verdicts:
-            self._verdicts[implementation.label] = self._judge(implementation)
-        return self._verdicts[implementation.label]
+        if (key := _key(implementation)) not in self._verdicts:
+            self._verdicts[key] = self._judge(implementation)
+        return self._verdicts[key]
 
     def _judge(self, implementation: Implementation) -> Verdict:
         if isinstance(own := self._outputs_of(implementation), str):
@@ -83,11 +83,15 @@ class _Comparison:
                     reason = tools.headline(theirs)
                     remarks.append(f"No kernel was compared with {other.label}: {reason}")
                 # To agree with code that is known to be wrong shows nothing.
-                elif _key(other) not in self._built or not self.verdict(other).error:
+                elif not (self._is_judged(other) and self.verdict(other).error):
                     yield other.name, theirs
 
         checks, complaints = compared(own, references())
         return Verdict(checks, "\n".join(complaints), tuple(remarks))
+
+    def _is_judged(self, implementation: Implementation) -> bool:
+        """A variant always is. Any other may lay its data out unlike the scheme's baseline."""
+        return bool(implementation.base) or _key(implementation) in self._built
 
     def _references(self, implementation: Implementation) -> list[Implementation]:
         """Return its bases, the nearest first; then what has its file and precedes the last."""

@@ -65,8 +65,10 @@ def measure(
     except ProgramError as error:
         return Failure(scheme.name, implementation.name, stage, str(error))
     no_estimate = estimates.no_estimate(speed)
+    result = described(built, first)
     return replace(
-        described(built, first),
+        result,
+        checked_by="kernel outputs" if kernel_checks and not first else result.checked_by,
         kind=KERNELS.name,
         speed={name: each for name, each in speed.samples.items() if name not in no_estimate},
         no_estimate=no_estimate,

@@ -154,7 +154,7 @@ def described(built: Built, first: FirstKat | None) -> Result:
         scheme=scheme.name,
         implementation=implementation.name,
         kind=scheme.kind.name,
-        checked_by=check if first else "kernel outputs",
+        checked_by=check if first else "nothing",
         sizes={},
         groups=groups_of(scheme),
         level=scheme.level,

@@ -136,6 +136,13 @@ def test_a_base_that_was_not_chosen_is_built_with_the_same_file(bench, toy, tmp_
     assert outcome.status == 1 and "cannot resume" in outcome.stderr
 
 
+def test_a_wrong_base_is_no_reference_even_if_it_was_not_chosen(bench, toy):
+    write_variant(toy, "wrong", TWICE % "2 * x[i] + 1")
+    write_variant(toy, "heir", HALF, base="wrong")
+    outcome, run = bench("toy", "--impl", "heir", "--kernels")
+    assert outcome.status == 1 and "differs from that of ref" in run.failures[0].message
+
+
 def test_a_base_that_the_file_does_not_suit_leaves_the_kernels_unchecked(bench, toy):
     write_variant(toy, "mine", RIGHT, manifest="kernels: own.c\ndefines: [MINE]\n")
     (toy / "mine/own.c").write_text(f"#ifndef MINE\n#error not mine\n#endif\n{PROBES}")
