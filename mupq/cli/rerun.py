@@ -8,6 +8,7 @@ from pathlib import Path
 from mupq import engine, rerun, store
 from mupq.cli import lists, options
 from mupq.cli.console import Console, note
+from mupq.engine.scheduling import counted
 from mupq.errors import EXIT_FAILED, EXIT_OK, MupqError, UsageError
 from mupq.report.model import Notes, Section
 from mupq.report.text import show
@@ -43,8 +44,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     path, choices = arguments.run, _choices(arguments)
+    others = len(store.newest_first(path)) - 1 if path.is_dir() else 0
     stored = store.load(path := store.newest(path) if path.is_dir() else path)
-    note(f"Repeating {path}")
+    note(f"Repeating {path}" + f", and not the {counted(others, 'older run')} there" * (others > 0))
     plan = rerun.plan(stored, choices, note)
     named, can_build = rerun.differences(plan)
     nothing = "Nothing so far." if plan.foreign else "Nothing that the run records."
@@ -78,6 +80,8 @@ def run(arguments: argparse.Namespace) -> int:
 def _choices(arguments: argparse.Namespace) -> rerun.Choices:
     a = arguments
     options.refuse_lists(a)
+    if any(word.endswith(".json") for word in a.schemes):
+        raise UsageError("rerun takes one run", "give a command for each, as for a sweep's runs")
     if a.kernels and not a.kernels.is_file():
         raise UsageError(f"--kernels must name a C file, and {a.kernels} is none")
     for tree in a.schemes_from:

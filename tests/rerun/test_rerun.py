@@ -191,6 +191,15 @@ def test_flags_and_files_need_consent_unless_the_reviewer_gives_them(repeat, sto
     assert "flags: -O3 -march=armv8-a+crypto -fplugin=theirs.so then" in outcome.stdout
 
 
+def test_no_further_run_passes_for_repeated(cli, stored, tmp_path):
+    files = [tmp_path / "a.json", tmp_path / "b.json"]
+    for file in files:
+        store.save(stored, file)
+    assert "and not the 1 older run there" in cli("rerun", tmp_path, "--dry-run").stderr
+    outcome = cli("rerun", *files)
+    assert outcome.status == 2 and "takes one run" in outcome.stderr
+
+
 def test_a_name_is_never_taken_for_a_path(repeat, stored, author):
     outcome = repeat(with_row(stored, scheme=str(author / "toys/toy"), origin=""))
     assert outcome.status == 1 and "not the name of a scheme" in outcome.stdout
