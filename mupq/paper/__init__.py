@@ -43,7 +43,7 @@ def make(path: Path) -> Paper:
     for item in wanted.tables:
         tables.append(its := contents(item, sources(item, load, names), names))
         arranged = pivot(item, its, names)
-        text = fragments.table(item, arranged, notes.of_table(its, arranged, names))
+        text = fragments.table(item, arranged, notes.of_table(its, arranged, names, item.caption))
         files[f"{item.name}.tex"] = text.encode()
         warnings += (f"{item.name}: {each}" for each in _doubts(its))
         warnings += _cautions(its.sources)
@@ -95,6 +95,7 @@ def _cautions(found: Sequence[Source]) -> Iterator[str]:
         yield from (
             f"{source.machine}: {each}" for each in cautions.warnings(source.view.whole, shown)
         )
+        yield from (f"{source.machine}: {s.label} was not run: {s.reason}" for s in source.skipped)
 
 
 def _unused(tables: Sequence[Contents]) -> list[str]:

@@ -28,6 +28,7 @@ from mupq.store import Result
 from mupq.yamlfile import Value
 
 FAILED = "failed"
+UP_TO = "up to"
 SET_UP_MARK = "(+)"
 BYTES = "bytes"
 _SIZES = tuple(keys(kind.lengths for kind in KINDS.values()))
@@ -42,6 +43,7 @@ class Reading:
     marks: tuple[str, ...] = ()
     is_mean: bool = False
     reason: str = ""  # why there is no value, for the author
+    margin: float = 0  # of a cost per byte, as a share
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,8 @@ def _speed_up(view: View, result: Result, operation: str) -> Reading | None:
     if baseline is result or operation not in timed_operations(result):
         return None
     if baseline is None:
+        if any(view.baseline_of(each) is result for each in view.run.results):
+            return None  # the base of a variant's kernels
         return Reading(None, NO_FIGURE, reason=f"the run has no {view.baseline_name()} beside it")
     if is_withheld(result, baseline, operation):
         return Reading(None, NO_FIGURE, (FLAG_MARK,))
@@ -267,7 +271,7 @@ def _ours(name: str, found: Sequence[Source], operations: Sequence[str]) -> Iter
                 (
                     s.result,
                     s.operation,
-                    Reading(s.value, NO_FIGURE * bool(s.reason), reason=s.reason),
+                    Reading(s.value, NO_FIGURE * bool(s.reason), reason=s.reason, margin=s.margin),
                 )
                 for s in slopes
                 if s.view is view and s.operation in operations
@@ -320,7 +324,7 @@ def _sizes(name: str, found: Sequence[Source]) -> Iterator[Figure]:
         if (mean := mean_size(result, name)) is not None:
             reading = Reading(mean, "mean")
         elif name == "signature" and result.signature_seen not in (None, reading.value):
-            reading = replace(reading, word="up to")
+            reading = replace(reading, word=UP_TO)
         yield Figure(name, result.scheme, reading, BYTES, result=result)
     failed = keys((failure.scheme for failure in each.failures) for each in found)
     for scheme in (each for each in failed if all(r.scheme != each for r in results)):

@@ -1,5 +1,6 @@
 """The short note under a table or a plot: all that a reader needs to take its figures rightly."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from mupq import stats
@@ -23,19 +24,15 @@ from mupq.report.model import (
 )
 from mupq.report.sweep import grouped
 from mupq.report.view import Cost
-from mupq.store import MODELLED, Result
+from mupq.store import MODELLED, Model, Result
 
 _UNITS = {
     "instructions": "Instructions are not cycles.",
     "emulated cycles": "An emulator's cycles say nothing about a real core.",
 }
-_AMONG = {
-    "scheme": "schemes",
-    "implementation": "implementations",
-    "build": "builds",
-}
+_AT_LEAST = r"\ge"
 _FIGURES = {
-    "code-size": "Code size leaves out shared hashing and AES.",
+    "code-size": "Code without shared hashing/AES.",
     "gain": "Gain is over the same code without a prepared key.",
     "per-byte": "Per byte: the rise from the shortest message to the longest, without retries.",
 }
@@ -43,7 +40,7 @@ _FIGURES = {
 Timing = tuple[Source, Result, str]
 
 
-def of_table(contents: Contents, table: Pivot, names: Names) -> str:
+def of_table(contents: Contents, table: Pivot, names: Names, caption: str) -> str:
     figures = contents.figures
     ours = [(f.source, f.result, f) for f in figures if f.source and f.result]
     sources = [each for each in contents.sources if any(f.source is each for f in figures)]
@@ -51,7 +48,7 @@ def of_table(contents: Contents, table: Pivot, names: Names) -> str:
     over = [(s, s.view.baseline_of(r), f) for s, r, f in ours if f.figure == "speed-up"]
     baselines = [(s, r, f.operation or "") for s, r, f in over if r]
     shown = [(s, r) for s, r, _ in (*ours, *baselines)]
-    subject = ", ".join(each.latex for each in table.subject)
+    subject = ", ".join(each.latex for each in table.subject if not _says(caption, each.latex))
     is_named = "machine" in (*table.down, *table.across)
     elsewhere = [] if is_named else keys([f.machine] for f in figures if f.published and f.machine)
     return _sentences(
@@ -65,8 +62,10 @@ def of_table(contents: Contents, table: Pivot, names: Names) -> str:
         _baselines(baselines, names),
         *_prepared(timings, names),
         _unchecked(timings, names),
+        _plain_code(table, [r for _, r, _ in ours], names),
         *(_FIGURES.get(name, "") for name in contents.order["figure"]),
         *(f"Published for {names.latex(each)}." for each in elsewhere if not sources),
+        _not_run(contents.sources, names),
         _bold(table, figures),
         *_marks(figures),
         *_remarks(shown, [f.result for f in figures if f.result], names),
@@ -89,15 +88,28 @@ def of_plot(source: Source, timings: Sequence[Timing], is_ratio: bool, names: Na
         if operation in r.no_estimate
     )
     return _sentences(
-        _baselines(baselines, names, f"in {unit_of(source)}"),
+        _baselines(baselines, names, unit_of(source)),
         *_conditions([source], True, False, names),
         _samples([*timings, *baselines], () if is_ratio else timings, names, is_marked=False),
         *_prepared(timings, names),
         _unchecked(timings, names),
         f"From too few samples: {first_names(rough)}." * bool(rough),
         f"Not shown: {', '.join(keys([missing]))}." * bool(missing),
+        _not_run([source], names),
         *_remarks(shown, [r for _, r in shown], names),
     )
+
+
+def _says(caption: str, name: str) -> bool:
+    return bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", caption))
+
+
+def _plain_code(table: Pivot, results: Sequence[Result], names: Names) -> str:
+    """Name the schemes whose reference code stands, unnamed, among others' optimised code."""
+    plain = [each for each in results if each.implementation in ("ref", "clean")]
+    if "implementation" in (*table.down, *table.across) or len(plain) in (0, len(results)):
+        return ""
+    return f"Reference code: {', '.join(keys([names.latex(each.scheme)] for each in plain))}."
 
 
 def _sentences(*sentences: str) -> str:
@@ -152,25 +164,21 @@ def _conditions(
         elif is_timed and run.counter.unit != MODELLED:
             yield _UNITS.get(run.counter.unit, "")
     errors = {
-        machines[source.machine]: (
-            rf"{model.mean_error / 10:.1f}\% ({model.worst_error / 10:.1f}\%)"
-            if model.figures
-            else "unknown"
-        )
+        machines[source.machine]: _error(model, source.view.run.results)
         for source in sources
         if is_timed and (model := source.view.run.counter.model)
     }
     if errors:
-        each = (f"{error}{f' on {name}' * (len(machines) > 1)}" for name, error in errors.items())
-        yield f"Modelled cycles are estimates; mean (worst) error: {', '.join(each)}."
-    unchecked = keys(
-        [machines[source.machine]]
-        for source, run in zip(sources, runs, strict=True)
-        if errors and run.counter.model and not run.counter.model.like_snova
-        if any(result.scheme.startswith("snova") for result in run.results)
-    )
-    if unchecked:
-        yield f"No SNOVA-like code was checked on {', '.join(unchecked)}."
+        each = (f"{name} " * (len(machines) > 1) + error for name, error in errors.items())
+        yield f"Timing model's mean (worst) error: {', '.join(each)}."
+
+
+def _error(model: Model, results: Sequence[Result]) -> str:
+    if not model.figures:
+        return "unknown"
+    is_unchecked = not model.like_snova and any(r.scheme.startswith("snova") for r in results)
+    doubt = "; unchecked on SNOVA-like code" * is_unchecked
+    return rf"{model.mean_error / 10:.1f}\% ({model.worst_error / 10:.1f}\%{doubt})"
 
 
 def _samples(
@@ -179,28 +187,44 @@ def _samples(
     """Give the number of samples, and say which of the `costs` are means."""
     if not (counts := {len(r.speed[name]) for _, r, name in timings if name in r.speed}):
         return ""
-    span = " to ".join(f"{each:,}" for each in sorted({min(counts), max(counts)}))
+    count = f"$n{'=' if len(counts) == 1 else _AT_LEAST}{{}}${min(counts):,}"
     found: list[tuple[str, Cost]] = [
         (name, cost) for source, r, name in costs if (cost := source.view.cost(r, name))
     ]
-    if not (means := keys([names.latex(name)] for name, cost in found if cost.retries)):
-        return f"Medians, $n$~=~{span}." if found else f"$n$~=~{span}."
-    within = rf", $\pm${stats.TARGET_MARGIN * 100:.0f}\% unless marked" * is_marked
-    if all(cost.retries for _, cost in found):
-        return f"Means{within}; $n$~=~{span}."
-    return f"Medians, $n$~=~{span}; with retries ({', '.join(means)}) means{within}."
+    medians = {name for name, cost in found if not cost.retries}
+    means = keys([name] for name, cost in found if cost.retries)
+    if not means:
+        return f"Medians, {count}." if found else f"{count}."
+    within = rf" $\pm${stats.TARGET_MARGIN * 100:.0f}\%" * is_marked
+    within += " unless marked" * (is_marked and any(cost.is_rough for _, cost in found))
+    if not medians:
+        return f"Means{within}, {count}."
+    which = "retrying " * bool(medians & {*means}) + ", ".join(map(names.latex, means))
+    return f"Medians ({which}: means{within}), {count}."
 
 
-def _baselines(baselines: Sequence[Timing], names: Names, of: str = "of means") -> str:
+def _baselines(baselines: Sequence[Timing], names: Names, unit: str = "") -> str:
+    """Say what the speed-ups are over. That of a kernel is the ratio of its medians."""
+    of = " of means" * any(r.kind != "kernels" for _, r, _ in baselines)
+    of += f" in {unit}" * bool(unit)
+
+    def name(result: Result) -> str:
+        return implementation_name(names, result.scheme, result.implementation)
+
+    bases = {(r.scheme, r.implementation) for _, r, _ in baselines}
+    if len(bases) > len(dict(bases)):  # each variant's kernels are over their own base
+        pairs = keys(
+            [f"{name(each)} over {name(base)}"]
+            for source, base, _ in baselines
+            for each in source.view.run.results
+            if each is not base and source.view.baseline_of(each) is base
+        )
+        return f"Speed-up{of}: {', '.join(pairs)}."
     over = keys(
-        [
-            _label(names, r.scheme, r.implementation)
-            if "/" in source.view.baseline
-            else implementation_name(names, r.scheme, r.implementation)
-        ]
+        [_label(names, r.scheme, r.implementation) if "/" in source.view.baseline else name(r)]
         for source, r, _ in baselines
     )
-    return f"Speed-up {of} over {' or '.join(over)}." * bool(over)
+    return f"Speed-up{of} over {' or '.join(over)}." * bool(over)
 
 
 def _prepared(timings: Sequence[Timing], names: Names) -> Iterator[str]:
@@ -220,19 +244,33 @@ def _unchecked(timings: Sequence[Timing], names: Names) -> str:
     return f"Output not compared: {first_names(kernels)}." * bool(kernels)
 
 
+def _not_run(sources: Sequence[Source], names: Names) -> str:
+    """Name the chosen schemes of which no implementation applies to a machine."""
+    absent = keys(
+        [
+            names.latex(each.scheme)
+            + f" on {machine_name(names, s.machine_names)}" * bool(sources[1:])
+        ]
+        for s in sources
+        for each in s.skipped
+        if all(each.scheme != row.scheme for row in (*s.view.run.results, *s.failures))
+    )
+    return f"Not run: {first_names(absent)}." * bool(absent)
+
+
 def _bold(table: Pivot, figures: Sequence[Figure]) -> str:
     if not any(cell.is_best for cell in table.cells.values()):
         return ""
     among = table.best_among
-    whose = "all" if "scheme" in among else "a scheme's" if "implementation" in among else "the"
-    rivals = " and ".join(_AMONG[axis] for axis in among)
+    is_within = "scheme" not in among and len({each.scheme for each in figures}) > 1
+    rivals = " and ".join(among) + " of each scheme" * is_within
     ours = {each.unit.removeprefix("emulated ") for each in figures if not each.published}
     is_apart = any(f.published and f.published.unit not in ours for f in figures)
     left_out = ["published figures"] * is_apart
     left_out += ["marked or missing figures"] * bool(table.unranked)
     close = " (or too close to tell)" * table.has_close_call
     apart = f", {' and '.join(left_out)} aside" * bool(left_out)
-    return f"Bold: lowest of {whose} {rivals}{close}{apart}."
+    return f"Bold: best {rivals}{close}{apart}."
 
 
 def _marks(figures: Sequence[Figure]) -> Iterator[str]:
@@ -249,7 +287,7 @@ def _marks(figures: Sequence[Figure]) -> Iterator[str]:
     )
     why = f" ({', '.join(causes)})" * bool(causes)
     for text, meaning in {
-        "± ?": "Too few samples to show the retries.",
+        "± ?": "Too few samples.",
         FLAG_MARK: f"May mislead{why}, and gives no ratio.",
         SET_UP_MARK: "Includes some set-up.",
     }.items():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from mupq import stats
 from mupq.paper.choices import AXES, Item, Names, keywords
-from mupq.paper.figures import BYTES, RATIOS, SET_UP_MARK, Contents, Figure
+from mupq.paper.figures import BYTES, RATIOS, SET_UP_MARK, UP_TO, Contents, Figure
 from mupq.report import sweep
 from mupq.report.labels import MESSAGE
 from mupq.report.latex import escaped
@@ -16,6 +16,7 @@ _DOWN = ("scheme", "implementation", "build")  # where an axis goes unless the a
 _ACROSS = ("machine", "operation", "figure")
 _SCALES = {"none": 0, "thousands": 3, "millions": 6}
 _RANKED = ("speed", "per-byte")  # and whatever is in bytes
+_IN_THE_NOTE = ("speed", "speed-up")  # figures that a note names anyway
 _DIGITS = 3  # that a column's smallest figure keeps
 _TITLES = {"speed-up": "speed-up", "per-byte": "per byte"}
 
@@ -77,7 +78,7 @@ def pivot(item: Item, contents: Contents, names: Names) -> Pivot:
     unranked, has_close_call = _mark_best(cells, among)
     hidden = [axis for axis in (*_DOWN[:2], *_ACROSS[1:]) if axis not in (*down, *across)]
     alone = (its for axis in hidden if len(its := headings.keys([axis], named_only=True)) == 1)
-    subject = [each for [[each]] in alone if each and each.identity[0] != "speed"]
+    subject = [each for [[each]] in alone if each and each.identity[0] not in _IN_THE_NOTE]
     of_kernels = any(f.result and f.result.kind == "kernels" for f in figures)
     names.known.update(AXES, ["kernel"])
     titles = [names.latex("kernel" if of_kernels and a == "operation" else a) for a in down]
@@ -303,17 +304,31 @@ def _reads_lower(a: Cell, b: Cell) -> bool:
     return round(a.scaled, decimals) < round(b.scaled, decimals)
 
 
+def _range(figure: Figure) -> stats.Interval:
+    """Return the least and the most that a figure may stand for."""
+    value, source, result = figure.reading.value or 0, figure.source, figure.result
+    if result and figure.reading.word == UP_TO:
+        return result.signature_seen or 0, value
+    if source and result and figure.figure == "speed":
+        operation = figure.operation or ""
+        cost = source.view.cost(result, operation)
+        return (cost and cost.interval) or stats.median_interval(result.speed[operation])
+    return value * (1 - figure.reading.margin), value * (1 + figure.reading.margin)
+
+
 def _beats(a: Cell, b: Cell) -> bool:
     """Tell whether A reads lower than B, and neither noise nor the luck of retries explains it."""
     if not _reads_lower(a, b):
         return False
     operation = a.figure.operation or ""
     sampled = [(f.source.view, f.result) for f in (a.figure, b.figure) if f.source and f.result]
+    is_apart = _range(a.figure)[1] < _range(b.figure)[0]
     if a.figure.figure != "speed" or len(sampled) < 2:
-        return True
+        return is_apart
     if any(len(result.speed[operation]) < stats.MIN_SAMPLES for _, result in sampled):
-        return True  # there is no interval, and a mean of so few is marked
-    if plus_minus(None) in b.figure.reading.marks:
-        return True  # nor may it tie by being vague
+        if is_apart:  # there is no test for so few
+            return True
+    elif plus_minus(None) in b.figure.reading.marks:
+        return True  # it missed its retries, and may not tie by being vague
     retries = a.figure.reading.is_mean or b.figure.reading.is_mean
     return sweep.is_shown_dearer(sampled[0], sampled[1], operation, retries)

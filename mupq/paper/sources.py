@@ -13,10 +13,10 @@ from mupq.names import Pair, bare, folded, pairs_named
 from mupq.paper.choices import Item, Names, no_match
 from mupq.report.joining import joined, obstacles
 from mupq.report.labels import MACHINE, conditions, differences
-from mupq.report.model import keys, timed_operations
+from mupq.report.model import first_names, keys, timed_operations
 from mupq.report.sweep import grouped
 from mupq.report.view import STORED, Choice, View, views
-from mupq.store import Failure, Result, Run
+from mupq.store import Failure, Result, Run, Skipped
 from mupq.yamlfile import Value
 
 T = TypeVar("T")
@@ -32,6 +32,7 @@ class Source:
     machine: str  # no other machine or unit has this name
     build: dict[str, str]  # the conditions in which the runs of a machine differ
     failures: tuple[Failure, ...] = ()  # of chosen rows
+    skipped: tuple[Skipped, ...] = ()  # likewise
 
     @property
     def machine_names(self) -> list[str]:
@@ -69,11 +70,15 @@ def sources(item: Item, load: Load, names: Names) -> list[Source]:
     ]
     for each in found:
         names.known.update(each.machine_names, each.build_names)
-        for row in (*each.view.run.results, *each.view.run.failures):
+        for row in _outcomes(each.view.run):
             names.known.update((row.scheme, row.implementation, row.label))
         names.known.update(keys(map(operations_of, each.view.run.results)))
     found = chosen(item["builds"], found, lambda each: each.build_names)
     return chosen(item["machines"], found, lambda each: each.machine_names)
+
+
+def _outcomes(run: Run) -> tuple[Result | Failure | Skipped, ...]:
+    return (*run.results, *run.failures, *run.skipped)
 
 
 def operations_of(result: Result) -> list[str]:
@@ -169,7 +174,7 @@ def rows(
 
     A scheme that is only `elsewhere`, in published figures, has the implementation "".
     """
-    outcomes = [row for each in found for row in (*each.view.run.results, *each.view.run.failures)]
+    outcomes = [row for each in found for row in _outcomes(each.view.run)]
     pairs = list(dict.fromkeys((row.scheme, row.implementation) for row in outcomes))
     pairs += [(name, "") for name in elsewhere if all(name != scheme for scheme, _ in pairs)]
     groups = {row.scheme: row.groups for row in outcomes if isinstance(row, Result)}
@@ -187,6 +192,11 @@ def rows(
         if by_word := [(w, named(w, pairs, key == "schemes")) for w in item[key].items()]:
             pairs = list(dict.fromkeys(pair for _, its in by_word for pair in its))
             words += by_word
+    # Only a result records its scheme's groups.
+    unsure = keys([row.scheme] for row in outcomes if row.scheme not in {*groups, *dict(pairs)})
+    for word in item["schemes"].items() if unsure else ():
+        if any(bare(word.text()) == bare(group) for its in groups.values() for group in its):
+            word.warn(f"has a group that may also hold {first_names(unsure)}, with no result")
     # The schemes' own order comes first, whatever that of the implementations.
     order = keys([[scheme for _, its in words for scheme, _ in its], (s for s, _ in pairs)])
     ranks = {pair: (order.index(pair[0]), at) for at, pair in enumerate(pairs)}
@@ -199,6 +209,7 @@ def rows(
             source,
             view=replace(source.view, run=replace(run, results=tuple(ordered))),
             failures=tuple(f for f in run.failures if (f.scheme, f.implementation) in ranks),
+            skipped=tuple(s for s in run.skipped if (s.scheme, s.implementation) in ranks),
         )
 
     return [narrowed(each) for each in found], words

@@ -119,6 +119,7 @@ def sampling_notes(seen: Sequence[View]) -> Iterator[str]:
         [f"{each.label} {operation}"]
         for view, each, operation, samples in timed
         if not view.retries(each, operation)
+        and not stats.is_of_kernels(each)
         and statistics.fmean(samples) > (1 + _MAX_SKEW) * statistics.median(samples)
     ):
         yield (

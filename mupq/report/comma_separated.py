@@ -12,7 +12,14 @@ from mupq.report.builds import difference
 from mupq.report.cautions import throttled
 from mupq.report.model import keys, mean_size, timed_operations
 from mupq.report.prepared import gain
-from mupq.report.view import View, hashing_percent, is_withheld, summarise
+from mupq.report.view import (
+    View,
+    hashing_percent,
+    is_withheld,
+    speed_up,
+    speed_up_of_means,
+    summarise,
+)
 from mupq.stats import is_of_kernels
 from mupq.store import MODELLED, Result, Run, Unit, run_conditions
 
@@ -142,6 +149,8 @@ def _speed(view: View, result: Result, operation: str, units: Sequence[str]) -> 
 
 def _speed_up_of_medians(result: Result, baseline: Result, operation: str) -> float | None:
     """Return the column `speed_up`. Within a scheme, it is over the iterations that both have."""
+    if is_of_kernels(result):
+        return speed_up(result, baseline, operation)
     ours, theirs = result.speed[operation], baseline.speed.get(operation)
     if not theirs or is_withheld(result, baseline, operation):
         return None
@@ -159,7 +168,7 @@ def _mean(view: View, result: Result, operation: str, units: Sequence[str]) -> l
         interval = cost.interval if cost and unit == view.run.counter.unit else None
         cells += interval or [None] * len(_BOUNDS)
     enough = not cost.is_rough if cost and cost.retries else None
-    return [*cells, enough, view.speed_up(result, operation)]
+    return [*cells, enough, speed_up_of_means(result, view.baseline_of(result), operation)]
 
 
 def _cell(value: object) -> object:

@@ -11,6 +11,8 @@ from mupq.report.model import first_names, keys
 from mupq.store import Run
 
 _REVISION = "source revision"
+_KERNELS = "--kernels"  # in Run.sources: the file that --kernels gave, and its headers
+_EITHER = "|"
 _COMMON = "sources of common/"  # in Run.conditions: a digest of the harness and the shared code
 
 
@@ -32,6 +34,9 @@ def joined(runs: Sequence[Run]) -> Run:
         warnings.append(
             f"Joined from {len(runs)} runs: a ratio of rows from two includes the machine's drift."
         )
+    sources = _sources(runs)
+    if changed := [f"{d}/{n}" for d, its in sources.items() for n in its if _EITHER in its[n]]:
+        warnings.append(f"Joined from runs between which files changed: {first_names(changed)}.")
     return replace(
         runs[0],
         started=min(run.started for run in runs),
@@ -41,14 +46,42 @@ def joined(runs: Sequence[Run]) -> Run:
         skipped=tuple(dict.fromkeys(skipped)),
         warnings=tuple(warnings),
         complete=all(run.complete for run in runs),
-        conditions={name: its for run in runs for name, its in run.conditions.items()},
+        conditions=_conditions(runs),
+        sources=sources,
         name=" and ".join(keys([run.name] for run in runs if run.name)),
     )
 
 
+def _conditions(runs: Sequence[Run]) -> dict[str, str]:
+    """Merge the stored conditions. The runs may have been asked for other samples and figures."""
+    merged = {name: its for run in runs for name, its in run.conditions.items()}
+    for name, between in (("samples", " and "), ("measured", ", ")):
+        if name in merged:
+            values = keys(run.conditions.get(name, "").split(between) for run in runs)
+            merged[name] = between.join(filter(None, values))
+    return merged
+
+
+def _sources(runs: Sequence[Run]) -> dict[str, dict[str, str]]:
+    """Merge the files' digests, if every run has them.
+
+    A file that changed between the runs gets a digest that no file has, so rerun names it.
+    """
+    if not all(run.sources for run in runs):
+        return {}
+    merged = {}
+    for folder in keys(run.sources for run in runs):
+        each = [run.sources.get(folder, {}) for run in runs]
+        merged[folder] = {
+            name: _EITHER.join(keys([its[name]] for its in each if name in its))
+            for name in keys(each)
+        }
+    return merged
+
+
 def obstacles(runs: Sequence[Run]) -> list[str]:
     """Say what keeps the runs from being joined; nothing if they can be."""
-    return [*_unequal_conditions(runs), *_rows_in_two(runs)]
+    return [*_unequal_conditions(runs), *_unequal_kernels(runs), *_rows_in_two(runs)]
 
 
 def _unequal_conditions(runs: Sequence[Run]) -> Iterator[str]:
@@ -62,6 +95,19 @@ def _unequal_conditions(runs: Sequence[Run]) -> Iterator[str]:
             yield f"different {name}: {' against '.join(values)}"
     if len(digests - {None}) > 1:
         yield "different sources of common/, which holds the harness and the shared hashing and AES"
+
+
+def _unequal_kernels(runs: Sequence[Run]) -> Iterator[str]:
+    """Name the schemes that two files of kernels timed, in which one name may be two jobs."""
+    schemes = keys(
+        [each.scheme]
+        for a, b in combinations(runs, 2)
+        if a.sources.get(_KERNELS) != b.sources.get(_KERNELS)
+        for each in a.results
+        if any(each.scheme == other.scheme for other in b.results)
+    )
+    if schemes:
+        yield f"different files of kernels: {first_names(schemes)}"
 
 
 def _rows_in_two(runs: Sequence[Run]) -> Iterator[str]:

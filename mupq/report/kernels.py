@@ -29,7 +29,7 @@ from mupq.store import Result
 SET_UP_MARK = "(s)"
 SET_UP_LEGEND = f"{SET_UP_MARK} The interval also holds some of the kernel's set-up."
 UNCHECKED = "not checked"
-_FIGURES = "A figure is the median cost of one call; a speed-up over a base is a ratio of means."
+_FIGURES = "A figure is the median cost of one call; a speed-up is the ratio of two such figures."
 _CALLS = "Calls is how many were timed in one interval."
 _CHECKS = "A kernel that was checked against another gave the same output on random input."
 

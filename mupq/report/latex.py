@@ -1,5 +1,6 @@
 """Tables and notes as a LaTeX document. Any one `table` in it needs only booktabs and graphicx."""
 
+import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -39,6 +40,7 @@ _PAGE_LINES = 54
 _MIN_ROWS = 12
 _NOTE_WIDTH = 135  # characters in a line
 _MAX_GROUPED_COLUMNS = 9
+_LONG_WORD, _PIECE = 40, 10  # characters
 
 
 def latex(sections: Iterable[Section]) -> str:
@@ -94,7 +96,7 @@ def _table(table: Table) -> str:
     lines = [
         r"\begin{table}[!htbp]",
         r"\centering\small",
-        rf"\caption{{{escaped(table.title)}}}",
+        rf"\caption{{{_breakable(table.title)}}}",
         r"\smallskip",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{alignment}}}",
@@ -107,7 +109,7 @@ def _table(table: Table) -> str:
     ]
     if table.notes:
         lines.append(r"\par\smallskip\parbox{\linewidth}{\scriptsize\raggedright")
-        lines += [*(rf"{escaped(note)}\par" for note in table.notes), "}"]
+        lines += [*(rf"{_breakable(note)}\par" for note in table.notes), "}"]
     return "\n".join([*lines, r"\end{table}"])
 
 
@@ -127,11 +129,20 @@ def row(cells: Sequence[str]) -> str:
 
 
 def _notes(notes: Notes) -> str:
-    items = (rf"\item {escaped(line)}" for line in notes.lines)
+    items = (rf"\item {_breakable(line)}" for line in notes.lines)
     opening = r"\begin{itemize}\small\raggedright\setlength{\itemsep}{0pt}"
-    return "\n".join(
-        [rf"\subsection*{{{escaped(notes.title)}}}", opening, *items, r"\end{itemize}"]
-    )
+    heading = rf"{{\raggedright\subsection*{{{_breakable(notes.title)}}}}}"
+    return "\n".join([heading, opening, *items, r"\end{itemize}"])
+
+
+def _breakable(text: str) -> str:
+    """Escape prose in which a word, such as a host's name or a path, may be longer than a line."""
+
+    def broken(word: str) -> str:
+        return r"\hfil\penalty9\hfilneg{}".join(map(escaped, textwrap.wrap(word, _PIECE)))
+
+    words = one_line(text).split(" ")
+    return " ".join(broken(each) if len(each) > _LONG_WORD else escaped(each) for each in words)
 
 
 def escaped(text: str) -> str:

@@ -7,10 +7,9 @@ from typing import TypeVar
 from mupq.report.labels import MACHINE, MESSAGE, differences, places, stand_in
 from mupq.report.model import NO_FIGURE, Column, Table, keys
 from mupq.report.sweep import contest, grouped
-from mupq.report.text import markdown_table
+from mupq.report.text import SCREEN_WIDTH, markdown_table
 from mupq.report.view import View
 
-SCREEN_WIDTH = 100
 _INDENT = "  "
 
 _Row = TypeVar("_Row")

@@ -47,7 +47,6 @@ _SYMMETRIC = {
     "aws-lc": "AWS-LC's Keccak, whose share is not measured",
     "edited aws-lc": "AWS-LC's Keccak as edited in the cache, whose share is not measured",
 }
-_WITHIN_ONE_RUN = "A speed-up is a ratio of means within one run."
 _MAX_WARNING_LENGTH = 260  # a longer one lists many names, and is given in full after the tables
 
 
@@ -60,10 +59,15 @@ def notes(seen: Sequence[View]) -> list[Notes]:
     for title in keys(lines):
         of_each = [its.get(title, ()) for its in lines]
         shared = [line for line in of_each[0] if all(line in its for its in of_each)]
-        sections[f"{title}: every run"] = [*shared, *[_WITHIN_ONE_RUN] * (title == "Method")]
+        sections[f"{title}: every run"] = [*shared, *[_within_one_run(seen)] * (title == "Method")]
         for view, its in zip(seen, of_each, strict=True):
             sections[f"{title}: {view.label}"] = [line for line in its if line not in shared]
     return note_sections(sections)
+
+
+def _within_one_run(seen: Sequence[View]) -> str:
+    of_kernels = all(stats.is_of_kernels(each) for view in seen for each in view.run.results)
+    return f"A speed-up is a ratio of {'medians' if of_kernels else 'means'} within one run."
 
 
 def _notes_of(view: View) -> list[Notes]:
@@ -117,10 +121,11 @@ def _method(view: View) -> Iterator[str]:
             message = f" and {run.message_bytes}-byte message" if take_messages(timed) else ""
             yield f"Each of the n samples has a fresh key{message}, from seed {run.seed}."
         yield sample_counts([run])
-        yield "Q1 and Q3 are the quartiles. A speed-up is the ratio of two means, as in compare."
-        if len({len(samples) for result in timed for samples in result.speed.values()}) > 1:
-            alike = "" if all(map(stats.is_of_kernels, timed)) else ", which retry alike"
-            yield f"Within a scheme it is over the iterations that both have{alike}."
+        operations = [result for result in timed if not stats.is_of_kernels(result)]
+        of_means = " A speed-up is the ratio of two means, as in compare." * bool(operations)
+        yield f"Q1 and Q3 are the quartiles.{of_means}"
+        if len({len(samples) for result in operations for samples in result.speed.values()}) > 1:
+            yield "Within a scheme it is over the iterations that both have, which retry alike."
         yield from cost_notes([view])
         yield from sampling_notes([view])
     if any(result.prepared for result in run.results):
@@ -230,8 +235,9 @@ def footnotes(seen: Sequence[View], labelled: bool = False, costs: bool = True) 
         if failed := [each.label for each in view.whole.failures]:
             lines.append(f"{prefix} Failed, and so without a row: {first_names(failed)}.")
     if labelled:
-        lines.append(_WITHIN_ONE_RUN)
-    counts = {len(s) for view in seen for each in view.whole.results for s in each.speed.values()}
+        lines.append(_within_one_run(seen))
+    paired = (each for view in seen for each in view.whole.results if not stats.is_of_kernels(each))
+    counts = {len(samples) for each in paired for samples in each.speed.values()}
     if len(counts) > 1:
         lines.append("Within a scheme, a speed-up is over the iterations that both sides have.")
     lines += [*(cost_notes(seen) if costs else ()), *sampling_notes(seen), *mark_legends(seen)]

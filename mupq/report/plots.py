@@ -14,6 +14,7 @@ from mupq.report import labelling
 from mupq.report.model import (
     FLAG_MARK,
     build_marked,
+    first_names,
     flagged,
     is_flagged,
     is_weak,
@@ -117,10 +118,20 @@ def speed_ups(
                 points.setdefault(form.implementation(result), []).append(point)
     if not rows:
         return None
+    alone = [
+        f"{form.scheme(each)}/{form.implementation(each)}"
+        for each in view.run.results
+        if each.speed and not view.baseline_of(each)
+    ]
 
     legend = sorted(keys(panels.values()))
-    title = f"Speed-up of means over {view.baseline_name()} in {view.run.counter.unit}{about}"
-    explanation = "Each point is the baseline's mean over the implementation's, on a log scale."
+    figure = "median" if all(each.kind == "kernels" for each in view.run.results) else "mean"
+    title = f"Speed-up of {figure}s over {view.baseline_name()} in {view.run.counter.unit}{about}"
+    explanation = (
+        f"Each point is the baseline's {figure} over the implementation's, on a log scale."
+    )
+    if alone:
+        explanation += f" Not shown, for lack of a baseline: {first_names(alone)}."
     if withheld:
         explanation += f" {FLAG_MARK} Withheld for a flag: {', '.join(withheld)}."
     names = [short(name) for name in rows]

@@ -1,11 +1,14 @@
 """Tables and notes as Markdown, or for a terminal."""
 
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 
 from mupq.report.model import Column, Notes, Section, Table, one_line
 
+SCREEN_WIDTH = 100
 # An underscore inside a word is plain text to Markdown, and stays readable unescaped.
 _MARKUP = re.compile(r"[\\|*`\[~$]|<(?!\d)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 
@@ -57,6 +60,18 @@ def _heading(column: Column) -> str:
     return f"{name} ({column.unit})" if column.unit else name
 
 
+def _wrapped(note: str) -> str:
+    """Break a note between words, and never within a figure, a flag or a path."""
+    return textwrap.fill(
+        one_line(note),
+        min(shutil.get_terminal_size((SCREEN_WIDTH, 0)).columns, SCREEN_WIDTH),
+        initial_indent="  ",
+        subsequent_indent="    ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
 def _show_on_terminal(sections: Iterable[Section]) -> None:
     from rich import box
     from rich.console import Console
@@ -68,7 +83,7 @@ def _show_on_terminal(sections: Iterable[Section]) -> None:
         console.print(one_line(section.title), style="bold")
         if isinstance(section, Notes):
             for line in section.lines:
-                console.print(f"  {one_line(line)}")
+                console.print(_wrapped(line))
         else:
             table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1))
             for column in section.columns:
@@ -79,5 +94,5 @@ def _show_on_terminal(sections: Iterable[Section]) -> None:
                 table.add_row(*map(one_line, row))
             console.print(table)
             for note in section.notes:
-                console.print(f"  {one_line(note)}", style="dim")
+                console.print(_wrapped(note), style="dim")
         console.print()

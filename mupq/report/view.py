@@ -198,6 +198,15 @@ def transmitted(result: Result) -> dict[str, int]:
 
 
 def speed_up(result: Result, baseline: Result | None, operation: str) -> float | None:
+    """Return the ratio of means, or for a kernel of medians, which one interrupt does not move."""
+    of_means = speed_up_of_means(result, baseline, operation)
+    if not (of_means and baseline and stats.is_of_kernels(result)):
+        return of_means
+    theirs, ours = (statistics.median(each.speed[operation]) for each in (baseline, result))
+    return theirs / ours if theirs and ours else None
+
+
+def speed_up_of_means(result: Result, baseline: Result | None, operation: str) -> float | None:
     """Return the baseline's mean over the result's, as `compare` does. A flag withholds it."""
     if baseline is None or is_withheld(result, baseline, operation):
         return None

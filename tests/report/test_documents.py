@@ -44,10 +44,11 @@ function read({ document: page, getComputedStyle: style }) {
     [
         lambda: [AWKWARD_RUN],
         lambda: [REAL, EMULATED, AWKWARD_RUN],
+        lambda: [REAL, replace(EMULATED, name="a_very_long_name" * 9)],
         lambda: [large("big", 100, 5)],
         lambda: [large(f"board-{number}", 30, 5) for number in range(10)],
     ],
-    ids=["awkward names", "three boards", "200 rows", "ten boards"],
+    ids=["awkward names", "three boards", "a long label", "200 rows", "ten boards"],
 )
 def test_the_latex_compiles_and_fits_its_pages(cli, stored, tmp_path, runs):
     if not system_packages.has_latex():

@@ -117,3 +117,13 @@ def test_kernels_are_no_baseline_for_operations(cli, stored):
     other = replace(REAL, results=(replace(PLAIN, scheme="one", implementation="ref"),))
     outcome = cli("compare", *stored(other, REAL), "--fail-above", 50)
     assert outcome.status == 1 and "A measured kernels, and B signatures" in outcome.stderr
+
+
+def test_an_interrupt_does_not_move_a_speed_up(cli, stored):
+    interrupted = replace(PLAIN, speed={"ntt": (4000, 4000, 4000, 4000, 24_000)})
+    files = stored(replace(RUN, results=(NEON, interrupted)))
+    text = cli("report", "--full", *files).stdout
+    assert re.search(r"\| 4,000 \| +1,000 \| +4.00x \|", text)
+    assert not re.search("means|Outliers", text)
+    ntt, *_ = csv_rows(cli("report", "--format=csv", *files))
+    assert (ntt["speed_up"], ntt["speed_up_of_means"]) == ("4", "8")

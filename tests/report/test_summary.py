@@ -1,11 +1,14 @@
 """The short report, and what --full adds."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
 import pytest
 
 from mupq import paths
+from mupq.report.model import Notes
+from mupq.report.text import show
 from mupq.store import Failure, Flag
 from tests.report.runs import EMULATED, REAL, modelled, result
 from tests.report.test_formats import csv_rows, sections_of
@@ -83,3 +86,14 @@ def test_a_signature_of_varying_length_is_shown_at_its_mean(cli, stored):
     assert sizes[-1] == "mean 160"
     row = csv_rows(cli("report", path, "--format=csv"))[-1]
     assert (row["signature_bytes"], row["mean_signature_bytes"]) == ("200", "160")
+
+
+@pytest.mark.parametrize(("columns", "widest"), [(60, 60), (200, 100)])
+def test_a_terminal_gets_notes_wrapped_between_words(monkeypatch, capsys, columns, widest):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    note = "built with -mtune=cortex-a72 " * 9
+    show([Notes("Notes", (note,))])
+    _, *lines = re.sub(r"\x1b\[\d*m", "", capsys.readouterr().out).splitlines()
+    assert widest - 20 < max(map(len, lines)) <= widest
+    assert " ".join(lines).split() == note.split()
