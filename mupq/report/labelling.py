@@ -12,6 +12,7 @@ _MARKER = 2.5  # how far one reaches
 _BESIDE = 5  # from a point to a name that needs no line
 _STEP = 7  # between the distances that are tried
 _ATTEMPTS = 8
+_MAX_SHUT_IN = 4  # with more names left over, another order will not help
 _DIRECTIONS = (0, 180, 30, -30, 150, -150, 60, -60, 120, -120, 90, -90)
 
 
@@ -71,6 +72,8 @@ def placed(
                 labels[index] = label
         if not (left_over := [index for index in range(len(names)) if index not in labels]):
             return list(labels.values())
+        if len(left_over) > _MAX_SHUT_IN:
+            break
         first = list(dict.fromkeys((*left_over, *first)))
     return []
 
@@ -80,6 +83,7 @@ class _Plot:
 
     def __init__(self, points: Sequence[Place], room: Place, reach: float, may_cross: bool) -> None:
         self.points, self.room, self.reach, self.may_cross = points, room, reach, may_cross
+        self.others = {a: [b for b in {*points} if math.dist(a, b) > 2 * _MARKER] for a in points}
         self.taken, self.written = _Map(), _Map()
         for x, y in points:
             self.taken.take(x - _MARKER, x + _MARKER, y, _MARKER)
@@ -92,23 +96,21 @@ class _Plot:
             is_inside = left > 1 and left + width < right - 1 and reach < y < bottom - reach
             if not (is_inside and self.taken.is_free(*box)):
                 continue
-            line = list(_along(point, end))
-            if not (self.may_cross or self._is_clear(point, line)):
+            if not (self.may_cross or self._is_clear(point, _along(point, end))):
                 continue
             self.written.take(*box)
-            for each in (*line, (left - 2, left + width + 2, y, reach)):
+            for each in (*_along(point, end), (left - 2, left + width + 2, y, reach)):
                 self.taken.take(*each)
             others = sorted(math.dist(end, each) for each in self.points)[1:]
             is_plain = distance == _BESIDE and all(each > 2 * _BESIDE for each in others)
             return Label(name, left, y, () if is_plain else (point, end))
         return None
 
-    def _is_clear(self, point: Place, line: Sequence[Box]) -> bool:
+    def _is_clear(self, point: Place, line: Iterator[Box]) -> bool:
         """Tell whether a line misses every name, and every point that does not touch its own."""
-        others = [each for each in self.points if math.dist(each, point) > 2 * _MARKER]
         return all(
             self.written.is_free(x, x, y, 0)
-            and all(math.dist((x, y), each) > _MARKER + 1 for each in others)
+            and all(math.dist((x, y), each) > _MARKER + 1 for each in self.others[point])
             for x, _, y, _ in line
         )
 
