@@ -153,6 +153,7 @@ def _method(views: Sequence[View]) -> Iterator[str]:
     yield "SNOVA's code is ours. Each rival has [the best code that we have](docs/standards.md),"
     yield "and the same Keccak and AES: mldsa-native, PQClean's Falcon for AArch64, and liboqs's"
     yield "NEON code for MAYO and UOV, which are their versions of round 2."
+    yield "Falcon's [verification can be over twice as fast](docs/standards.md) as PQClean's."
     yield from absent_candidates(runs[-1].results)
     yield "[results/](results/README.md) has the other schemes and cores, other SNOVA code,"
     yield "and the method."
