@@ -17,6 +17,7 @@ from mupq.report.model import (
     FLAG_MARK,
     NO_ESTIMATE,
     NO_FIGURE,
+    SET_UP_MARK,
     is_flagged,
     keys,
     mean_size,
@@ -29,7 +30,6 @@ from mupq.yamlfile import Value
 
 FAILED = "failed"
 UP_TO = "up to"
-SET_UP_MARK = "(+)"
 BYTES = "bytes"
 _SIZES = tuple(keys(kind.lengths for kind in KINDS.values()))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from mupq import stats
 from mupq.kinds import stored_kind
 from mupq.paper.choices import Names
-from mupq.paper.figures import FAILED, SET_UP_MARK, TIMED, Contents, Figure, is_rough, unit_of
+from mupq.paper.figures import FAILED, TIMED, Contents, Figure, is_rough, unit_of
 from mupq.paper.pivot import Pivot, implementation_name, machine_name
 from mupq.paper.sources import Source
 from mupq.report import builds
@@ -17,6 +17,7 @@ from mupq.report.model import (
     FLAG_MARK,
     NO_ESTIMATE,
     OTHER_BUILD_MARK,
+    SET_UP_MARK,
     WEAK_MARK,
     first_names,
     is_weak,

@@ -6,11 +6,18 @@ from dataclasses import dataclass, replace
 
 from mupq import stats
 from mupq.paper.choices import AXES, Item, Names, keywords
-from mupq.paper.figures import BYTES, RATIOS, SET_UP_MARK, UP_TO, Contents, Figure
+from mupq.paper.figures import BYTES, RATIOS, UP_TO, Contents, Figure
 from mupq.report import sweep
 from mupq.report.labels import MESSAGE
 from mupq.report.latex import escaped
-from mupq.report.model import FLAG_MARK, OTHER_BUILD_MARK, WEAK_MARK, is_weak, plus_minus
+from mupq.report.model import (
+    FLAG_MARK,
+    OTHER_BUILD_MARK,
+    SET_UP_MARK,
+    WEAK_MARK,
+    is_weak,
+    plus_minus,
+)
 
 _DOWN = ("scheme", "implementation", "build")  # where an axis goes unless the author places it
 _ACROSS = ("machine", "operation", "figure")

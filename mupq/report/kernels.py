@@ -10,6 +10,7 @@ from mupq.report.model import (
     NO_ESTIMATE,
     NO_FIGURE,
     SCHEME,
+    SET_UP_MARK,
     Column,
     build_marked,
     flagged,
@@ -26,7 +27,6 @@ from mupq.report.view import View, summarise
 from mupq.stats import is_of_kernels
 from mupq.store import Result
 
-SET_UP_MARK = "(s)"
 SET_UP_LEGEND = f"{SET_UP_MARK} The interval also holds some of the kernel's set-up."
 UNCHECKED = "not checked"
 _FIGURES = "A figure is the median cost of one call; a speed-up is the ratio of two such figures."

@@ -14,6 +14,7 @@ WEAK_LEGEND = f"{WEAK_MARK} Published attacks affect this set."
 FLAG_MARK = "(?)"
 FLAG_LEGEND = f"{FLAG_MARK} This figure may mislead, as a warning explains, and gives no speed-up."
 OTHER_BUILD_MARK = "(*)"
+SET_UP_MARK = "(+)"  # on a kernel whose interval holds some of its set-up
 NO_FIGURE = "-"
 NO_ESTIMATE = "no estimate"
 WITHHELD = f"{NO_FIGURE} {FLAG_MARK}"  # a speed-up from a flagged figure

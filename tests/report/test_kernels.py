@@ -34,11 +34,11 @@ def test_a_base_and_its_variants_stand_side_by_side(cli, stored):
     assert [row[1:] for row in rows] == [
         ["kernel", "plain", "neon", "over plain", "calls", "checked"],
         ["ntt", "4,000", "1,000", "4.00x", "1", "against plain"],
-        ["add", "90", "30 (s)", "3.00x (s)", "16 to 64", "not checked"],
+        ["add", "90", "30 (+)", "3.00x (+)", "16 to 64", "not checked"],
         ["mul", "-", "77", "-", "1", "not checked"],
         ["pack", "600", "-", "-", "1", "not checked"],
     ]
-    assert "(s) The interval also holds" in notes
+    assert "(+) The interval also holds" in notes
 
 
 @pytest.mark.parametrize(
