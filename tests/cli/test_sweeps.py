@@ -176,8 +176,11 @@ def test_one_failure_loses_no_other_combination(sweep, toy_tree):
     assert "toy" in outcome.stdout
 
 
-def test_ctrl_c_still_gives_the_table_of_what_was_measured(sweep, monkeypatch):
+def test_ctrl_c_still_gives_the_table_of_what_was_measured(sweep, monkeypatch, request):
     measure = engine.bench
+    # A shell's background job inherits SIGINT as ignored.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
 
     def interrupted_at_the_second(job, progress):
         if job.settings.message_bytes == 1:
