@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mupq.store import MODELLED, Unit
+from mupq.store import MODELLED, SIMULATED, Unit
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,7 @@ class CounterType:
     rate: int = 0
     plugin: str = ""  # the QEMU plugin, in common/harness/qemu, that does the counting
     budget: float = 2.0  # seconds of samples for each implementation, without --budget
+    connection: str = ""  # the one that has it, and then has no other
 
     @property
     def deterministic(self) -> bool:
@@ -38,5 +39,6 @@ COUNTERS = {
         CounterType("qemu", "instructions", rate=500_000_000, plugin="count"),
         CounterType("clock", "nanoseconds"),
         CounterType("model", MODELLED, rate=5_000_000, plugin="model", budget=10.0),
+        CounterType("simavr", SIMULATED, rate=30_000_000, budget=0.2, connection="simavr"),
     )
 }

@@ -9,7 +9,15 @@ from enum import Enum
 from itertools import groupby
 
 from mupq import paths, pins, tools
-from mupq.boards import AARCH64, Board, bundled_boards, host_board, host_identity, mismatch
+from mupq.boards import (
+    AARCH64,
+    Board,
+    architecture_of,
+    bundled_boards,
+    host_board,
+    host_identity,
+    mismatch,
+)
 from mupq.boards.identity import REMEDY_FOR_32_BITS, REMEDY_FOR_ROSETTA
 from mupq.build.toolchain import find_toolchain
 from mupq.connect.qemu import LOG_SLOWDOWN, PLUGIN_REMEDY, find_emulator
@@ -20,9 +28,11 @@ from mupq.errors import MupqError
 from mupq.report import governor_advice
 from mupq.run import Harness
 from mupq.run.counter_choice import Trial, survey
+from mupq.store import SIMULATED
 
 # Portable, quick to compile, and needs no download.
 _SPECIMEN = ("snova-25-8-16-3-ssk", "ref")
+_CIPHER_SPECIMEN = ("cham-64-128-ctr16", "ref")
 _UNPACK_VALGRIND = (
     "sudo dpkg --add-architecture arm64 && sudo apt-get update && "
     "apt-get download valgrind:arm64 && mkdir -p {0} && dpkg-deb -x valgrind_*_arm64.deb {0}"
@@ -75,7 +85,8 @@ def diagnose_host() -> Iterator[Diagnosis]:
 
 def diagnose_job(job: Job, progress: Progress) -> Iterator[Diagnosis]:
     """Take the steps that bench would take, with one small scheme, up to the first that fails."""
-    scheme, implementation = _SPECIMEN
+    is_chip = architecture_of(job.platform).firmware
+    scheme, implementation = _CIPHER_SPECIMEN if is_chip else _SPECIMEN
     step = "Platform"
     try:
         job = replace(job, catalog=find((), [scheme], (), [implementation]))
@@ -106,7 +117,7 @@ def diagnose_counters(trials: Sequence[Trial], emulated: bool) -> Iterator[Diagn
     """Report the first counter that works, and what the better ones lack."""
     best = next((trial for trial in trials if not trial.error), None)
     for trial in trials[: trials.index(best)] if best else trials:
-        if bool(trial.counter.plugin) == emulated:  # the others could never work here
+        if trial.counter.deterministic == emulated:  # the others could never work here
             yield Diagnosis(State.LACKING, f"Counter {trial.counter.name}", trial.reason)
     if best is None:
         yield Diagnosis(State.BROKEN, "Counter", "none works")
@@ -116,12 +127,12 @@ def diagnose_counters(trials: Sequence[Trial], emulated: bool) -> Iterator[Diagn
         f"Counter {best.counter.name}",
         "" if best.core is None else f" on core {best.core}",
     )
-    if best.unit in ("cycles", "instructions"):
+    if best.unit in ("cycles", "instructions", SIMULATED):
         yield Diagnosis(State.OK, topic, f"it counts {best.unit}{core}")
     else:
         detail = f"it counts only {best.unit}{core}, which are no core's cycles"
         yield Diagnosis(State.LACKING, topic, detail)
-    if emulated:
+    if emulated and best.unit != SIMULATED:
         detail = "an emulator has none, so they take a real board"
         yield Diagnosis(State.LACKING, "Cycles", detail, "pqv8 doctor --ssh USER@HOST")
     elif governor := best.about.get("governor"):
@@ -172,7 +183,7 @@ def _qemu() -> Diagnosis:
         emulator = find_emulator()
     except tools.MissingToolError:
         detail = "it is not installed, so other boards' programs cannot run here"
-        return _lacking("QEMU", detail, AARCH64.emulator_package)
+        return _lacking("QEMU", detail, *AARCH64.emulator_packages)
     except MupqError as error:
         return Diagnosis(State.LACKING, "QEMU", str(error), PLUGIN_REMEDY)
     if emulator.has_plugins:

@@ -7,6 +7,7 @@ from mupq import paths
 
 PREPARED_KEYS = "prepared-keys"  # the claim
 DETACHED_API = "detached-api"  # another
+COUNTER_MODE, FIXED_KEY = "counter-mode", "fixed-key"  # those of a stream cipher
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,10 @@ class PreparedOperation:
     """An operation as it runs with a key that was prepared beforehand."""
 
     name: str
-    plain: str  # the operation that does the same from the key itself
+    plain: str  # the operation that does the same from the key itself, if there is one
     preparation: str  # the operation that prepares the key
     key: str  # the length of that key
+    earlier: tuple[str, ...] = ()  # the preparations that `preparation` builds on
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class PreparedKeys:
 
     operations: tuple[PreparedOperation, ...] = ()
     functions: tuple[str, ...] = ()  # in api.h, as are the macros
+    optional_functions: tuple[str, ...] = ()  # which the claim does not require
     macros: tuple[str, ...] = ()
     implied_claims: tuple[str, ...] = ()  # of the API that the functions are held against
     plain_functions: tuple[str, ...] = ()  # the rest of the API, which must not pay for their code
@@ -44,8 +47,9 @@ class PreparedKeys:
 
     @property
     def operation_names(self) -> tuple[str, ...]:
-        """All that is measured, in the order of execution."""
-        return tuple(name for each in self.operations for name in (each.preparation, each.name))
+        """All that may be measured, in the order of execution."""
+        names = ((*each.earlier, each.preparation, each.name) for each in self.operations)
+        return tuple(dict.fromkeys(name for each in names for name in each))
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,9 @@ class Kind:
     pqm4_operations: tuple[str, ...] = ()  # pqm4's headings for `operations`
     example: str = ""  # a C program, for the README of an export
     prepared: PreparedKeys = PreparedKeys()
+    harness: tuple[Path, ...] = ()  # sources of the harness that only this kind's programs link
+    draws_randomness: bool = True
+    on_request: bool = False  # whether `all` leaves it out, unless an architecture lists it
 
     def may_retry(self, operation: str) -> bool:
         """Tell whether this is the operation with rejection sampling, with or without preparing."""
@@ -242,11 +249,97 @@ int main(void) {
 }
 """,
 )
+_CIPHERS = paths.harness_dir() / "ciphers"
+AEAD = Kind(
+    name="aead",
+    directory="crypto_aead",
+    meta_type="aead",
+    title="authenticated ciphers",
+    adapter=_ADAPTERS / "aead.c",
+    harness=(_CIPHERS / "aead.c",),
+    operations=("encrypt", "decrypt"),
+    lengths=("key", "nonce", "tag"),
+    transmitted=("nonce", "tag"),
+    negative_checks=("wrong-key", "changed-tag", "changed-ciphertext", "changed-ad"),
+    thorough_checks=("changed-nonce", "short-lengths", "short-ciphertext"),
+    claimed_checks=("unaligned-buffers", "overlapping-buffers"),
+    prepared=PreparedKeys(
+        operations=(
+            PreparedOperation("encrypt-key-cache", "encrypt", "cache-key", "key-cache"),
+            PreparedOperation("decrypt-key-cache", "decrypt", "cache-key", "key-cache"),
+            *(
+                PreparedOperation(
+                    f"{plain}-prefix-cache", plain, "cache-prefix", "prefix-cache", ("cache-key",)
+                )
+                for plain in ("encrypt", "decrypt")
+            ),
+            PreparedOperation("permute-short", "", "cache-key", "key-cache"),
+            PreparedOperation("permute-long", "", "cache-key", "key-cache"),
+        ),
+        functions=(
+            "crypto_aead_cache_key",
+            "crypto_aead_encrypt_key_cache",
+            "crypto_aead_decrypt_key_cache",
+            "crypto_aead_cache_prefix",
+            "crypto_aead_encrypt_prefix_cache",
+            "crypto_aead_decrypt_prefix_cache",
+        ),
+        optional_functions=("crypto_aead_permute_short", "crypto_aead_permute_long"),
+        macros=("CRYPTO_KEYCACHEBYTES", "CRYPTO_PREFIXBYTES", "CRYPTO_PREFIXCACHEBYTES"),
+        plain_functions=("crypto_aead_encrypt", "crypto_aead_decrypt"),
+        checks=("prepared-lengths", "prepared-forgeries"),
+    ),
+    api_pattern=r"(?s)\A(?!.*PUBLICKEYBYTES).*CRYPTO_NPUBBYTES",
+    takes_message=True,
+    draws_randomness=False,
+    on_request=True,
+)
+STREAM = Kind(
+    name="stream",
+    directory="crypto_stream",
+    meta_type="stream",
+    title="stream ciphers",
+    adapter=_ADAPTERS / "stream.c",
+    harness=(_CIPHERS / "stream.c",),
+    operations=("xor",),
+    lengths=("key", "nonce"),
+    transmitted=("nonce",),
+    negative_checks=("wrong-key", "changed-nonce"),
+    thorough_checks=("short-lengths",),
+    claimed_checks=("unaligned-buffers", "overlapping-buffers", COUNTER_MODE),
+    prepared=PreparedKeys(
+        operations=(
+            PreparedOperation("block", "", "set-nonce", "context", ("set-key",)),
+            PreparedOperation("xor-context", "xor", "set-nonce", "context", ("set-key",)),
+            PreparedOperation("fixed-block", "", "fixed-set-nonce", "fixed-context"),
+            PreparedOperation("fixed-xor", "xor", "fixed-set-nonce", "fixed-context"),
+        ),
+        functions=(
+            "crypto_stream_set_key",
+            "crypto_stream_set_nonce",
+            "crypto_stream_xor_context",
+            "crypto_stream_block",
+        ),
+        optional_functions=(
+            "crypto_stream_fixed_set_nonce",
+            "crypto_stream_fixed_xor",
+            "crypto_stream_fixed_block",
+        ),
+        macros=("CRYPTO_CONTEXTBYTES", "CRYPTO_COUNTERBYTES"),
+        implied_claims=(COUNTER_MODE,),
+        plain_functions=("crypto_stream_xor",),
+        checks=("prepared-lengths", "prepared-pieces"),
+    ),
+    api_pattern=r"(?s)\A(?!.*(PUBLICKEYBYTES|ZEROBYTES)).*CRYPTO_NONCEBYTES",
+    takes_message=True,
+    draws_randomness=False,
+    on_request=True,
+)
 # A file of kernels, which names its own operations. Any scheme may be measured as this kind, and
 # no tree holds schemes of it, so it is no row of KINDS.
 KERNELS = Kind("kernels", "common", "", "kernels", _ADAPTERS / "kernels.c", (), ())
 # In the order of a report's tables. Read it at call time: a test may add a row.
-KINDS = {kind.name: kind for kind in (SIGN, KEM)}
+KINDS = {kind.name: kind for kind in (SIGN, KEM, AEAD, STREAM)}
 DEFAULT_KIND = SIGN  # of a scheme that nothing marks as another
 
 

@@ -91,15 +91,23 @@ def pairs_named(
     implementations: Sequence[str] = (),
     place: str = "",
     advice: str = "",
+    usual: Collection[str] | None = None,
 ) -> set[Pair]:
     """Return the pairs that SCHEME, --exclude and --impl choose. No SCHEME means all.
 
     `groups_of` has the schemes' groups besides "all". Errors say `place` after the noun, as in
-    " in these runs", and give `advice` for a scheme that is unknown.
+    " in these runs", and give `advice` for a scheme that is unknown. Unless `usual` is None, a word
+    of SCHEME chooses kinds that it lacks only if it matches no other.
     """
     index = _Index(pairs, groups_of, place, advice)
-    by_word = {word: index.named(word) for word in split(schemes, index.schemes)}
-    chosen = set().union(*by_word.values()) if schemes else set(index.pairs)
+    others = [] if usual is None else [k for k in KINDS.values() if k.name not in usual]
+    unusual = {scheme for kind in others for scheme in index.groups.get(kind.directory, ())}
+
+    def preferring_usual(found: set[Pair]) -> set[Pair]:
+        return {pair for pair in found if pair[0] not in unusual} or found
+
+    by_word = {word: preferring_usual(index.named(word)) for word in split(schemes, index.schemes)}
+    chosen = set().union(*by_word.values()) if schemes else set(preferring_usual(index.pairs))
     for word in split(excluded, index.schemes):
         chosen -= {pair for pair in index.named(word) if pair[1] or not index.read(word)[1]}
     if not implementations:

@@ -12,7 +12,7 @@ from itertools import combinations, compress, product
 from statistics import NormalDist, fmean
 
 from mupq.kinds import stored_kind
-from mupq.store import MODELLED, Result, Unit
+from mupq.store import MODELLED, SIMULATED, Result, Unit
 
 MIN_SAMPLES = 5  # for any interval
 RELIABLE_SAMPLES = 50  # these seldom miss every retry, even if only one attempt in 16 fails
@@ -28,7 +28,7 @@ Interval = tuple[float, float]
 
 def is_exact(unit: Unit) -> bool:
     """Tell whether counts in this unit depend on the input alone."""
-    return unit in ("instructions", MODELLED)
+    return unit in ("instructions", MODELLED, SIMULATED)
 
 
 def is_of_kernels(result: Result) -> bool:

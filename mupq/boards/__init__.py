@@ -3,6 +3,7 @@
 from mupq.boards.architectures import AARCH64, ARCHITECTURES, Architecture
 from mupq.boards.board import (
     Board,
+    architecture_of,
     board_warnings,
     bundled_boards,
     bundled_names,
@@ -20,6 +21,7 @@ __all__ = [
     "Board",
     "Identity",
     "Target",
+    "architecture_of",
     "board_warnings",
     "bundled_boards",
     "bundled_names",

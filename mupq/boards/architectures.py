@@ -24,7 +24,7 @@ class Architecture:
     compiler_packages: tuple[str, ...] = ()  # Debian's, for that compiler and its C library
     emulation: str = "qemu"  # the row of CONNECTIONS that runs it on another machine
     emulator: str = ""  # the program for that
-    emulator_package: str = "qemu-user"
+    emulator_packages: tuple[str, ...] = ("qemu-user",)
     emulator_variable: str = ""  # in the environment, to name another such program
     any_cpu: str = "max"  # the emulator's CPU with all of `features`
     loader: str = ""  # the dynamic linker, for sanitized programs under the emulator
@@ -32,6 +32,18 @@ class Architecture:
     tiers: tuple[Tier, ...] = ((frozenset(), ()),)  # best first; every CPU has the last
     feature_macros: Mapping[str, set[str]] = field(default_factory=dict, compare=False)
     decodable: bool = False  # whether mupq/binary.py reads its code, as profile and --ct need
+    # For a chip without an operating system, whose harness runs beside its emulator:
+    firmware: str = ""  # the main of its programs, in common/harness
+    kinds: tuple[str, ...] = ()  # the only ones that it runs, and so what `all` means there
+    checks: tuple[str, ...] = ()  # that its emulator makes possible, for those kinds
+    message_lengths: tuple[int, ...] = ()  # that bench takes without --mlen
+    constants_in_ram: bool = False  # whether start-up code copies .rodata there, as it does .data
+    runtime: tuple[str, ...] = ()  # libraries whose routines count as the code of their caller
+
+    @property
+    def operating_system(self) -> str:
+        """That of its boards."""
+        return "bare metal" if self.firmware else "Linux"
 
     @property
     def baseline(self) -> frozenset[str]:
@@ -79,8 +91,23 @@ AARCH64 = Architecture(
     },
     decodable=True,
 )
+AVR = Architecture(
+    name="avr",
+    triple="avr",
+    compiler_packages=("gcc-avr", "avr-libc"),
+    emulation="simavr",
+    emulator="simavr",
+    emulator_packages=("simavr", "libsimavr-dev"),
+    any_cpu="",
+    firmware="avr/*",
+    kinds=("aead", "stream"),
+    checks=("equal-cycles",),
+    message_lengths=(8, 64, 1024),
+    constants_in_ram=True,
+    runtime=("-lc", "-lgcc"),
+)
 # Read it at call time: a test may add a row.
-ARCHITECTURES = {architecture.name: architecture for architecture in (AARCH64,)}
+ARCHITECTURES = {architecture.name: architecture for architecture in (AARCH64, AVR)}
 
 
 def architecture_named(name: str) -> Architecture:

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,7 +33,7 @@ class Board:
     name: str
     description: str
     architecture: Architecture
-    operating_system: str  # "Linux" or "Darwin"
+    operating_system: str  # "Linux", "Darwin" or "bare metal"
     features: frozenset[str]  # those of the architecture's that programs may use
     cflags: tuple[str, ...]
     qemu_cpu: str = ""  # the argument of QEMU's -cpu
@@ -65,6 +66,14 @@ def board_warnings(platform: str | None) -> tuple[str, ...]:
         return find_board(platform).warnings if platform and platform != "native" else ()
     except MupqError:
         return ()
+
+
+def architecture_of(platform: str | None) -> Architecture:
+    """Return a platform's architecture. What is wrong with its file shows when it is used."""
+    with suppress(MupqError):
+        if platform and platform != "native":
+            return find_board(platform).architecture
+    return AARCH64
 
 
 def find_board(name_or_path: str) -> Board:
@@ -104,7 +113,7 @@ def read_board(path: Path) -> Board:
         name=_name(path),
         description=" ".join(board["description"].text("").split()),
         architecture=architecture,
-        operating_system="Linux",
+        operating_system=architecture.operating_system,
         features=architecture.baseline | features,
         cflags=tuple(cflags),
         qemu_cpu=_cpu(board["qemu-cpu"]) if board["qemu-cpu"] else architecture.any_cpu,

@@ -27,7 +27,8 @@ class Target:
         """The argv that goes before a program's own, to run it on this machine."""
         if not self.emulated:
             return []
-        return [self.board.architecture.emulator_program(), "-cpu", self.board.qemu_cpu]
+        cpu = ["-cpu", self.board.qemu_cpu] if self.board.qemu_cpu else []
+        return [self.board.architecture.emulator_program(), *cpu]
 
 
 def choose_target(platform: str | None, *, note: Note = ignore, emulate: bool = False) -> Target:
@@ -112,7 +113,7 @@ def _native_or_emulated(platform: str | None, identity: Identity, note: Note) ->
     difference, emulator = _difference(board, identity), board.architecture.emulator
     if not difference:
         return Target(replace(board, operating_system=host.operating_system))
-    if on_mac:
+    if on_mac and not board.architecture.firmware:
         raise MupqError(
             f"this machine is not {board.name}: {difference}. macOS has no {emulator} to run it",
             "reach the board with --ssh, or leave out -p",
@@ -128,6 +129,8 @@ def _native_or_emulated(platform: str | None, identity: Identity, note: Note) ->
             f"on this {host.architecture.name} CPU; {_remedy(board)}"
         )
         return Target(host)
+    if board.architecture.firmware:
+        return Target(board, emulated=True)
     if not board.generic:
         note(
             f"This machine is not {board.name} ({difference}), so QEMU runs its build and counts "
@@ -138,7 +141,7 @@ def _native_or_emulated(platform: str | None, identity: Identity, note: Note) ->
 
 def _remedy(board: Board) -> str:
     architecture = board.architecture
-    return tools.install_remedy(*architecture.compiler_packages, architecture.emulator_package)
+    return tools.install_remedy(*architecture.compiler_packages, *architecture.emulator_packages)
 
 
 def _difference(board: Board, identity: Identity) -> str:

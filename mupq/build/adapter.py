@@ -8,8 +8,16 @@ from mupq import paths
 from mupq.build import binding
 from mupq.build.diagnosis import explained
 from mupq.discover import Implementation, csource, headers, rng, symbols
+from mupq.kinds import COUNTER_MODE, FIXED_KEY, PREPARED_KEYS
 
 __all__ = ["explained", "source", "source_flags"]
+
+# How an adapter that includes api.h by itself learns of a claim.
+_MACROS = {
+    PREPARED_KEYS: "PQV8_PREPARED_KEYS",
+    COUNTER_MODE: "PQV8_COUNTER_MODE",
+    FIXED_KEY: "PQV8_FIXED_KEY",
+}
 
 
 def source(
@@ -19,7 +27,10 @@ def source(
     kind = implementation.scheme.kind
     if not kind.functions:
         prefix = implementation.api_prefix
-        return kind.adapter, [f"-DPQV8_NAMESPACE={prefix}"] if prefix else []
+        claimed = [
+            f"-D{macro}" for claim, macro in _MACROS.items() if claim in implementation.claims
+        ]
+        return kind.adapter, [*claimed, f"-DPQV8_NAMESPACE={prefix}"] if prefix else claimed
     found, flags = symbols.of(implementation), []
 
     def spelt(name: str, file: Path | None) -> str:

@@ -21,6 +21,9 @@ from mupq.errors import MupqError
 
 def skip_reason(implementation: Implementation, board: Board) -> str:
     """Return why the implementation does not apply to the board; nothing if it does."""
+    kind, only = implementation.scheme.kind, board.architecture.kinds
+    if only and kind.name not in only:
+        return f"{kind.title} need a 64-bit CPU"
     unmet = [_unmet(requirement, board) for requirement in implementation.requirements]
     if unmet and all(unmet):
         return f"needs {', or '.join(unmet)}"

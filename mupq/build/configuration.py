@@ -16,7 +16,7 @@ from mupq.errors import MupqError, Note, ignore
 from mupq.store import Compiler
 
 OPTIMISATIONS = {"speed": ("-O3",), "size": ("-Os",), "debug": ("-O0", "-g3")}
-ISA_FLAGS = ("-march=", "-mcpu=")
+ISA_FLAGS = ("-march=", "-mcpu=", "-mmcu=")
 
 _LTO_FLAG = "-flto"
 
@@ -59,6 +59,11 @@ class Configuration:
     def without_lto(self) -> "Configuration":
         cflags = tuple(flag for flag in self.cflags if not flag.startswith(_LTO_FLAG))
         return replace(self, lto=False, cflags=cflags)
+
+    def merge(self, output: str, *arguments: str) -> None:
+        """Link objects into one. The flags tell the linker for which chip they are."""
+        isa = (flag for flag in self.cflags if flag.startswith(ISA_FLAGS))
+        self.toolchain.compile(*isa, "-r", "-nostdlib", *arguments, "-o", output)
 
     def library_for(self, implementation: Implementation) -> Library | None:
         """Return the other project's symmetric code that the implementation is to link, if any."""
@@ -107,7 +112,11 @@ def configure(
     features = compiled_features(toolchain, board, flags)
     if given(*ISA_FLAGS):  # it is then another board, and must not carry the old name into a table
         cpu = board.architecture.any_cpu if board.qemu_cpu else ""
-        board = replace(board, name=f"{board.name}-custom", features=features, qemu_cpu=cpu)
+        own = [flag for flag in board.cflags if not flag.startswith(ISA_FLAGS)]
+        own += [flag for flag in extra if flag.startswith(ISA_FLAGS)]
+        board = replace(
+            board, name=f"{board.name}-custom", cflags=tuple(own), features=features, qemu_cpu=cpu
+        )
     elif board.features_at:
         _refuse_other_features(board, features, toolchain)
 

@@ -155,16 +155,28 @@ def with_precompiled_neon(configuration: Configuration, unit: Unit) -> Unit:
 
 def main_steps(configuration: Configuration, program: Program) -> list[Step]:
     """Compile the program's main. Never with LTO, which could move work out of an interval."""
-    root = paths.harness_dir()
-    flags = ["-std=c11", *(["-fno-lto"] if configuration.lto else [])]  # whatever --cflags says
+    root, flags = paths.harness_dir(), _harness_flags(configuration)
+    firmware = configuration.board.architecture.firmware
     # Its empty probes, whose cost is subtracted, must be compiled as the others are.
     own = {kinds.KERNELS.adapter: [*flags, *(program.probe_flags or ())]}
     return [
         _compile(configuration, f"harness/{source.parent.name}", source, own.get(source, flags))
-        for pattern in program.main
+        for pattern in ([firmware] if firmware else program.main)
         for source in sorted(root.glob(pattern))
         if _is_source(source)
     ]
+
+
+def kind_steps(configuration: Configuration, kind: kinds.Kind) -> list[Step]:
+    """Compile the part of the harness that only this kind's programs link."""
+    if configuration.board.architecture.firmware:
+        return []
+    flags = _harness_flags(configuration)
+    return [_compile(configuration, f"harness/{e.parent.name}", e, flags) for e in kind.harness]
+
+
+def _harness_flags(configuration: Configuration) -> list[str]:
+    return ["-std=c11", *(["-fno-lto"] if configuration.lto else [])]  # whatever --cflags says
 
 
 def library_steps(
@@ -172,8 +184,10 @@ def library_steps(
 ) -> list[Step]:
     """Make each archive of symmetric code that the programs link.
 
-    None has a randombytes, since the main brings its own RNG.
+    None has a randombytes, since the main brings its own RNG. A firmware links none.
     """
+    if configuration.board.architecture.firmware:
+        return []
     c, ar, steps = configuration, configuration.toolchain.archiver(configuration.lto), []
 
     def archive(name: str, files: Sequence[Path], flags: Sequence[str], ours: bool) -> None:
@@ -220,7 +234,10 @@ def plan(
     others = [step for step in objects if any(step.output in each.inputs for each in final)]
     libraries = [_library_archive_name(unit.library)] if unit.library else []
     links, adapter = {}, _adapter(own, unit, unit.place)
+    is_firmware = bool(c.board.architecture.firmware)
     for program, main in mains.items():
+        if is_firmware and program != PLAIN:  # its emulator counts the heap, and it has no hooks
+            continue
         if unit.library and program.library_flags:  # other projects' code has no hooks
             continue
         if linked.may_be_shared and program == MEMORY:  # whose allocations would go uncounted
@@ -230,13 +247,18 @@ def plan(
             continue
         caller = _probes(own, unit, program) if is_probed else adapter
         ldflags = [f for f in program.ldflags if not (c.toolchain.mach_o and f.startswith(_WRAP))]
-        first = [step.output for step in (*main, caller, *final)]
-        last = [*libraries, archive_name(portable, program)]
+        of_kind = kind_steps(c, unit.implementation.scheme.kind) if _is_harness(program) else []
+        first = [step.output for step in (*main, *of_kind, caller, *final)]
+        last = [] if is_firmware else [*libraries, archive_name(portable, program)]
         command = (*c.toolchain.cc, *c.cflags, *c.ldflags, *ldflags, "-o", draft(output))
         command += (*first, *linked.arguments, *last, *linked.runtime, "-lm")
         links[program] = Step(output, command, (*first, *last), sent=linked.sent, links=True)
-        others.append(caller)
+        others += [*of_kind, caller]
     return Plan(final, others, links, adapter)
+
+
+def _is_harness(program: Program) -> bool:
+    return set(PLAIN.main) <= set(program.main)
 
 
 def _compile(

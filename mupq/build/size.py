@@ -15,7 +15,7 @@ from mupq.errors import MupqError
 from mupq.store import CodeSize
 
 # ELF and Mach-O section names. Unwind tables, notes and debugging data count as none of these.
-_TEXT = re.compile(r"\.text|\.rodata|\.data\.rel\.ro|__text|__const|__cstring|__literal")
+_TEXT = re.compile(r"\.text|\.rodata|\.progmem|\.data\.rel\.ro|__text|__const|__cstring|__literal")
 _DATA = re.compile(r"\.t?data(?!\.rel\.ro)|__data")
 _BSS = re.compile(r"\.t?bss|__bss|__common|\*COM\*")
 _CONSTRUCTORS = re.compile(r"\.init_array|\.ctors|__mod_init_func|__init_offsets")
@@ -26,26 +26,26 @@ _MAX_ADAPTER_BYTES = 2048  # more than ours has at any -O level, with thin wrapp
 
 def code_size(configuration: Configuration, built: Built) -> CodeSize:
     """Add up its objects, but for those that only prepared keys need, and its archives' share."""
-    toolchain, built = _readable(configuration, built)
-    own = _size_without(toolchain, built, _only_for_prepared_keys(toolchain, built))
+    c, built = configuration, _readable(configuration, built)
+    own = _size_without(c, built, _only_for_prepared_keys(c.toolchain, built))
     if built.linked.archives:
-        before, after = (_sum(_merged_sections(toolchain, built, each)) for each in (False, True))
+        before, after = (_sum(c, _merged_sections(c, built, each)) for each in (False, True))
         sizes = zip(*map(astuple, (own, after, before)), strict=True)
         own = CodeSize(*(o + a - b for o, a, b in sizes))
-    if _is_inline(toolchain, built):
+    if _is_inline(c, built):
         raise MupqError("its header holds its code, which cannot be told from the harness's")
     if not own.text:
         raise MupqError("none of its code is in a source or an archive")
     return own
 
 
-def _is_inline(toolchain: Toolchain, built: Built) -> bool:
+def _is_inline(configuration: Configuration, built: Built) -> bool:
     """Tell whether the adapter got more from the API's headers than wrappers of outside code."""
-    each = built.implementation
+    each, toolchain = built.implementation, configuration.toolchain
     code = headers.text(each, headers.of(each).values())
     if not built.adapter or not re.search(r"\b(static|inline)\b", code):
         return False
-    if _size(toolchain, [toolchain.executor.locate(built.adapter)]).total > _MAX_ADAPTER_BYTES:
+    if _size(configuration, [toolchain.executor.locate(built.adapter)]).total > _MAX_ADAPTER_BYTES:
         return True
     adapter, *tables = toolchain.symbols([built.adapter, *built.objects]).values()
     defined = {symbol.name for table in tables for symbol in table if symbol.function}
@@ -53,28 +53,29 @@ def _is_inline(toolchain: Toolchain, built: Built) -> bool:
 
 
 @contextmanager
-def merged(toolchain: Toolchain, built: Built, with_archives: bool) -> Iterator[str]:
+def merged(configuration: Configuration, built: Built, with_archives: bool) -> Iterator[str]:
     """Make one object of its own and the adapter, and of what they take from its archives."""
     assert built.adapter
+    toolchain = configuration.toolchain
     objects = map(toolchain.executor.locate, (built.adapter, *built.objects))
     archives = built.linked.located(toolchain) if with_archives else []
     with toolchain.executor.scratch() as scratch:
-        toolchain.compile("-r", "-nostdlib", *objects, *archives, "-o", f"{scratch}/merged.o")
+        configuration.merge(f"{scratch}/merged.o", *objects, *archives)
         yield f"{scratch}/merged.o"
 
 
 def _merged_sections(
-    toolchain: Toolchain, built: Built, with_archives: bool
+    configuration: Configuration, built: Built, with_archives: bool
 ) -> list[tuple[str, int]]:
-    with merged(toolchain, built, with_archives) as file:
-        return _sections(toolchain, [file])
+    with merged(configuration, built, with_archives) as file:
+        return _sections(configuration.toolchain, [file])
 
 
 def prepared_code_size(configuration: Configuration, built: Built) -> CodeSize:
     """Return what `code_size` leaves out."""
-    toolchain, built = _readable(configuration, built)
-    whole = _size_without(toolchain, built, ())
-    plain = _size_without(toolchain, built, _only_for_prepared_keys(toolchain, built))
+    c, built = configuration, _readable(configuration, built)
+    whole = _size_without(c, built, ())
+    plain = _size_without(c, built, _only_for_prepared_keys(c.toolchain, built))
     return CodeSize(whole.text - plain.text, whole.data - plain.data, whole.bss - plain.bss)
 
 
@@ -98,7 +99,8 @@ def _only_for_prepared_keys(toolchain: Toolchain, built: Built) -> set[Path]:
     plain = list(map(defining, api.plain_functions))
     if not all(plain):
         return set()
-    prepared = _needed(tables, (file for name in api.functions for file in defining(name)))
+    names = (*api.functions, *api.optional_functions)
+    prepared = _needed(tables, (file for name in names for file in defining(name)))
     return prepared - _needed(tables, (tables.keys() - prepared).union(*plain))
 
 
@@ -113,12 +115,15 @@ def _needed(tables: Mapping[Path, Sequence[Symbol]], roots: Iterable[Path]) -> s
     return set(reached)
 
 
-def _size_without(toolchain: Toolchain, built: Built, left_out: Collection[Path]) -> CodeSize:
+def _size_without(
+    configuration: Configuration, built: Built, left_out: Collection[Path]
+) -> CodeSize:
+    toolchain, runtime = configuration.toolchain, configuration.board.architecture.runtime
     kept = [each for each in built.objects if each not in left_out]
     objects = [toolchain.executor.locate(each) for each in kept]
     has_cpp = built.implementation.has_cpp and not toolchain.mach_o
-    if not (built.replaced or has_cpp):
-        return _size(toolchain, objects)
+    if not (built.replaced or has_cpp or (runtime and objects)):
+        return _size(configuration, objects)
 
     # A variant's size leaves out the replaced functions, and the static code that only they use.
     # Merging also counts once what C++ puts into every object that needs it.
@@ -127,9 +132,9 @@ def _size_without(toolchain: Toolchain, built: Built, left_out: Collection[Path]
         if elf:
             roots = {each.name for table in tables.values() for each in table if each.exported}
             unused = ["-Wl,--gc-sections,--unique=*", *(f"-Wl,-u,{name}" for name in sorted(roots))]
-            flags = ["-r", "-nostdlib", *(unused if built.replaced else ())]
-            toolchain.compile(*flags, *objects, "-o", f"{scratch}/merged.o")
-        size = _size(toolchain, [f"{scratch}/merged.o"] if elf else objects)
+            flags = unused if built.replaced else ()
+            configuration.merge(f"{scratch}/merged.o", *flags, *objects, *runtime)
+        size = _size(configuration, [f"{scratch}/merged.o"] if elf else objects)
 
     # The linker can drop nothing from the middle of a section, as in assembly.
     for source, file in zip(built.implementation.sources, built.objects, strict=True):
@@ -143,9 +148,9 @@ def _size_without(toolchain: Toolchain, built: Built, left_out: Collection[Path]
 
 def has_constructor(configuration: Configuration, built: Built) -> bool:
     """Tell whether any of its code runs before main."""
-    toolchain, built = _readable(configuration, built)
+    toolchain, built = configuration.toolchain, _readable(configuration, built)
     if built.linked.archives:
-        sections = _merged_sections(toolchain, built, with_archives=True)
+        sections = _merged_sections(configuration, built, with_archives=True)
     else:
         sections = _sections(toolchain, [toolchain.executor.locate(each) for each in built.objects])
     return any(_CONSTRUCTORS.match(name) for name, _ in sections)
@@ -158,11 +163,11 @@ def without_lto(configuration: Configuration, programs: Sequence[Built]) -> Sequ
     return build(configuration.without_lto(), [built.implementation for built in programs])
 
 
-def _readable(configuration: Configuration, built: Built) -> tuple[Toolchain, Built]:
+def _readable(configuration: Configuration, built: Built) -> Built:
     [built] = without_lto(configuration, [built])
     if built.error:
         raise MupqError(built.error)
-    return configuration.toolchain, built
+    return built
 
 
 def _extent(table: Sequence[Symbol], name: str, end: int) -> int:
@@ -172,11 +177,13 @@ def _extent(table: Sequence[Symbol], name: str, end: int) -> int:
     return symbol.size or min(later, default=end) - symbol.address
 
 
-def _size(toolchain: Toolchain, objects: Sequence[str]) -> CodeSize:
-    return _sum(_sections(toolchain, objects) if objects else [])
+def _size(configuration: Configuration, objects: Sequence[str]) -> CodeSize:
+    return _sum(configuration, _sections(configuration.toolchain, objects) if objects else [])
 
 
-def _sum(sections: Sequence[tuple[str, int]]) -> CodeSize:
+def _sum(configuration: Configuration, sections: Sequence[tuple[str, int]]) -> CodeSize:
+    if configuration.board.architecture.constants_in_ram:
+        sections = [(re.sub(r"^\.rodata", ".data", name), size) for name, size in sections]
     text, data, bss = (
         sum(size for name, size in sections if kind.match(name)) for kind in (_TEXT, _DATA, _BSS)
     )

@@ -34,7 +34,7 @@ def _corrected(configuration: Configuration, built: Built, plain: Built) -> Buil
     ]
     every, content = own, b""
     if plain.linked.archives:
-        with merged(toolchain, plain, with_archives=True) as file:
+        with merged(configuration, plain, with_archives=True) as file:
             every = toolchain.symbols_by_name([file])[file]
             content = toolchain.executor.read(file)
     outside = {each.name for each in every} - {each.name for each in own if not each.undefined}

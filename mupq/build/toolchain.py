@@ -98,9 +98,9 @@ def find_toolchain(board: Board, cc: str | None = None, executor: Executor = LOC
     """Find the compiler for the board. In a cross build, 'gcc' or 'clang' means its cross form."""
     host, architecture = executor.host, board.architecture
     cross = (architecture, board.operating_system) != (host.architecture, host.operating_system)
-    if cross and board.operating_system != "Linux" and not cc:
+    if cross and board.operating_system == "Darwin" and not cc:
         raise MupqError("programs for macOS are built on that Mac, or with a --cc that makes them")
-    triple = architecture.triple if cross and board.operating_system == "Linux" else ""
+    triple = architecture.triple if cross and board.operating_system != "Darwin" else ""
     command = split_argv("--cc", cc or "") or ["gcc" if cross else _native_compiler(executor)]
     if triple and re.fullmatch(r"gcc(-\d+)?", command[0]):
         command[0] = f"{triple}-{command[0]}"

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mupq import engine, store
-from mupq.boards import find_board
+from mupq.boards import architecture_of, find_board
 from mupq.boards.timing import nearest_boards
 from mupq.cli import console, kernels, options
 from mupq.counters import COUNTERS, CounterType
@@ -61,7 +61,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(
         "measuring",
         "With no SCHEME, and no --schemes-from, bench takes SNOVA at level 1 beside ML-DSA,\n"
-        "Falcon and SPHINCS+. 'pqv8 bench all' takes every scheme.",
+        "Falcon and SPHINCS+. 'pqv8 bench all' takes every signature scheme and KEM. On an AVR it\n"
+        "takes the ciphers, at 8, 64 and 1024 bytes; elsewhere, name their group, 'lightweight'.",
     )
     group.add_argument(
         "-i",
@@ -78,6 +79,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         f"(default: {CounterType.budget:g}, or {COUNTERS['model'].budget:g} with the model)",
     )
     options.add_inputs(group)
+    parser.set_defaults(mlen=None)  # an architecture may have lengths of its own
     kernels.add_argument(group)
     group.add_argument(
         "--counter",
@@ -104,7 +106,8 @@ def job(arguments: argparse.Namespace) -> engine.Job:
         raise UsageError(
             "--nospeed, --nostack, --nohashing and --nosize together leave nothing to measure"
         )
-    settings = Settings(a.seed, a.mlen, a.iterations, a.budget, **measured)
+    length = Settings.message_bytes if a.mlen is None else a.mlen
+    settings = Settings(a.seed, length, a.iterations, a.budget, **measured)
     return options.connected_job(
         a,
         kernels=kernels.chosen(a),
@@ -134,7 +137,8 @@ def run(arguments: argparse.Namespace) -> int:
         _point_to_cycles(jobs[0], done)
     else:
         status = _bench_each(arguments, jobs)
-    if status == EXIT_OK and is_selection:
+    has_more = any(not architecture_of(each.platform).kinds for each in jobs)
+    if status == EXIT_OK and is_selection and has_more:
         console.note("This is a selection. For every scheme: pqv8 bench all")
     return status
 

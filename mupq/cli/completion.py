@@ -54,13 +54,13 @@ def _require_the_library() -> None:
 
 
 def _schemes(parsed_args: argparse.Namespace, **_: object) -> list[str]:
-    catalog = find(getattr(parsed_args, "schemes_from", []), ["all"], fetch=False)
+    catalog = find(getattr(parsed_args, "schemes_from", []), ["all", "lightweight"], fetch=False)
     schemes = [each.scheme for each in catalog.implementations]
     return sorted({name for each in schemes for name in (each.name, "all", *groups_of(each))})
 
 
 def _implementations(parsed_args: argparse.Namespace, **_: object) -> list[str]:
-    catalog = find(getattr(parsed_args, "schemes_from", []), ["all"], fetch=False)
+    catalog = find(getattr(parsed_args, "schemes_from", []), ["all", "lightweight"], fetch=False)
     return sorted({each.name for each in catalog.implementations})
 
 

@@ -30,11 +30,11 @@ def run(arguments: argparse.Namespace) -> int:
         for name in dict.fromkeys(each.scheme.name for each in catalog.implementations):
             print(name)
     elif catalog.implementations:
-        show(_schemes(catalog))
+        show(_schemes(catalog, not arguments.schemes and not arguments.schemes_from))
     return options.exit_status(arguments, catalog)
 
 
-def _schemes(catalog: Catalog) -> list[Section]:
+def _schemes(catalog: Catalog, is_default: bool) -> list[Section]:
     schemes = [each.scheme for each in catalog.implementations]
     lengths = list(dict.fromkeys(name for scheme in schemes for name in scheme.lengths))
     rows = tuple(
@@ -56,6 +56,8 @@ def _schemes(catalog: Catalog) -> list[Section]:
     )
     groups = dict.fromkeys(group for scheme in schemes for group in ("all", *groups_of(scheme)))
     remarks = [f"Groups: {', '.join(groups)}."]
+    if is_default:
+        remarks.append("The ciphers are not among 'all'. For those: pqv8 list lightweight")
     if any(is_weak(scheme.security.status) for scheme in schemes):
         remarks.append(f"{WEAK_MARK} Published attacks affect this set; bench cites them.")
     return [Table("Schemes", columns, rows), Notes("Notes", tuple(remarks))]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from mupq import paths
-from mupq.boards import board_warnings
+from mupq.boards import architecture_of, board_warnings
 from mupq.build import OPTIMISATIONS
 from mupq.cli import lists
 from mupq.cli.console import note
@@ -150,7 +150,7 @@ def add_inputs(parser: argparse._ActionsContainer) -> None:
         type=lists.lengths,
         default=Settings.message_bytes,
         metavar="BYTES",
-        help="message length (default: %(default)s)",
+        help=f"message length (default: {Settings.message_bytes})",
     )
     parser.add_argument(
         "--seed",
@@ -233,8 +233,13 @@ def jobs(arguments: argparse.Namespace, base: Job, default: Sequence[str] = ("al
         for each in listed:
             each.check()
     _warn_of_boards(each.platform for each in listed if each.platform != base.platform)
-    chosen = catalog(arguments, default)
-    return [replace(each, catalog=chosen) for each in listed]
+    by_kinds = dict.fromkeys(architecture_of(each.platform).kinds for each in listed)
+    chosen = {kinds: _catalog(arguments, default, True, kinds) for kinds in by_kinds}
+    return [
+        replace(each, catalog=chosen[architecture_of(job.platform).kinds])
+        for job in listed
+        for each in _at_each_length(arguments, job)
+    ]
 
 
 def first_values(arguments: argparse.Namespace) -> argparse.Namespace:
@@ -244,10 +249,17 @@ def first_values(arguments: argparse.Namespace) -> argparse.Namespace:
 
 
 def _combinations(arguments: argparse.Namespace, base: Job) -> Iterator[Job]:
-    given = {"mlen": base.settings.message_bytes} | vars(arguments)
-    for platform, cc, opt, lto, mlen in product(*(lists.each(given[name]) for name in SWEPT)):
-        settings = replace(base.settings, message_bytes=mlen)
-        yield replace(base, platform=platform, cc=cc, optimisation=opt, lto=lto, settings=settings)
+    a = arguments
+    for platform, cc, opt, lto in product(*map(lists.each, (a.platform, a.cc, a.opt, a.lto))):
+        yield replace(base, platform=platform, cc=cc, optimisation=opt, lto=lto)
+
+
+def _at_each_length(arguments: argparse.Namespace, job: Job) -> Iterator[Job]:
+    """Make a job for each length of --mlen, or without that for each of the architecture's."""
+    given = getattr(arguments, "mlen", job.settings.message_bytes)
+    usual = architecture_of(job.platform).message_lengths or [job.settings.message_bytes]
+    for length in usual if given is None else lists.each(given):
+        yield replace(job, settings=replace(job.settings, message_bytes=length))
 
 
 def _warn_of_boards(platforms: Iterable[str | None]) -> None:
@@ -259,9 +271,17 @@ def catalog(
     arguments: argparse.Namespace, default: Sequence[str] = ("all",), fetch: bool = True
 ) -> Catalog:
     """Find the schemes that the options of add_selection name, and print what is wrong."""
+    platform = getattr(arguments, "platform", None)
+    return _catalog(arguments, default, fetch, architecture_of(platform).kinds)
+
+
+def _catalog(
+    arguments: argparse.Namespace, default: Sequence[str], fetch: bool, kinds: Sequence[str]
+) -> Catalog:
+    """With `kinds`, which are all that the platform runs, the default is all of those."""
     trees = arguments.schemes_from
-    names = arguments.schemes or (() if trees else default)
-    found = find(trees, names, arguments.exclude, arguments.impl, fetch, note)
+    names = arguments.schemes or (() if trees or kinds else default)
+    found = find(trees, names, arguments.exclude, arguments.impl, fetch, note, kinds)
     for message in found.missing:
         note(message)
     for failure in found.failures:

@@ -1,7 +1,7 @@
 """The ways to reach a machine and run a program on it: one module and one row for each."""
 
 from mupq.boards import Target
-from mupq.connect import qemu, ssh, uart
+from mupq.connect import qemu, simavr, ssh, uart
 from mupq.connect.connection import (
     DEFAULT_TIMEOUT,
     Connection,
@@ -30,6 +30,7 @@ CONNECTIONS = {
     for each in (
         ConnectionType("local", Connection),
         ConnectionType("qemu", qemu.Qemu),
+        ConnectionType("simavr", simavr.Simavr),
         ConnectionType("ssh", ssh.connect, ssh.OPTIONS),
         ConnectionType("uart", uart.connect, uart.OPTIONS),
     )

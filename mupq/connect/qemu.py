@@ -9,9 +9,8 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from mupq import paths, tools
-from mupq.boards import AARCH64, Architecture, host_board
-from mupq.build.executor import LOCAL, Step, directory_name, draft, locked
-from mupq.build.toolchain import find_toolchain
+from mupq.boards import AARCH64, Architecture
+from mupq.build.host import build_for_host
 from mupq.connect import known_length
 from mupq.connect.connection import Connection, Output, execute
 from mupq.errors import MupqError
@@ -176,7 +175,7 @@ class Emulator:
 
 def find_emulator(architecture: Architecture = AARCH64) -> Emulator:
     program = architecture.emulator_program()
-    tools.find(program, remedy=tools.install_remedy(architecture.emulator_package))
+    tools.find(program, remedy=tools.install_remedy(*architecture.emulator_packages))
     version = re.search(r"version (\d[\d.]*)", tools.run([program, "-version"]))
     if not version:
         raise MupqError(f"{program} does not answer -version as QEMU does")
@@ -198,22 +197,9 @@ def build_plugin(name: str = _COUNT, api_7: bool = False) -> Path:
 
 def _build(name: str, output: str, *flags: str) -> Path:
     """Compile a helper for this machine, on which QEMU runs."""
-    toolchain = find_toolchain(host_board())
-    directory = paths.build_root() / directory_name("qemu", (paths.data_root(), toolchain))
     source = paths.harness_dir() / "qemu" / name
-    compiler = (*toolchain.cc, "-std=c11", "-O2", *flags)
-
-    def step(file: Path, made: str, *more: str, inputs: tuple[str, ...] = ()) -> Step:
-        command = (*compiler, "-MD", "-MF", f"{made}.d", str(file), *more, "-o", draft(made))
-        return Step(made, command, inputs, source=file, depfile=f"{made}.d")
-
-    files = sorted(source.with_suffix("").glob("*.c"))
-    parts = [step(file, f"{output}-{file.stem}.o", "-c") for file in files]
-    objects = tuple(part.output for part in parts)
-    with locked(directory):
-        if errors := LOCAL.run(directory, [*parts, step(source, output, *objects, inputs=objects)]):
-            raise MupqError(f"{source} does not build:\n{next(iter(errors.values()))}")
-    return directory / output
+    parts = sorted(source.with_suffix("").glob("*.c"))
+    return build_for_host("qemu", output, [source, *parts], flags)
 
 
 def _with_plugin(qemu: list[str], plugin: Path) -> list[str]:

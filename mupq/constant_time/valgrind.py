@@ -108,7 +108,7 @@ def arm64_valgrind() -> Arm64Valgrind:
     if not (tool and header):
         raise NotCheckedError(f"{root} holds no Valgrind for arm64", "see: pqv8 doctor")
     if not which(qemu := AARCH64.emulator_program()):
-        remedy = tools.install_remedy(AARCH64.emulator_package)
+        remedy = tools.install_remedy(*AARCH64.emulator_packages)
         raise NotCheckedError("Valgrind for arm64 needs QEMU", remedy)
     # Its launcher would start the tool outside QEMU, so this takes the launcher's place.
     launcher = ("env", f"VALGRIND_LAUNCHER={tool}", f"VALGRIND_LIB={tool.parent}")

@@ -13,6 +13,7 @@ from mupq.discover import (
     compiling,
     foreign,
     kernels,
+    lwc,
     manifest,
     prepared,
     roots,
@@ -31,7 +32,7 @@ from mupq.discover.model import (
 )
 from mupq.discover.standards import annotated
 from mupq.errors import suggest
-from mupq.kinds import DEFAULT_KIND, KINDS
+from mupq.kinds import COUNTER_MODE, DEFAULT_KIND, KINDS
 from mupq.names import bare, folded
 from mupq.store import Failure
 from mupq.yamlfile import FormatError, Value
@@ -42,6 +43,7 @@ _EASILY_MISSED = (
     "nistkat-rsp-sha256",
     "nistkat-rsp-title",
     "mupq-testvectors-sha256",
+    lwc.FILE_KEY,
     "security",
     "implementations",
 )
@@ -54,6 +56,7 @@ _DIGESTS = (
     "nistkat-rsp-sha256",
     "mupq-testvectors-sha256",
     "testvectors-sha256",
+    lwc.FILE_KEY,
 )
 _META_KEYS = (
     *_DIGESTS,
@@ -73,7 +76,13 @@ _KEYS = (
 # Nor is prepared-keys inherited: a variant's own code may not suit its base's prepared keys, and
 # its row would show figures that it never touched.
 _INHERITED_CLAIMS = frozenset(
-    ("detached-api", "unaligned-buffers", "overlapping-buffers", "randombytes-failure")
+    (
+        "detached-api",
+        "unaligned-buffers",
+        "overlapping-buffers",
+        "randombytes-failure",
+        COUNTER_MODE,
+    )
 )
 
 
@@ -147,7 +156,9 @@ def _description(
     if not folder.implementations:
         raise FormatError(f"{folder.directory}: no directory here holds an api.h")
     kind = foreign.kind_of(folder.implementations.values()) or folder.kind_by_place or DEFAULT_KIND
-    return Scheme(folder.name, kind, folder.directory, {}, {}, None, "", Security(), ()), {}, ()
+    digests = lwc.digests(folder.directory)
+    bare_scheme = Scheme(folder.name, kind, folder.directory, {}, digests, None, "", Security(), ())
+    return bare_scheme, {}, ()
 
 
 def _table_order(implementation: Implementation) -> list[tuple[bool, bool, str]]:
@@ -227,7 +238,7 @@ def _described_scheme(directory: Path, meta: Value) -> Scheme:
         kind=kind,
         directory=directory,
         lengths={name: value.integer() for name, value in lengths.items()},
-        digests=(digests := _digests(meta)),
+        digests=(digests := lwc.digests(directory) | _digests(meta)),
         level=meta["claimed-nist-level"].read(Value.integer, None),
         specification=meta["specification"].read(Value.text, ""),
         security=_security(meta["security"]),

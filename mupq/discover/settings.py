@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mupq import names
 from mupq.discover.model import Requirement
 from mupq.errors import suggest
-from mupq.kinds import PREPARED_KEYS
+from mupq.kinds import COUNTER_MODE, FIXED_KEY, PREPARED_KEYS
 from mupq.yamlfile import Value, comma_separated
 
 _CLAIMS = (
@@ -19,6 +19,8 @@ _CLAIMS = (
     "no-heap",
     "wipes-secrets",
     "constant-time",
+    COUNTER_MODE,
+    FIXED_KEY,
 )
 _NO_BOARD = "which no board has, so the entry is never met."
 _NAME = r"[A-Za-z_]\w*"

@@ -15,6 +15,7 @@ from mupq.discover.scheme import assemble
 from mupq.discover.standards import STANDARDS
 from mupq.discover.typed_paths import located
 from mupq.errors import MupqError, UsageError, suggest
+from mupq.kinds import KINDS
 from mupq.names import Pair, folded, pairs_named, split
 from mupq.store import Failure
 
@@ -35,10 +36,12 @@ def find(
     implementations: Sequence[str] = (),
     fetch: bool = True,
     note: Callable[[str], None] = lambda text: None,
+    kinds: Collection[str] = (),
 ) -> Catalog:
     """Read what the user selected. A pinned tree is fetched only if that needs it.
 
-    No names means what the outside trees hold, or all if there are none.
+    No names means what the outside trees hold, or all if there are none. A name that matches any
+    of `kinds`, by default those that are not on request, chooses no other kind.
     """
     names, outside_trees = located(names, outside_trees, note)
     excluded = located(excluded, ())[0]
@@ -58,7 +61,7 @@ def find(
         known = {*folders, *pinned.groups, kernels.SYMMETRIC}
         local = _local(folders, named if named <= known else folders)
         local = _joined([local, kernels.symmetric()]) if is_symmetric else local
-        return _with_pinned(local, pinned, (names, excluded, implementations))
+        return _with_pinned(local, pinned, (names, excluded, implementations), kinds)
 
     catalog = with_commits(choose, fetch, note)
     for message in catalog.absent:
@@ -70,17 +73,17 @@ def find(
     return catalog
 
 
-def _with_pinned(local: Catalog, pinned: Pinned, words: _Words) -> Catalog:
+def _with_pinned(local: Catalog, pinned: Pinned, words: _Words, kinds: Collection[str]) -> Catalog:
     """Add the pinned schemes that the words choose, and keep only what they choose.
 
     A rival that cannot be fetched is missing only if a word asks for it. Otherwise it is absent.
     """
-    pairs = _pairs_chosen(local, pinned.groups, pinned.pairs(), *words[:2])
+    pairs = _pairs_chosen(local, pinned.groups, pinned.pairs(), *words[:2], (), kinds)
     standards = sorted({name for name, _ in pairs} & pinned.groups.keys() & STANDARDS.keys())
     parts = {name: pinned.read(name, with_rivals=False) for name in standards}
     known = pinned.pairs([name for name, part in parts.items() if part.implementations])
     catalog = _joined([local, *parts.values()])
-    pairs = _pairs_chosen(catalog, pinned.groups, known, *words)
+    pairs = _pairs_chosen(catalog, pinned.groups, known, *words, kinds)
 
     # A variant that cannot be read may only lack its base, which is a rival.
     failed = {(each.scheme, each.implementation) for each in catalog.failures}
@@ -92,7 +95,7 @@ def _with_pinned(local: Catalog, pinned: Pinned, words: _Words) -> Catalog:
     )
     if absent and _asks_for_rivals(catalog, pinned, known, words):
         missing, absent = missing + absent, []
-    catalog = narrow(_joined([local, *parts.values()]), *words, pinned.groups, known)
+    catalog = narrow(_joined([local, *parts.values()]), *words, pinned.groups, known, kinds)
     return replace(catalog, missing=tuple(missing), absent=tuple(absent))
 
 
@@ -202,12 +205,13 @@ def narrow(
     implementations: Sequence[str] = (),
     unread: Mapping[str, Sequence[str]] | None = None,
     known: Collection[Pair] = (),
+    kinds: Collection[str] = (),
 ) -> Catalog:
     """Keep what the words choose.
 
     `unread` has the groups of schemes that the catalog may lack, and `known` such implementations.
     """
-    pairs = _pairs_chosen(catalog, unread or {}, known, names, excluded, implementations)
+    pairs = _pairs_chosen(catalog, unread or {}, known, names, excluded, implementations, kinds)
     chosen = [each for each in catalog.implementations if (each.scheme.name, each.name) in pairs]
     failures = (each for each in catalog.failures if (each.scheme, each.implementation) in pairs)
     schemes = {scheme for scheme, _ in pairs}
@@ -225,6 +229,7 @@ def _pairs_chosen(
     names: Sequence[str],
     excluded: Sequence[str],
     implementations: Sequence[str] = (),
+    kinds: Collection[str] = (),
 ) -> set[Pair]:
     schemes = (each.scheme for each in catalog.implementations)
     groups = {each.name: (*groups_of(each), each.kind.directory) for each in schemes}
@@ -233,6 +238,8 @@ def _pairs_chosen(
     pairs |= {(name, "") for name in unread.keys() - groups.keys() - {name for name, _ in known}}
     pairs |= set(known)
     words = (names, excluded, implementations)
-    if not (chosen := pairs_named(pairs, {**unread, **groups}, *words, advice="See pqv8 list.")):
+    usual = kinds or [kind.name for kind in KINDS.values() if not kind.on_request]
+    chosen = pairs_named(pairs, {**unread, **groups}, *words, advice="See pqv8 list.", usual=usual)
+    if not chosen:
         raise UsageError("--exclude leaves no scheme" if excluded else "there are no schemes")
     return chosen

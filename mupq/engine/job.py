@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mupq import yamlfile
-from mupq.boards import bundled_names, find_board, without_commas
+from mupq.boards import architecture_of, bundled_names, find_board, without_commas
 from mupq.boards.core_model import CoreModel
 from mupq.connect import DEFAULT_TIMEOUT, ConnectionType, Option, remote_types
 from mupq.counters import COUNTERS
@@ -101,6 +101,17 @@ class Job:
         if given and self.is_modelled:
             problem = f"{self.counter} runs on this machine, without the board: leave out {{}}"
             raise OptionError("counter", problem, given[0])
+        asked = {
+            "kernels": self.kernels,
+            "sanitize": self.sanitize,
+            "symmetric": self.symmetric != Job.symmetric,
+        }
+        unfit = [*given, *(name for name, value in asked.items() if value)]
+        if unfit and (architecture := architecture_of(self.platform)).firmware:
+            raise UsageError(
+                f"--{unfit[0]} needs a board with an operating system, and {self.platform} "
+                f"runs under {architecture.emulator} without one"
+            )
         if given and self.sanitize:
             cause = "--sanitize runs on this machine or under QEMU"
             raise UsageError(cause, "for a board, run pqv8 on the board")

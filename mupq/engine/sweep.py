@@ -29,8 +29,8 @@ def prepared(jobs: Sequence[Job], note: Note) -> list[Job]:
     """
     if jobs[0].kernels and len({job.settings.message_bytes for job in jobs}) > 1:
         raise UsageError("--kernels excludes --mlen", "a probe chooses its own lengths")
-    labelled = [replace(job, combination=_label(job, jobs)) for job in jobs]
-    return _checked(_without_needless_lengths(labelled, note), note)
+    jobs = _without_needless_lengths(jobs, note)
+    return _checked([replace(job, combination=_label(job, jobs)) for job in jobs], note)
 
 
 def _short(platform: str) -> str:
@@ -49,17 +49,21 @@ def _build(job: Job) -> Hashable:
 
 def _without_needless_lengths(jobs: Sequence[Job], note: Note) -> list[Job]:
     """Measure what takes no message at the first length alone."""
-    first, catalog = jobs[0].settings.message_bytes, jobs[0].catalog
-    taking = tuple(each for each in catalog.implementations if each.scheme.kind.takes_message)
-    others = {each.scheme.name: each for each in catalog.implementations if each not in taking}
-    if not others or all(job.settings.message_bytes == first for job in jobs):
-        return list(jobs)
-    note(f"--mlen does not apply to {', '.join(others)}: measured at the first length alone.")
-    at_first = [job for job in jobs if job.settings.message_bytes == first]
-    if not taking:
-        return [replace(job, combination=_label(job, at_first)) for job in at_first]
-    fewer = replace(catalog, implementations=taking)
-    return [job if job in at_first else replace(job, catalog=fewer) for job in jobs]
+    first = {_build(job): job.settings.message_bytes for job in reversed(jobs)}
+    kept: list[Job] = []
+    others: dict[str, None] = {}
+    for job in jobs:
+        chosen = job.catalog.implementations
+        taking = tuple(each for each in chosen if each.scheme.kind.takes_message)
+        if job.settings.message_bytes == first[_build(job)] or taking == chosen:
+            kept.append(job)
+            continue
+        others |= dict.fromkeys(each.scheme.name for each in chosen if each not in taking)
+        if taking:
+            kept.append(replace(job, catalog=replace(job.catalog, implementations=taking)))
+    if others:
+        note(f"--mlen does not apply to {', '.join(others)}: measured at the first length alone.")
+    return kept
 
 
 def _checked(jobs: Sequence[Job], note: Note) -> list[Job]:

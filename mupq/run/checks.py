@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Literal
 
-from mupq.discover import Implementation, Scheme, manifest
+from mupq.discover import Implementation, Scheme, lwc, manifest
 from mupq.discover.model import BASELINES
 from mupq.errors import HangError, ProgramError, SanitizerError
 from mupq.kinds import FIRST_CALL
@@ -67,6 +67,9 @@ def check_kat(harness: Harness, scheme: Scheme, records: int) -> bool:
     if records == 100 and RESPONSE_FILE_KEY in scheme.digests:
         _expect_stored(scheme, RESPONSE_FILE_KEY, harness.response_file(scheme.response_title))
         return True
+    if records == 100 and lwc.FILE_KEY in scheme.digests:
+        _expect_stored(scheme, lwc.FILE_KEY, harness.check("kat-file"))
+        return True
     digests = harness.kat(records)
     for count, key in KAT_KEYS.items():
         if count <= records:
@@ -99,6 +102,7 @@ def run_tests(
     scheme, kind = implementation.scheme, implementation.scheme.kind
     names = ["round-trip", *kind.negative_checks, *kind.thorough_checks, *kind.claimed_checks]
     names += kind.prepared.checks if implementation.has_prepared_keys else ()
+    names += harness.connection.board.architecture.checks
     if harness.sanitized:  # whose checks share a process
         names = [name for name in names if name != FIRST_CALL]
         names += [GUARD_PAGES, *kind.bad_input_checks]
@@ -305,8 +309,7 @@ def _meta(scheme: Scheme) -> Path:
 
 
 def _expect_stored(scheme: Scheme, key: str, digest: str) -> None:
-    if scheme.digests.get(key, digest) != digest:
-        raise ProgramError(
-            f"wrong answer: its digest is {digest}, "
-            f"but {key} in {_meta(scheme).name} is {scheme.digests[key]}"
-        )
+    if (stored := scheme.digests.get(key, digest)) != digest:
+        is_from_file = lwc.digests(scheme.directory).get(key) == stored
+        source = "that of its KAT file" if is_from_file else f"{key} in {_meta(scheme).name}"
+        raise ProgramError(f"wrong answer: its digest is {digest}, but {source} is {stored}")

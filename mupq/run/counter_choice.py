@@ -30,7 +30,7 @@ class Trial:
 
 def survey(harness: Harness, cpu: int | None = None) -> list[Trial]:
     """Try every counter that this kind of system could have, best first."""
-    trials = (_try(harness, counter, cpu) for counter in _unasked())
+    trials = (_try(harness, counter, cpu) for counter in _unasked(harness))
     return [each for each in trials if not (each.error and each.error.code is Fault.UNSUPPORTED)]
 
 
@@ -39,15 +39,18 @@ def choose_counter(
 ) -> tuple[Counter, Machine]:
     """Return the counter, and the connection's machine with what the program found out about it."""
     rejected: list[Rejection] = []
-    for counter in [COUNTERS[forced]] if forced else _unasked():
+    for counter in [COUNTERS[forced]] if forced else _unasked(harness):
         trial, name = _try(harness, counter, cpu), counter.name
         if trial.unit == "nanoseconds" and harness.connection.emulated and not forced:
             remedy = f"if you want that: --counter {name}"
             trial = Trial(counter, MeasurementError("it would time the emulator", remedy))
         if not trial.error:
             assert trial.unit
-            if counter.plugin and not counter.is_model and cpu is not None:
-                raise UsageError("--cpu means nothing under QEMU, whose count is the same anywhere")
+            if counter.deterministic and not counter.is_model and cpu is not None:
+                under = counter.connection or "QEMU"
+                raise UsageError(
+                    f"--cpu means nothing under {under}, whose count is the same anywhere"
+                )
             scope, pmu = trial.about.get("scope", ""), trial.about.get("pmu", "")
             chosen = Counter(name, trial.unit, tuple(rejected), bool(forced), cpu, scope, pmu)
             return chosen, _machine(harness, trial)
@@ -62,12 +65,21 @@ def choose_counter(
     raise MupqError(f"no counter works here:{reasons}")
 
 
-def _unasked() -> list[CounterType]:
-    return [counter for counter in COUNTERS.values() if not counter.is_model]
+def _unasked(harness: Harness) -> list[CounterType]:
+    name, counters = harness.connection.endpoint.connection, COUNTERS.values()
+    own = [counter for counter in counters if counter.connection == name]
+    return own or [counter for counter in counters if not (counter.is_model or counter.connection)]
 
 
 def _try(harness: Harness, counter: CounterType, cpu: int | None) -> Trial:
     connection = harness.connection
+    if counter not in (usable := _unasked(harness)):
+        if counter.connection:
+            return Trial(
+                counter, MeasurementError(f"the programs do not run under {counter.connection}")
+            )
+        if usable[0].connection:
+            return Trial(counter, MeasurementError(f"there is only {usable[0].name}"))
     if counter.plugin and (error := connection.plugin_error(counter.plugin)):
         return Trial(counter, MeasurementError(error.message, error.remedy))
     if counter.unit == "cycles" and connection.emulated:

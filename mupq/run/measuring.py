@@ -110,7 +110,7 @@ def measure(
         speed = sample_speed(harness, counter, settings) if settings.speed else _NO_SPEED
         iterations = _side_iterations(settings, speed.samples)
         size = _code_size(code_size, configuration, built, withhold, settings.size)
-        subject = _Subject(built, configuration, counter, iterations, first.random_bytes == 0)
+        subject = _Subject(built, configuration, counter, iterations, _has_own_rng(built, first))
         found = subject.hidden_state(harness, speed, [size])
         stage = "stack"
         memory = _memory(harness, built, iterations, withhold) if settings.stack else Memory({}, {})
@@ -162,11 +162,16 @@ def described(built: Built, first: FirstKat | None) -> Result:
         security_note=scheme.security.note,
         symmetric=built.symmetric,
         own_symmetric=built.own_symmetric,
-        own_generator=first is not None and first.random_bytes == 0,
-        first_answer=first.digest if first and first.random_bytes else "",
+        own_generator=_has_own_rng(built, first),
+        first_answer=first.digest if first and not _has_own_rng(built, first) else "",
         origin=implementation.origin or scheme.origin,
         base=implementation.base.name if implementation.base else "",
     )
+
+
+def _has_own_rng(built: Built, first: FirstKat | None) -> bool:
+    draws = built.implementation.scheme.kind.draws_randomness
+    return draws and first is not None and first.random_bytes == 0
 
 
 @dataclass(frozen=True)

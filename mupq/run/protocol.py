@@ -27,7 +27,7 @@ _LINES = {
     "remark": re.compile(f"remark {_NAME} ([ -~]+)"),
     "helper": re.compile("helper (process|thread)"),
     "heap": re.compile(f"heap {_NAME} {_NUMBER}"),
-    "unit": re.compile("unit (cycles|instructions|nanoseconds|modelled cycles)"),
+    "unit": re.compile("unit (cycles|instructions|nanoseconds|modelled cycles|simulated cycles)"),
     "core": re.compile(f"core {_NUMBER}"),
     "about": re.compile(f"about {_NAME} ([ -~]+)"),
     "frequency": re.compile(f"frequency {_NUMBER}"),

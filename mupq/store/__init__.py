@@ -12,6 +12,7 @@ from mupq.store.files import (
 )
 from mupq.store.model import (
     MODELLED,
+    SIMULATED,
     CodeSize,
     Compiler,
     CoreState,
@@ -33,6 +34,7 @@ from mupq.store.model import (
 __all__ = [
     "FORMAT_VERSION",
     "MODELLED",
+    "SIMULATED",
     "CodeSize",
     "Compiler",
     "CoreState",

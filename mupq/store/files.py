@@ -18,7 +18,7 @@ from typing import Any, Literal, TypeVar
 
 from mupq.errors import MupqError
 from mupq.kinds import stored_kind
-from mupq.store.model import MODELLED, Prepared, Result, Run
+from mupq.store.model import MODELLED, SIMULATED, Prepared, Result, Run
 
 FORMAT = "pqv8-run"
 FORMAT_VERSION = 2  # the newest that can be read
@@ -139,7 +139,7 @@ def _cannot_store(path: Path, error: OSError) -> RunFileError:
 
 def _version_for(run: Run) -> int:
     """Return the oldest version that can express the run, so that users' scripts go on reading."""
-    return 2 if run.counter.unit == MODELLED else 1
+    return 2 if run.counter.unit in (MODELLED, SIMULATED) else 1
 
 
 def save(run: Run, path: Path) -> None:

@@ -5,8 +5,16 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 # An emulator's PMU has a unit of its own, so that nothing takes its counts for a real core's.
-Unit = Literal["cycles", "instructions", "nanoseconds", "emulated cycles", "modelled cycles"]
+Unit = Literal[
+    "cycles",
+    "instructions",
+    "nanoseconds",
+    "emulated cycles",
+    "modelled cycles",
+    "simulated cycles",
+]
 MODELLED: Unit = "modelled cycles"
+SIMULATED: Unit = "simulated cycles"  # of a core whose every instruction has a fixed time
 
 
 @dataclass(frozen=True)

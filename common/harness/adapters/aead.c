@@ -23,6 +23,11 @@ static const struct aead_api harness_api = {
     .cache_prefix = crypto_aead_cache_prefix,
     .encrypt_prefix_cache = crypto_aead_encrypt_prefix_cache,
     .decrypt_prefix_cache = crypto_aead_decrypt_prefix_cache,
+#ifdef CRYPTO_STATEBYTES
+    .state_bytes = CRYPTO_STATEBYTES,
+    .permute_short = crypto_aead_permute_short,
+    .permute_long = crypto_aead_permute_long,
+#endif
 #endif
 };
 

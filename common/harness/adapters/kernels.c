@@ -362,6 +362,7 @@ static struct cost count(size_t operation, uint64_t seed, uint64_t iteration) {
 
 static void report_no_sizes(void) {}
 
-static const struct kernels functions = {list, report_outputs, calibrate, count};
-static const struct kind kind = {.report_sizes = report_no_sizes, .kernels = &functions};
+static const struct kernels functions = {report_outputs, calibrate, count};
+static const struct kind kind = {
+    .report_sizes = report_no_sizes, .kernels = &functions, .list = list};
 const struct scheme harness_scheme = {.kind = &kind};

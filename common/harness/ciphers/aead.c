@@ -14,7 +14,7 @@ static struct buffer key = {.name = "key"}, nonce = {.name = "nonce"};
 static struct buffer ad = {.name = "associated data"}, message = {.name = "message"};
 static struct buffer ciphertext = {.name = "ciphertext"}, opened = {.name = "decrypted message"};
 static struct buffer key_cache = {.name = "key cache"}, prefix_cache = {.name = "prefix cache"};
-static struct buffer genuine = {.name = "genuine bytes"};
+static struct buffer genuine = {.name = "genuine bytes"}, state = {.name = "state"};
 
 static struct {
     unsigned long long ciphertext, opened;
@@ -63,15 +63,35 @@ static int decrypt_prefix_cache(void) {
                                      ad.size, nonce.bytes + API->prefix_bytes, prefix_cache.bytes);
 }
 
+static int permute_short(void) {
+    return API->permute_short(state.bytes, key_cache.bytes);
+}
+
+static int permute_long(void) {
+    return API->permute_long(state.bytes, key_cache.bytes);
+}
+
+enum { CACHE_KEY, KEY_CACHE_FORM, CACHE_PREFIX = 3, PREFIX_CACHE_FORM, PERMUTATIONS = 6 };
+
 static const struct operation plain_operations[] = {
     {"encrypt", encrypt}, {"decrypt", decrypt}, {NULL, NULL}};
-static const struct operation cached_operations[] = {{"cache-key", cache_key},
-                                                     {"encrypt-key-cache", encrypt_key_cache},
-                                                     {"decrypt-key-cache", decrypt_key_cache},
-                                                     {"cache-prefix", cache_prefix},
-                                                     {"encrypt-prefix-cache", encrypt_prefix_cache},
-                                                     {"decrypt-prefix-cache", decrypt_prefix_cache},
-                                                     {NULL, NULL}};
+/* Without the permutations, list_cached_operations ends this list early. */
+static struct operation cached_operations[] = {{"cache-key", cache_key},
+                                               {"encrypt-key-cache", encrypt_key_cache},
+                                               {"decrypt-key-cache", decrypt_key_cache},
+                                               {"cache-prefix", cache_prefix},
+                                               {"encrypt-prefix-cache", encrypt_prefix_cache},
+                                               {"decrypt-prefix-cache", decrypt_prefix_cache},
+                                               {"permute-short", permute_short},
+                                               {"permute-long", permute_long},
+                                               {NULL, NULL}};
+
+static const struct operation *list_cached_operations(void) {
+    if (API->state_bytes == 0) {
+        cached_operations[PERMUTATIONS].name = NULL;
+    }
+    return cached_operations;
+}
 
 /* One way to encrypt and decrypt: from the key, or from one of the caches. */
 struct form {
@@ -81,8 +101,9 @@ struct form {
 
 static const struct form forms[] = {
     {&plain_operations[0], &plain_operations[1], &key},
-    {&cached_operations[1], &cached_operations[2], &key_cache},
-    {&cached_operations[4], &cached_operations[5], &prefix_cache},
+    {&cached_operations[KEY_CACHE_FORM], &cached_operations[KEY_CACHE_FORM + 1], &key_cache},
+    {&cached_operations[PREFIX_CACHE_FORM], &cached_operations[PREFIX_CACHE_FORM + 1],
+     &prefix_cache},
 };
 static const struct form *const plain = &forms[0];
 
@@ -97,15 +118,16 @@ static const struct form *forms_end(void) {
 static void prepare(const struct form *form) {
     if (form->secret != &key) {
         harness_buffer_reset(&key_cache, API->key_cache_bytes);
-        harness_enter(cached_operations[0].name, &key, NULL);
-        expect_success(cached_operations[0], finish_call(cached_operations[0]));
-        harness_buffer_check(&key_cache, cached_operations[0].name);
+        harness_enter(cached_operations[CACHE_KEY].name, &key, NULL);
+        expect_success(cached_operations[CACHE_KEY], finish_call(cached_operations[CACHE_KEY]));
+        harness_buffer_check(&key_cache, cached_operations[CACHE_KEY].name);
     }
     if (form->secret == &prefix_cache) {
         harness_buffer_reset(&prefix_cache, API->prefix_cache_bytes);
-        harness_enter(cached_operations[3].name, &key_cache, &nonce, NULL);
-        expect_success(cached_operations[3], finish_call(cached_operations[3]));
-        harness_buffer_check(&prefix_cache, cached_operations[3].name);
+        harness_enter(cached_operations[CACHE_PREFIX].name, &key_cache, &nonce, NULL);
+        expect_success(cached_operations[CACHE_PREFIX],
+                       finish_call(cached_operations[CACHE_PREFIX]));
+        harness_buffer_check(&prefix_cache, cached_operations[CACHE_PREFIX].name);
     }
 }
 
@@ -220,6 +242,7 @@ static void begin_cached_iteration(size_t message_bytes) {
     begin_iteration(message_bytes);
     harness_buffer_reset(&key_cache, API->key_cache_bytes);
     harness_buffer_reset(&prefix_cache, API->prefix_cache_bytes);
+    count_up(&state, API->state_bytes);
 }
 
 static void end_cached_iteration(void) {
@@ -263,7 +286,7 @@ static void write_cached_kat(size_t count) {
 /* Makes the transcript the text of NIST's whole file. */
 static void kat_file(void) {
     for (size_t index = 0; index < KAT_RECORDS; index++) {
-        write_record(harness_kind == &harness_aead_kind ? plain + 1 : forms_end(), index);
+        write_record(harness_kind->prepared != NULL ? plain + 1 : forms_end(), index);
         harness_transcript_text("\n");
     }
 }
@@ -293,9 +316,18 @@ static void short_lengths(void) {
     short_lengths_in(plain + 1);
 }
 
+/* Only another implementation can fault the permutations, through the transcript. */
 static void prepared_lengths(void) {
     short_lengths_in(forms_end());
     round_trips(forms_end());
+    draw(&state, API->state_bytes);
+    for (const struct operation *each = list_cached_operations() + PERMUTATIONS; each->name != NULL;
+         each++) {
+        harness_enter(each->name, &key_cache, NULL);
+        expect_success(*each, finish_call(*each));
+        harness_buffer_check(&state, each->name);
+        harness_transcript_hex("State = ", state.bytes, state.size, UPPER_HEX);
+    }
 }
 
 static void unaligned_buffers(void) {
@@ -435,7 +467,7 @@ static void prepared_forgeries(void) {
 
 /* The cycles must not depend on the key or the data, nor on where a forged tag is wrong. */
 static void equal_cycles(void) {
-    const struct operation *const lists[] = {plain_operations, cached_operations};
+    const struct operation *const lists[] = {plain_operations, list_cached_operations()};
     for (size_t list = 0; list < (API->cache_key == NULL ? 1 : 2); list++) {
         uint64_t cycles[COUNT_OF(cached_operations)];
         for (size_t trial = 0; trial < EQUAL_CYCLES_TRIALS; trial++) {
@@ -481,7 +513,7 @@ static const struct check checks[] = {{"round-trip", round_trip},
 static const struct kind with_caches = {
     .report_sizes = report_cache_sizes,
     .begin_iteration = begin_cached_iteration,
-    .operations = cached_operations,
+    .list = list_cached_operations,
     .end_iteration = end_cached_iteration,
     .write_kat = write_cached_kat,
     .checks = checks,

@@ -27,6 +27,11 @@ struct aead_api {
     int (*cache_prefix)(uint8_t *cache, const uint8_t *prefix, const uint8_t *key_cache);
     harness_cached_call *encrypt_key_cache, *decrypt_key_cache;
     harness_cached_call *encrypt_prefix_cache, *decrypt_prefix_cache;
+
+    /* Optional besides: the keyed permutations alone, for papers that time those. */
+    size_t state_bytes;
+    int (*permute_short)(uint8_t *state, const uint8_t *key_cache);
+    int (*permute_long)(uint8_t *state, const uint8_t *key_cache);
 };
 
 extern const struct kind harness_aead_kind;

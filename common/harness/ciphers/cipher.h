@@ -44,8 +44,9 @@ static inline void expect_success(struct operation operation, int status) {
     }
 }
 
-/* The check equal-cycles, for which the platform has opened a counter that is exact. */
+/* The check equal-cycles, which runs only where there is a counter of exact cycles. */
 
+#define EXACT_COUNTER "simavr"
 #define EQUAL_CYCLES_TRIALS 8
 
 /* Gives a secret its bytes for one trial: first the extremes, and then random ones. */
@@ -60,8 +61,10 @@ static inline void fill_secret(struct buffer *buffer, size_t size, size_t trial)
  * fails unless it takes as many. `what` is the thing that differs between trials. */
 static inline int expect_equal_cycles(struct operation operation, size_t trial, uint64_t *cycles,
                                       const char *what) {
-    int status = 0;
-    const uint64_t taken = harness_count(operation.run, &status).count;
+    const struct counter *counter = harness_find_counter(EXACT_COUNTER);
+    const uint64_t start = counter->read();
+    const int status = operation.run();
+    const uint64_t taken = counter->read() - start;
     harness_say("tick");
     if (trial == 0) {
         *cycles = taken;

@@ -58,7 +58,7 @@ static int fixed_xor(void) {
 enum { SET_KEY, SET_NONCE, ONE_BLOCK, XOR_CONTEXT, FIXED_SET_NONCE, FIXED_BLOCK, FIXED_XOR };
 
 static const struct operation plain_operations[] = {{"xor", xor_stream}, {NULL, NULL}};
-/* Without a fixed key, cut_operations ends this list early. */
+/* Without a fixed key, list_context_operations ends this list early. */
 static struct operation context_operations[] = {{"set-key", set_key},
                                                 {"set-nonce", set_nonce},
                                                 {"block", one_block},
@@ -253,7 +253,7 @@ static void write_context_kat(size_t count) {
 
 /* The longer messages overflow one byte that counts their bytes. */
 static void round_trip(void) {
-    static const size_t tried[] = {0, SOME_MESSAGE, 256, 777};
+    static const size_t tried[] = {0, SOME_MESSAGE, 256, 515};
     for (size_t i = 0; i < COUNT_OF(tried); i++) {
         draw_inputs(tried[i]);
         encrypt(plain);
@@ -315,7 +315,7 @@ static void short_lengths(void) {
 
 static void every_form_and_length(void) {
     for (size_t bytes = 0; bytes <= SHORT_LENGTHS; bytes++) {
-        draw_inputs(bytes == SHORT_LENGTHS ? 777 : bytes);
+        draw_inputs(bytes == SHORT_LENGTHS ? 515 : bytes);
         compare_forms();
     }
 }

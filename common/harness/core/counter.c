@@ -15,7 +15,8 @@
 static const char *const unit_names[] = {[CYCLES] = "cycles",
                                          [INSTRUCTIONS] = "instructions",
                                          [NANOSECONDS] = "nanoseconds",
-                                         [MODELLED_CYCLES] = "modelled cycles"};
+                                         [MODELLED_CYCLES] = "modelled cycles",
+                                         [SIMULATED_CYCLES] = "simulated cycles"};
 
 static const struct counter *counter;
 static struct cost overhead;
@@ -81,8 +82,10 @@ __attribute__((always_inline)) static inline struct cost end_interval(struct sta
         /* Reading the model drains no pipeline, so these may all have finished while an earlier
          * instruction waited for memory. */
         return cost;
-    } else if (cost.count == 0 && counter->unit != NANOSECONDS) {
-        /* Only a clock can be too coarse to see its own reading. */
+    } else if (cost.count == 0 && counter->unit != NANOSECONDS &&
+               counter->unit != SIMULATED_CYCLES) {
+        /* A clock can be too coarse to see its own reading, and a simulator is read from outside.
+         */
         harness_fail_machine(NULL, "the counter %s", end == 0 ? "reads zero" : "stands still");
     } else if (cost.instructions == 0 && start.retired != 0) {
         harness_fail_machine(NULL, "the count of instructions stands still or ran backwards");

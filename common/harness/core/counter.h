@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-enum unit { CYCLES, INSTRUCTIONS, NANOSECONDS, MODELLED_CYCLES };
+enum unit { CYCLES, INSTRUCTIONS, NANOSECONDS, MODELLED_CYCLES, SIMULATED_CYCLES };
 
 /* What makes a model's count unreliable. */
 struct doubts {

@@ -31,8 +31,6 @@ struct check {
 
 /* What a kind has whose operations enclose their own intervals, and so have no `run`. */
 struct kernels {
-    /* Returns the operations, up to an entry without a name. */
-    const struct operation *(*list)(void);
     /* Prints digests of their outputs on many inputs, for which it may take so long. */
     void (*report_outputs)(uint64_t seed, double seconds);
     /* Settles and prints how each is timed. The counter is open. */
@@ -73,8 +71,10 @@ struct kind {
 
     /* Optional: prints `length NAME BYTES` for each output of the latest iteration that varies. */
     void (*report_lengths)(void);
-    /* Optional. A kind with these needs only report_sizes besides, and has no other command. */
+    /* Optional. A kind with these needs only report_sizes and list, and has no other command. */
     const struct kernels *kernels;
+    /* Optional: returns the operations, in place of `operations`, if they depend on the scheme. */
+    const struct operation *(*list)(void);
 };
 
 /* main.c: the kind that the command is about: the scheme's, or that one's `prepared`. */

@@ -57,8 +57,7 @@ static struct sample uncounted(int (*run)(void), int *status) {
 
 /* Prints the names of the operations, and allocates their samples. */
 static void announce_operations(void) {
-    const struct kernels *kernels = harness_kind->kernels;
-    operations = kernels == NULL ? harness_kind->operations : kernels->list();
+    operations = harness_kind->list == NULL ? harness_kind->operations : harness_kind->list();
     if (operations[0].name == NULL) {
         harness_fail("this kind of scheme has no operations");
     }

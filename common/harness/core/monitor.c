@@ -19,7 +19,8 @@ static const struct {
 } bounds[] = {[CYCLES] = {0.25, 32},
               [INSTRUCTIONS] = {2, 2},
               [NANOSECONDS] = {0.03, 1000},
-              [MODELLED_CYCLES] = {0.25, 32}};
+              [MODELLED_CYCLES] = {0.25, 32},
+              [SIMULATED_CYCLES] = {4, 4}};
 
 static enum unit unit;
 static struct placement placement = {.core = NO_CORE};
@@ -30,7 +31,7 @@ static uint64_t frequency_measured_at;
 
 /* Returns whether the counts are the same on every core, at every frequency. */
 static int is_deterministic(void) {
-    return unit == INSTRUCTIONS || unit == MODELLED_CYCLES;
+    return unit != CYCLES && unit != NANOSECONDS;
 }
 
 static int run_loop(void) {

@@ -1,4 +1,5 @@
-/* The functions of SUPERCOP's API for stream ciphers, which expect the framework to declare them. */
+/* The functions of SUPERCOP's API for stream ciphers, which expect the framework to declare them.
+ */
 #ifndef PQV8_CRYPTO_STREAM_H
 #define PQV8_CRYPTO_STREAM_H
 
