@@ -1,0 +1,3 @@
+sources:
+  - ../../tinyjambu/shared
+  - ../../tinyjambu/ref
