@@ -1,0 +1,3 @@
+sources:
+  - ../../cham/shared
+  - ../../cham/avr

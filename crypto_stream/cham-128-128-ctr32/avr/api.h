@@ -1,0 +1,16 @@
+/* CHAM-128/128 with a 32-bit counter. cham.h declares and describes the functions. */
+#ifndef PQV8_CHAM_128_128_CTR32_AVR_API_H
+#define PQV8_CHAM_128_128_CTR32_AVR_API_H
+
+#define CRYPTO_KEYBYTES 16
+#define CRYPTO_NONCEBYTES 16
+#define CRYPTO_COUNTERBYTES 4
+#define CRYPTO_CONTEXTBYTES 57
+#define CRYPTO_FIXEDCONTEXTBYTES 25
+
+#define CHAM_ROUNDS 112
+#define CHAM_NAMESPACE(name) pqv8_cham_128_128_ctr32_avr_##name
+
+#include "cham.h"
+
+#endif
