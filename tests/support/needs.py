@@ -87,6 +87,12 @@ def qemu_plugins():
         lack("Debian 12's tools", f"QEMU {emulator.version} was built without plugins")
 
 
+def avr():
+    """avr-gcc and simavr."""
+    tool("avr-gcc")
+    tool("simavr")
+
+
 def debian():
     if not mirror():
         lack("Debian", "apt here is not set up for Debian's archive")
