@@ -36,8 +36,9 @@
 .equ ADDEND_5, ADDEND_1 + WORD
 .endif
 .equ ROUND_KEYS, LEFT_6 + 3 * WORD /* a fixed key's context ends here */
+.equ CONTEXT_END, ROUND_KEYS + CHAM_ROUND_KEYS * WORD
 
-.if ROUND_KEYS != CRYPTO_FIXEDCONTEXTBYTES || ROUND_KEYS + 2 * CRYPTO_KEYBYTES != CRYPTO_CONTEXTBYTES
+.if ROUND_KEYS != CRYPTO_FIXEDCONTEXTBYTES || CONTEXT_END != CRYPTO_CONTEXTBYTES
 .error "api.h has another size of context"
 .endif
 
@@ -118,7 +119,7 @@ name_word position, 18, 19, 20, 21 /* the state's first bytes, before round 0 */
 #ifdef CRYPTO_FIXEDKEY /* fixed_key.S has its own fetch_key */
 .equ KEYS_ARE_FAR, 0
 #else
-.equ KEYS_ARE_FAR, CRYPTO_CONTEXTBYTES > 64 /* beyond the reach of LDD */
+.equ KEYS_ARE_FAR, CONTEXT_END > 64 /* beyond the reach of LDD */
 
 .macro fetch_key to, index
     load    \to, (KEYS_FROM_Z+(\index)*WORD)

@@ -42,10 +42,17 @@ static void store(uint8_t *words, size_t i, word x) {
     }
 }
 
+/* More than the frames of expand_key and xor_block, which are far larger without the optimiser. */
+#ifdef __OPTIMIZE__
+#define BURN_BYTES (48 * sizeof(void *))
+#else
+#define BURN_BYTES (160 * sizeof(void *))
+#endif
+
 /* Zeroes the stack that a call of expand_key or xor_block has just used, which reaches the
  * compiler's spills as wiping variables does not. None of the three may be inlined. */
 static NOINLINE void burn_stack(void) {
-    uint8_t frames[48 * sizeof(void *)];
+    uint8_t frames[BURN_BYTES];
 
     pqv8_wipe(frames, sizeof frames);
 }
