@@ -2,6 +2,10 @@ name: cham-128-256-ctr32
 type: stream
 length-key: 32
 length-nonce: 16
+nistkat-sha256: "4fec023ed280050304591fb2f5cb4bd387afd6dbb420f47917e1260ccf91a62b"
+nistkat-sha256-10: "39424ece06909544f9c4b1ba4ce107e17dfd15fd7d8575f8874f25ea0e8302a7"
+nistkat-sha256-100: "014dd25f87e919e6c9087344d958d4c1c514e5de5e4ecf7869e8ed72f6f717bf"
+mupq-testvectors-sha256: "420f3904fa4d2f5b5d916eb5a54b565066ee9e9a8a41190ca76491d38c6b62e9"
 specification: "CHAM-128/256 with the 120 rounds of Roh et al., ICISC 2019, in counter mode with a 32-bit little-endian counter"
 security:
   status: ok

@@ -2,6 +2,10 @@ name: cham-64-128-ctr16
 type: stream
 length-key: 16
 length-nonce: 8
+nistkat-sha256: "cd647da64ff129b6a62a7d945211475727ce523c8fddf01a4c6a5309eb2e73ae"
+nistkat-sha256-10: "a8fb10452fdfdc532f1d8c0c42bdaaad1dc555a1e8d2b007580bceb4d98ecfe1"
+nistkat-sha256-100: "843cf91644af91dfb54123d82d891edd9f82e4b87f6dff1ff8b41ceb48ff5366"
+mupq-testvectors-sha256: "e42113dc0a8a629abfc918d97877cbec9e26b1261e9b6aa7600b9561e798e271"
 specification: "CHAM-64/128 with the 88 rounds of Roh et al., ICISC 2019, in counter mode with a 16-bit little-endian counter"
 security:
   status: ok
