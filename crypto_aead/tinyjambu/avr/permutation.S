@@ -8,8 +8,8 @@
  *
  * The AVR shifts by one bit at a time, but whole bytes move by renaming. So each tap is reached by
  * a reversed shift, up from the next byte boundary: 47 = 48 - 1, 70 = 72 - 2, 85 = 88 - 3 and
- * 91 = 96 - 5. That idea is from H. Kwon, "Structural Optimization of Cryptographic Algorithms Based
- * on Embedded Processor Characteristics", dissertation, Hansung University, 2025.
+ * 91 = 96 - 5. That idea is from H. Kwon, "Structural Optimization of Cryptographic Algorithms
+ * Based on Embedded Processor Characteristics", dissertation, Hansung University, 2025.
  *
  * Here the taps also share their shifts. Let b be the state's bytes, and let < shift a string of
  * bytes up by one bit. For j = 0 to 3, the new bytes are
@@ -19,9 +19,9 @@
  * Each single < is a chain of four ROLs. The bit that enters a chain is the one that left it in the
  * word before, so it is kept and not computed again.
  *
- * The fivefold shift is a multiplication by 32, whose high byte belongs to new byte j + 1. For j = 3
- * that is in the next word. It is XORed into b[4] ahead of time, since nothing reads that byte until
- * it has become b[0]. Hence the extra term in byte 0 of the register form.
+ * The fivefold shift is a multiplication by 32, whose high byte belongs to new byte j + 1. For
+ * j = 3 that is in the next word. It is XORed into b[4] ahead of time, since no tap reads that byte
+ * until it has become b[0]. Hence the extra term in byte 0 of the register form.
  *
  * The new bytes replace b[0] to b[3], and the names move on by four. A word takes 58 cycles, less 2
  * for each resident key byte. */

@@ -5,8 +5,8 @@
 
 _Static_assert(sizeof(tinyjambu_context) == CRYPTO_KEYCACHEBYTES, "a cache is a context");
 
-/* The stack that the stages may take. C cannot tell, so this is what gcc, clang and avr-gcc need
- * when they optimise, with room to spare. */
+/* The stack that the stages may take. C cannot tell, so this is a bound that holds with gcc, clang
+ * and avr-gcc. */
 #define STAGE_STACK_BYTES (48 * sizeof(void *))
 
 /* Step i feeds back s_0 ^ s_47 ^ ~(s_70 & s_85) ^ s_91 ^ k_i. The highest tap is more than 32 bits
