@@ -1,5 +1,6 @@
 # Each target first installs what it needs: Python packages into .venv and, on Debian or Ubuntu,
-# missing compilers and QEMU, and for the system tests TeX and a browser.
+# missing compilers and QEMU, and for the system tests TeX and a browser. avr-gcc and simavr come
+# with the tests, and with make bench ARGS="-p atmega128".
 # With PQV8_NO_SUDO=1 it installs nothing outside .venv.
 # ARGS goes to the command behind a target: make bench ARGS="snova-24-5-16-4-esk -i 100"
 # The tests run on every core; JOBS=0 keeps them in one process.
@@ -38,7 +39,7 @@ setup:
 	@$(SET_UP) setup
 
 bench:
-	@$(SET_UP) bench
+	@$(SET_UP) bench $(ARGS)
 	@$(VENV_PYTHON) benchmarks.py $(ARGS)
 
 check:

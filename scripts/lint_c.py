@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import platform
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -11,11 +12,18 @@ from pathlib import Path
 
 from crypto_sign.snova.generate.render import is_generated
 from mupq import paths, pins
+from mupq.build import adapter
 from mupq.discover import Implementation, discover, find, kernels
 from mupq.errors import MupqError
-from mupq.kinds import KINDS, Kind
+from mupq.kinds import KINDS, SIGN, Kind
 
-_C_DIRECTORIES = ("common", "crypto_sign", "crypto_kem", "mupq/export", "rivals", "tests")
+_C_DIRECTORIES = (
+    "common",
+    *(kind.directory for kind in KINDS.values()),
+    "mupq/export",
+    "rivals",
+    "tests",
+)
 _FIXTURES = paths.data_root() / "tests/variants/fixtures"  # users' code, kept unedited
 # NAME/api.h stands in for a scheme in the adapter NAME.c, whose kind has none in this tree.
 _SAMPLE_APIS = Path(__file__).with_name("sample_apis")
@@ -47,6 +55,7 @@ _LIBRARY_BUILDS = (_PORTABLE, "-march=armv8-a", _USUAL_TIER, "-march=armv8.2-a+c
 _FLAGS = ("-std=c11", "-Wall", "-Wextra", "-Wpedantic")
 _PROBE_FLAGS = (f"-I{paths.harness_dir() / 'constant_time'}", "-DPQV8_PROBE_TIMED=1")
 _TARGET = ("--target=aarch64-linux-gnu",) if sys.platform == "linux" else ()
+_AVR = ("--target=avr", "-mmcu=atmega128", "-ffreestanding", "-D__AVR_DEVICE_NAME__=atmega128")
 
 Command = list[str]
 
@@ -104,13 +113,23 @@ def _builds_of(source: Path, sample: Sequence[Implementation]) -> list[list[str]
         return [[_USUAL_TIER, *_PROBE_FLAGS]]
     if source.parent == paths.common_dir():
         return [[flag] for flag in _LIBRARY_BUILDS]
+    if source.parent == paths.harness_dir() / "avr":
+        return [list(_AVR)]
+    if source.parent == paths.harness_dir() / "simavr":  # whose headers are this machine's
+        return [[f"--target={platform.machine()}-linux-gnu"] if _TARGET else []]
     for kind in KINDS.values():
+        if source == kind.adapter and not kind.functions:
+            fullest = max((e for e in sample if e.scheme.kind == kind), key=lambda e: len(e.claims))
+            includes = (f"-I{directory}" for directory in fullest.include_dirs)
+            return [[_USUAL_TIER, *includes, *adapter.claim_flags(fullest)]]
         if source == kind.adapter:
             return [[_USUAL_TIER, *_binding(kind)]]
     if (_SAMPLE_APIS / source.stem).is_dir():
         return [[_USUAL_TIER, f"-I{_SAMPLE_APIS / source.stem}"]]
     # The harness and the tests' programs belong to no scheme, but some include one's api.h.
     owners = [each for each in sample if source in each.sources]
+    if owners and owners[0].scheme.kind.on_request:  # the smallest and the largest set will do
+        owners = [owners[0], owners[-1]]
     probed = [each for each in sample if each.kernels == source and not each.base]
     return [
         [
@@ -118,7 +137,7 @@ def _builds_of(source: Path, sample: Sequence[Implementation]) -> list[list[str]
             *(f"-I{directory}" for directory in owner.include_dirs),
             *(_PROBE_FLAGS if probed else ()),
         ]
-        for owner in owners or probed or sample[-1:]
+        for owner in owners or probed or [each for each in sample if each.scheme.kind == SIGN][-1:]
     ]
 
 

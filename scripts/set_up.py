@@ -29,7 +29,9 @@ _PYPROJECT = CHECKOUT / "pyproject.toml"
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("purpose", choices=(*_REQUIREMENTS, *_WITH_MORE))
-    target = parser.parse_args().purpose
+    parser.add_argument("command", nargs=argparse.REMAINDER, help="the words that bench will get")
+    arguments = parser.parse_args()
+    target = arguments.purpose
     purpose = _WITH_MORE.get(target, target)
 
     with _PYPROJECT.open("rb") as lock:
@@ -37,6 +39,8 @@ def main() -> None:
         fcntl.flock(lock, fcntl.LOCK_EX)
         needs_venv = not (venv_exists() and (VENV / "bin" / "pip").exists())
         packages = system_packages.missing_tools(for_tests=purpose == "test")
+        if purpose != "bench" or system_packages.names_an_avr(arguments.command):
+            packages += system_packages.missing_for_avr()
         if needs_venv:
             packages += system_packages.missing_for_venv()
         if not system_packages.install(packages):

@@ -5,10 +5,12 @@ from __future__ import annotations
 import fcntl
 import os
 import platform
+import re
 import shlex
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -76,6 +78,32 @@ def missing_for_clang() -> list[str]:
     answer = subprocess.run(command, capture_output=True, text=True, check=False)
     found = Path(answer.stdout.strip(), "lib").glob("*/libclang_rt.fuzzer*.a")
     return [] if any(found) else ["libclang-rt-dev"]
+
+
+def names_an_avr(arguments: Sequence[str]) -> bool:
+    """Tell whether a command's words, or the YAML files among them, name an AVR."""
+    words = [word for each in arguments for word in re.split("[=,]", each)]
+    for word in words:  # which grows meanwhile, by what a file of boards names
+        if re.fullmatch(r"(-p)?atmega\w+", word, re.IGNORECASE):
+            return True
+        if word.lower().endswith((".yml", ".yaml")) and os.path.isfile(word):  # noqa: PTH113
+            text = Path(word).read_text(errors="replace")
+            if re.search(r"(?i)(architecture\W+avr|platform\W+atmega\w+)\b", text):
+                return True
+            named = {str(Path(word).parent / each) for each in re.findall(r"[\w./+-]+", text)}
+            words += {os.path.normpath(each) for each in named}.difference(words)
+    return False
+
+
+def missing_for_avr() -> list[str]:
+    """Return the packages of the AVR's compiler and simulator that are not there."""
+    present = {
+        "gcc-avr": _has("avr-gcc"),
+        "avr-libc": _has_header("avr-gcc", "avr/io.h"),
+        "simavr": _has("simavr"),
+        "libsimavr-dev": _has_header("cc", "simavr/sim_avr.h"),
+    }
+    return [package for package, found in present.items() if not found]
 
 
 def browser() -> str | None:
@@ -168,6 +196,11 @@ def _run(command: list[str]) -> int:
 
 def _has(program: str) -> bool:
     return shutil.which(program) is not None
+
+
+def _has_header(compiler: str, header: str) -> bool:
+    command = [compiler, "-include", header, "-E", "-x", "c", os.devnull]
+    return _has(compiler) and not subprocess.run(command, capture_output=True).returncode
 
 
 def _has_c_library(compiler: str) -> bool:

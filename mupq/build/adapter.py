@@ -10,7 +10,7 @@ from mupq.build.diagnosis import explained
 from mupq.discover import Implementation, csource, headers, rng, symbols
 from mupq.kinds import COUNTER_MODE, FIXED_KEY, PREPARED_KEYS
 
-__all__ = ["explained", "source", "source_flags"]
+__all__ = ["claim_flags", "explained", "source", "source_flags"]
 
 # How an adapter that includes api.h by itself learns of a claim.
 _MACROS = {
@@ -27,9 +27,7 @@ def source(
     kind = implementation.scheme.kind
     if not kind.functions:
         prefix = implementation.api_prefix
-        claimed = [
-            f"-D{macro}" for claim, macro in _MACROS.items() if claim in implementation.claims
-        ]
+        claimed = claim_flags(implementation)
         return kind.adapter, [*claimed, f"-DPQV8_NAMESPACE={prefix}"] if prefix else claimed
     found, flags = symbols.of(implementation), []
 
@@ -54,6 +52,10 @@ def source(
     file = place / ("binding.cpp" if found.cxx else "binding.c")
     write(file, os.fsencode("\n".join([*lines, ""])))
     return file, flags
+
+
+def claim_flags(implementation: Implementation) -> list[str]:
+    return [f"-D{macro}" for claim, macro in _MACROS.items() if claim in implementation.claims]
 
 
 def source_flags(file: Path) -> list[str]:

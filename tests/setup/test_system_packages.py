@@ -159,3 +159,27 @@ def test_the_variable_forbids_unpacking_valgrind(machine, valgrind_dir, monkeypa
     monkeypatch.setenv("PQV8_NO_SUDO", "1")
     assert not system_packages.unpack_arm64_valgrind()
     assert machine.commands() == [] and not valgrind_dir.exists()
+
+
+def test_the_avr_tools_are_noticed_one_by_one(machine):
+    assert system_packages.missing_for_avr() == ["gcc-avr", "avr-libc", "simavr", "libsimavr-dev"]
+    machine.add("avr-gcc", "exit 1")
+    machine.add("simavr")
+    machine.add("cc")
+    assert system_packages.missing_for_avr() == ["avr-libc"]
+
+
+def test_only_a_command_that_names_an_avr_needs_them(tmp_path):
+    files = {
+        "uno.yml": "architecture: AVR\ncflags: -mmcu=atmega328p\n",
+        "lab.yml": "boards:\n- platform: uno.yml\n",
+        "chips.yml": "boards: [{platform: 'atmega128'}]\n",
+        "pis.yml": "boards: [{platform: rpi4}]  # see pis.yml\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    named = [system_packages.names_an_avr(["--boards", str(tmp_path / name)]) for name in files]
+    assert named == [True, True, True, False]
+    for command in ("-p atmega128", "--platform=rpi4,ATmega128", "-patmega128"):
+        assert system_packages.names_an_avr(command.split())
+    assert not system_packages.names_an_avr(["lightweight", "-p", "rpi4", "--impl", "avr"])

@@ -3,18 +3,18 @@
 #include "firmware.h"
 
 #include <stdint.h>
-#include <util/delay_basic.h>
 
 #include "../core/scheme.h"
 
 #define QUOTED(name) #name
 #define TEXT_OF(macro) QUOTED(macro)
+#define CHIP "\"" TEXT_OF(__AVR_DEVICE_NAME__) "\""
 
 /* Names the chip, in the tag that simavr reads. The section is not loaded. */
 __asm__(".pushsection .mmcu, \"\", @progbits\n"
         ".byte 1, 2f - 1f\n"
-        "1: .asciz \"" TEXT_OF(__AVR_DEVICE_NAME__) "\"\n"
-                                                    "2: .popsection");
+        "1: .asciz " CHIP "\n"
+        "2: .popsection");
 
 /* Only their addresses count here. */
 const char harness_aead_kind = 0, harness_stream_kind = 1;
@@ -25,7 +25,7 @@ extern char *__brkval __attribute__((weak));
 /* NOLINTEND(*-reserved-identifier,cert-*) */
 
 static void loop(uint16_t iterations) {
-    _delay_loop_2(iterations);
+    __asm__ volatile("1: sbiw %0, 1\n brne 1b" : "+w"(iterations));
 }
 
 int main(void) {

@@ -17,7 +17,7 @@ const struct scheme harness_scheme = {.kind = &kind, .api = &api};
 
 #define IN_CHIP(member)                                                                            \
     harness_chip_word(                                                                             \
-        (uint16_t)(chips_api + 2 * (size_t)((char *)&(member) - (char *)&api) / sizeof(void *)))
+        (uint16_t)(chips_api + 2 * ((uintptr_t)&(member) - (uintptr_t)&api) / sizeof(void *)))
 #define CALL(name, member, ...)                                                                    \
     harness_chip_call(name, IN_CHIP(member), (struct argument[MAX_ARGUMENTS]){__VA_ARGS__})
 #define TAKE_SIZE(member) (member) = IN_CHIP(member)

@@ -1,0 +1,84 @@
+"""Which ciphers a command takes, and a submission to NIST's lightweight process as it comes."""
+
+import pytest
+
+from mupq.boards import ARCHITECTURES
+from mupq.discover import find, lwc
+from mupq.yamlfile import FormatError
+from tests.ciphers.toys import AEAD, AEAD_API, toy_kat_file, with_fault, write_cipher
+
+KAT = toy_kat_file()
+
+
+def kinds(*names, **options):
+    found = find((), names, fetch=False, **options).implementations
+    return {each.scheme.kind.name for each in found}
+
+
+def test_all_has_no_cipher_and_a_name_or_a_group_has():
+    assert not {"aead", "stream"} & (kinds() | kinds("all") | kinds("*"))
+    assert kinds("lightweight") == {"aead", "stream"} and kinds("crypto_aead") == {"aead"}
+    assert kinds("cham-*", "snova-r3-i-s") == {"stream", "sign"}
+
+
+def test_on_an_avr_all_is_the_ciphers():
+    assert kinds("all", kinds=ARCHITECTURES["avr"].kinds) == {"aead", "stream"}
+
+
+def test_a_signature_scheme_does_not_apply_to_an_avr(on_avr):
+    outcome = on_avr("build", "snova-r3-i-s/ref")
+    assert outcome.status == 1 and "signatures need a 64-bit CPU" in outcome.stderr
+
+
+def test_without_the_tools_the_error_names_their_packages(cli, monkeypatch):
+    monkeypatch.setattr("shutil.which", lambda name: None)
+    outcome = cli("test", "-p", "atmega128")
+    assert outcome.status == 1 and "gcc-avr avr-libc simavr libsimavr-dev" in outcome.stderr
+
+
+@pytest.fixture
+def submission(toy_tree):
+    """The scheme's directory, with NIST's generator beside the code."""
+    scheme = toy_tree / "Toy/Implementations/crypto_aead/toy128v1"
+    late = with_fault(AEAD, "mix(1, k,", "mix(1 + (adlen == 7), k,")
+    write_cipher(scheme, AEAD_API, ref=AEAD, late=late, wrong=with_fault(AEAD, "mix(1,", "mix(2,"))
+    (scheme / "ref/genkat_aead.c").write_text("int main(void) { return 0; }\n")
+    (scheme / "LWC_AEAD_KAT_128_96.txt").write_text(KAT)
+    return scheme
+
+
+def test_a_submission_is_held_against_its_own_kat_file(cli, toy_tree, submission, platform):
+    argv = ("test", "--schemes-from", toy_tree / "Toy", "-p", platform)
+    outcome = cli(*argv, "--impl", "ref,wrong")
+    assert "passed  toy128v1/ref" in outcome.stdout and "known-answer: not" not in outcome.stdout
+    assert "FAILED  toy128v1/wrong" in outcome.stdout and "its KAT file is" in outcome.stdout
+    assert cli(*argv, "--impl", "late").status == 0
+    assert cli(*argv, "--impl", "late", "--records", 100).status == 1
+    assert cli(*argv, "--impl", "ref", "--records", 100).status == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        KAT.replace("\n", "\r\n"),
+        "\ufeff" + KAT.rstrip(),
+        KAT.replace("= \n", "=\n").lower(),
+        "# Toy\n\n" + KAT.replace("\n\n", "\n"),
+    ],
+    ids=["crlf", "bom", "trimmed", "titled"],
+)
+def test_a_kat_file_reads_the_same_after_an_editor(submission, text):
+    clean = lwc.digests(submission)
+    (submission / "LWC_AEAD_KAT_128_96.txt").write_bytes(text.encode())
+    assert lwc.digests(submission) == clean
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [(KAT[: KAT.index("Count = 9\n")], "it has 8 records"), (KAT.replace("PT", "M", 1), "txt:4: ")],
+    ids=["short", "other"],
+)
+def test_a_damaged_kat_file_is_an_error(submission, text, message):
+    (submission / "LWC_AEAD_KAT_128_96.txt").write_text(text)
+    with pytest.raises(FormatError, match=message):
+        lwc.digests(submission)
