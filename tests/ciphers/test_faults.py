@@ -25,7 +25,7 @@ AEAD_FAULTS = {
 CHIP_FAULTS = {
     "register": (END, '__asm__("inc r1");', "round-trip", "call-saved registers r1"),
     "interrupts": (END, '__asm__("cli");', "round-trip", "call-saved registers I"),
-    "opcode": (END, '__asm__(".word 0xFFFF");', "round-trip", "invalid instruction or address"),
+    "opcode": (END, '__asm__(".word 0x9404");', "round-trip", "invalid instruction or address"),
     "address": (END, "*(volatile char *)0x8000 = 1;", "round-trip", "invalid instruction or addr"),
     "reset": (END, '__asm__("jmp 0");', "round-trip", "jumped out of its code"),
     "sleep": (END, '__asm__("sleep");', "round-trip", "never wakes, in crypto_aead_encrypt"),
@@ -115,10 +115,10 @@ def test_a_program_that_never_ends(on_avr, toy_tree):
 EDITS = {
     "saved-register": (
         "cham-64-128-ctr16/avr",
-        "avr/set_key.S",
-        "    pop     part\n",
-        "    pop     part\n    inc     r9\n",
-        ("round-trip", "xor did not preserve the call-saved registers r9"),
+        "avr/cham_counter_mode.inc",
+        "x3\n    restore_registers\n",
+        "x3\n    restore_registers\n    inc     r9\n",
+        ("prepared-pieces", "block did not preserve the call-saved registers r9"),
     ),
     "fixed-key": (
         "cham-64-128-ctr16/avr",

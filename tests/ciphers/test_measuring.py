@@ -49,20 +49,15 @@ def test_cycles_flash_and_ram_are_exact(bench, toy_tree):
 
 
 def test_an_interval_runs_from_the_call_to_the_return(bench, toy_tree):
-    """The wrapper jumps to the cipher, so it adds its own three cycles and nothing else."""
-    renamed = STREAM.replace("int crypto_stream_xor(", "int inner(")
-    wrapper = '__asm__(".text\\n.global crypto_stream_xor\\ncrypto_stream_xor: jmp inner");\n'
-    write_cipher(toy_tree / "toy", STREAM_API, ref=STREAM, wrapped=wrapper + renamed)
-    ref, wrapped = bench("--mlen", 0)[0].results
-    assert wrapped.speed["xor"][0] == ref.speed["xor"][0] + 3 and wrapped.stack == ref.stack
-
-
-def test_the_call_and_its_return_address_count(on_avr, tmp_path):
-    """By the listing, set_nonce pushes nothing, and has no loop."""
-    argv = ("cham-64-128-ctr16/avr", "--mlen", 8, "-i", 1, "--results", tmp_path)
-    assert on_avr("bench", *argv).status == 0
-    [result] = store.load(store.newest(tmp_path)).results
-    assert result.prepared.stack["set-nonce"] == 2
+    """For an empty message, the wrapper has six instructions of one cycle between the two."""
+    wrapper = (
+        '__asm__(".text\\n.global crypto_stream_xor\\ncrypto_stream_xor: tst r14\\n brne 1f\\n'
+        'tst r15\\n brne 1f\\n clr r24\\n clr r25\\n ret\\n 1: jmp inner");\n'
+    )
+    renamed = with_fault(STREAM, "int crypto_stream_xor(", "int inner(")
+    write_cipher(toy_tree / "toy", STREAM_API, ref=wrapper + renamed)
+    [result] = bench("--mlen", 0)[0].results
+    assert result.speed == {"xor": (4 + 6 + 4,) * 2} and result.stack == {"xor": 2}
 
 
 def test_the_heap_is_counted(bench, toy_tree):
