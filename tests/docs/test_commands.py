@@ -14,6 +14,7 @@ from mupq import paths, store
 from mupq.cli import options
 from mupq.connect import ssh, uart
 from mupq.errors import MupqError
+from tests.ciphers.toys import AEAD, AEAD_API, write_cipher
 from tests.docs.pages import PAGES, ROOT, block, commands_of
 from tests.support import needs
 from tests.support.boards import configuration_for
@@ -80,6 +81,7 @@ def desk(tmp_path, monkeypatch, stored_run):
         write_scheme(tmp_path / "pqm4/crypto_sign", name)
     submission = write_scheme(tmp_path / "hawk", "Reference_Implementation", {"hawk512": {}})
     (submission / "META.yml").unlink()
+    write_cipher(tmp_path / "ascon/crypto_aead/toy", AEAD_API, ref=AEAD)
     for checkout in ("hawk", "kyber"):
         (write_scheme(tmp_path / "src", checkout) / "META.yml").unlink()
     return tmp_path
