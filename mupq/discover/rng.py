@@ -11,6 +11,7 @@ from mupq.discover.model import Implementation
 
 SEED_EXPANDER = paths.harness_dir() / "nist/seedexpander.c"
 
+_LWC_GLUE = ("lwc_crypto_aead.c", "lwc_crypto_hash.c")  # of NIST's benchmarks on microcontrollers
 _HARNESS_HAS = {"randombytes", "randombytes_init", "PQCLEAN_randombytes"}
 _EXPANDER_HAS = {"seedexpander", "seedexpander_init", "AES256_ECB", "AES256_CTR_DRBG_Update"}
 _STATE = re.compile(r"\{([^{}]*)\}\s*AES_XOF_struct\s*;|struct\s+AES_XOF_struct\s*\{([^{}]*)\}")
@@ -29,7 +30,7 @@ def settled(implementation: Implementation, named: Collection[Path]) -> Implemen
     seedexpander from NIST's rng.c. The build then lets the harness's randombytes replace that one.
     """
     own = (f for f in implementation.own_files if f.suffix == ".c" and f not in named)
-    left_out = list(filter(csource.defines_main_or_rng, own))
+    left_out = [f for f in own if f.name in _LWC_GLUE or csource.defines_main_or_rng(f)]
     rest = [f for f in implementation.files if f not in left_out and f != SEED_EXPANDER]
     for file in list(left_out):
         if _must_stay(implementation, file, rest):

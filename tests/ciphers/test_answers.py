@@ -67,6 +67,7 @@ def assert_passed(outcome, count):
     assert outcome.status == 0, outcome.stdout
     assert len(re.findall("^passed", outcome.stdout, re.MULTILINE)) == count
     assert set(re.findall(r"([\w-]+): not checked", outcome.stdout)) <= {"equal-bytes"}
+    assert set(re.findall(r"([\w-]+): pass: ", outcome.stdout)) <= {"prepared-records"}  # no remark
 
 
 def test_the_assembly_passes_every_check(on_avr):

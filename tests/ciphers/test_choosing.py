@@ -43,6 +43,7 @@ def submission(toy_tree):
     late = with_fault(AEAD, "mix(1, k,", "mix(1 + (adlen == 7), k,")
     write_cipher(scheme, AEAD_API, ref=AEAD, late=late, wrong=with_fault(AEAD, "mix(1,", "mix(2,"))
     (scheme / "ref/genkat_aead.c").write_text("int main(void) { return 0; }\n")
+    (scheme / "ref/lwc_crypto_aead.c").write_text('#include "lwc_crypto_aead.h"\n')
     (scheme / "LWC_AEAD_KAT_128_96.txt").write_text(KAT)
     return scheme
 
@@ -55,6 +56,16 @@ def test_a_submission_is_held_against_its_own_kat_file(cli, toy_tree, submission
     assert cli(*argv, "--impl", "late").status == 0
     assert cli(*argv, "--impl", "late", "--records", 100).status == 1
     assert cli(*argv, "--impl", "ref", "--records", 100).status == 0
+
+
+def test_what_submissions_commonly_do_passes_with_a_remark(cli, toy_tree, platform):
+    early = with_fault(AEAD, "    if (difference) return -1;\n", "")
+    early = with_fault(early, "= size;\n    return 0;", "= size;\n    return -!!difference;")
+    words = with_fault(early, "i < size; i++) m[i]", "i < ((size + 3) & ~3); i++) m[i]")
+    write_cipher(toy_tree / "toy", AEAD_API, ref=words)
+    outcome = cli("test", "--schemes-from", toy_tree, "-p", platform)
+    assert outcome.status == 0, outcome.stdout
+    assert "writes past the message" in outcome.stdout and "of a forgery" in outcome.stdout
 
 
 @pytest.mark.parametrize(

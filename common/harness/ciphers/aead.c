@@ -151,9 +151,11 @@ static void seal(const struct form *form) {
     }
 }
 
-/* Decrypts whatever the buffers hold, and returns the status. */
+/* Decrypts whatever the buffers hold, and returns the status. NIST's API comes from SUPERCOP's,
+ * whose output has room for the whole ciphertext, and submissions write whole blocks there. */
 static int try_to_open(const struct form *form) {
-    harness_buffer_reset(&opened, (size_t)saturating_sub(ciphertext.size, API->tag_bytes));
+    const size_t unused = form == plain ? 0 : API->tag_bytes;
+    harness_buffer_reset(&opened, (size_t)saturating_sub(ciphertext.size, unused));
     lengths.opened = UINT64_MAX;
     harness_enter(form->decrypt->name, form->secret, &nonce, &ad,
                   sink == &ciphertext ? &message : &ciphertext, NULL);
@@ -220,7 +222,7 @@ static void report_sizes(void) {
 static void begin_iteration(size_t message_bytes) {
     draw_inputs(message_bytes, 0);
     harness_buffer_reset(&ciphertext, message_bytes + API->tag_bytes);
-    harness_buffer_reset(&opened, message_bytes);
+    harness_buffer_reset(&opened, ciphertext.size);
 }
 
 static void end_iteration(void) {
@@ -314,6 +316,13 @@ static void short_lengths_in(const struct form *end) {
 
 static void short_lengths(void) {
     short_lengths_in(plain + 1);
+    static struct buffer untouched = {.name = "filler"};
+    try_lengths(plain + 1, 1, 0);
+    harness_buffer_reset(&untouched, opened.size);
+    if (memcmp(opened.bytes + 1, untouched.bytes + 1, opened.size - 1) != 0) {
+        harness_say("remark %s decrypt writes past the message, so give it room for the ciphertext",
+                    harness_check_name());
+    }
 }
 
 /* Only another implementation can fault the permutations, through the transcript. */
@@ -394,7 +403,7 @@ static void change_tag(const struct form *form) {
     for (size_t bit = 0; bit < 8 * API->tag_bytes; bit++) {
         expect_flip_rejected(form, &ciphertext, message.size + bit / 8, bit % 8);
     }
-    if (are_equal(&opened, &message)) {
+    if (memcmp(opened.bytes, message.bytes, message.size) == 0) {
         harness_say("remark %s %s leaves the plaintext of a forgery in its output",
                     harness_check_name(), form->decrypt->name);
     }

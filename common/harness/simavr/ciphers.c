@@ -48,9 +48,9 @@ static int decrypt(unsigned char *m, unsigned long long *mlen, unsigned char *ns
                    const unsigned char *c, unsigned long long clen, const unsigned char *ad,
                    unsigned long long adlen, const unsigned char *npub, const unsigned char *k) {
     (void)nsec;
-    return CALL("decrypt", AEAD.decrypt, OPENED, OUTPUT("length", mlen, sizeof *mlen), WORD(0),
-                INPUT("ciphertext", c, clen), LONG_LONG(clen), AD, LONG_LONG(adlen), AEAD_NONCE,
-                INPUT("key", k, AEAD.key_bytes));
+    return CALL("decrypt", AEAD.decrypt, OUTPUT("decrypted message", m, clen),
+                OUTPUT("length", mlen, sizeof *mlen), WORD(0), INPUT("ciphertext", c, clen),
+                LONG_LONG(clen), AD, LONG_LONG(adlen), AEAD_NONCE, INPUT("key", k, AEAD.key_bytes));
 }
 
 static int cache_key(uint8_t *cache, const uint8_t *k) {
