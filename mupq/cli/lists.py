@@ -44,8 +44,6 @@ def optimisations(text: str) -> Any:
 
 
 def lto(text: str) -> Any:
-    if not is_lto_list(text):
-        raise argparse.ArgumentTypeError(f"--lto takes both, on or off, not '{text}'")
     return _values(text, (value for word in _words(text.lower()) for value in _LTO_WORDS[word]))
 
 

@@ -99,6 +99,9 @@ def add_build(parser: argparse.ArgumentParser, remark: str | None = None) -> Non
 def parse_with_lto(parser: argparse.ArgumentParser, argv: Sequence[str]) -> argparse.Namespace:
     """Parse a command in which -l may have a value: a word such as 'both' that is no scheme."""
     words = [re.sub("^(-l|--lto)=", f"{lists.LTO_LIST}=", word) for word in argv]
+    for flag, _, value in (word.partition("=") for word in words):
+        if flag == lists.LTO_LIST and not lists.is_lto_list(value):
+            parser.error(f"--lto takes both, on or off, not '{value}'")
     places = [i for i, word in enumerate(words[:-1]) if word in ("-l", "--lto")]
     places = [i for i in places if lists.is_lto_list(words[i + 1])]
     with_values = [lists.LTO_LIST if i in places else word for i, word in enumerate(words)]
