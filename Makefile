@@ -78,6 +78,7 @@ results:
 	$(VENV_PYTHON) -m scripts.results measure $(ARGS)
 	$(VENV_PYTHON) -m scripts.results lto
 	PQV8_WERROR=1 $(VENV_PYTHON) -m scripts.results model
+	$(VENV_PYTHON) -m scripts.results avr
 	$(VENV_PYTHON) -m scripts.snova_speed --write > /dev/null
 	$(VENV_PYTHON) -m scripts.results write
 

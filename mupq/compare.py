@@ -20,18 +20,21 @@ from mupq.report.model import (
     Column,
     Section,
     Table,
+    are_ciphers,
     build_marked,
     flagged,
     integer,
+    is_cipher,
     is_weak,
     keys,
     marked,
+    may_retry,
     note_sections,
     timed_operations,
 )
-from mupq.report.notes import model_notes
+from mupq.report.notes import UNITS, cipher_notes, model_notes
 from mupq.stats import MIN_SAMPLES, RELIABLE_SAMPLES
-from mupq.store import Failure, Result, Run, Skipped, run_conditions
+from mupq.store import SIMULATED, Failure, Result, Run, Skipped, run_conditions
 
 _TOPICS = {  # the conditions that A and B should share
     "board": ("board", "connection", "host", "emulation"),
@@ -101,7 +104,7 @@ class Comparison:
     rows: tuple[Row, ...]
     lost: tuple[str, ...]  # what should have a row and has none, each with the cause
     added: tuple[str, ...]  # what only B has, and A never tried
-    # Of two implementations, what B does not offer: A's prepared keys, or some of its kernels.
+    # Of two implementations, what B does not offer: A's prepared keys, a form of them, or kernels.
     only_in_a: tuple[str, ...] = ()
 
 
@@ -139,10 +142,12 @@ def compare(a: Side, b: Side, chosen: Collection[Pair]) -> Comparison:
                     exact, interval = stats.is_exact(units[0]), samples.interval()
                     steady = stats.never_varies(old, operation, units[0])
                     steady &= len(samples.b) > 1
+                    if is_cipher(old.kind) and exact and samples.paired:  # one pair will do
+                        steady |= len({*old.speed[operation]}) == 1
                     rows.append(Row(old, new, operation, samples, exact, interval, steady))
-                elif _lacks_kernel(old, operation):
+                elif _does_not_offer(old, operation):
                     added.append(f"{label} {operation}")
-                elif a.implementation and _lacks_kernel(new, operation):
+                elif a.implementation and _does_not_offer(new, operation):
                     only_in_a.append(f"{old.label if a.scheme else label} {operation}")
                 else:
                     lost.append(f"{label} {operation}: {_without_samples(old, new, operation)}")
@@ -154,8 +159,12 @@ def compare(a: Side, b: Side, chosen: Collection[Pair]) -> Comparison:
     return Comparison(a, b, tuple(rows), tuple(lost), tuple(added), tuple(only_in_a))
 
 
-def _lacks_kernel(result: Result, name: str) -> bool:
-    return stats.is_of_kernels(result) and name not in timed_operations(result)
+def _does_not_offer(result: Result, name: str) -> bool:
+    """Tell whether it lacks what it need not have: a kernel, or a form such as a fixed key."""
+    keys_api = stored_kind(result.kind).prepared
+    is_optional = result.prepared and keys_api.optional_functions
+    may_lack = stats.is_of_kernels(result) or (is_optional and name in keys_api.operation_names)
+    return bool(may_lack) and name not in timed_operations(result)
 
 
 def pairs_of(run: Run) -> dict[Pair, Result | Failure | Skipped]:
@@ -217,7 +226,7 @@ def judge(comparison: Comparison, percent: float) -> Judgement:
             high = row.interval[1]
             bound = f"up to {_excess(high)} " if math.isfinite(high) else ""
             undecided.append(f"{row.label}: B may cost {bound}more")
-        elif not row.interval and stored_kind(row.a.kind).may_retry(row.operation):
+        elif not row.interval and may_retry(row.a, row.operation):
             undecided.append(f"{row.label}: so few samples may have missed every retry")
     return Judgement(tuple(tripped), tuple(undecided))
 
@@ -293,7 +302,7 @@ def _cautions(comparison: Comparison) -> Iterator[str]:
         f"Under {RELIABLE_SAMPLES} samples can miss rare retries, which narrows the interval": (
             lambda row: (
                 min(len(row.samples.a), len(row.samples.b)) < RELIABLE_SAMPLES
-                and not stats.is_of_kernels(row.a)
+                and not (stats.is_of_kernels(row.a) or is_cipher(row.a.kind))
             )
         ),
     }
@@ -390,7 +399,8 @@ def _method(comparison: Comparison) -> Iterator[str]:
         run = side.run
         yield f"{letter}: {side.name}; revision {run.revision}, seed {run.seed}, {run.started}."
     unit = a.run.counter.unit
-    yield f"Unit: {unit}{'' if unit == 'cycles' else ', which are not cycles of a real core'}."
+    said = unit + ", which are not cycles of a real core" * (unit != "cycles")
+    yield f"Unit: {UNITS[unit] if unit == SIMULATED else said}."
     yield from keys(model_notes(side.run.counter.model) for side in (a, b))
     ours, theirs = _conditions(a.run), _conditions(b.run)
     shared = (f"{name}: {its}" for name, its in ours.items() if its and theirs[name] == its)
@@ -402,10 +412,14 @@ def _method(comparison: Comparison) -> Iterator[str]:
     yield from builds.legend(b.run, [row.b for row in comparison.rows], " in B")
     of_kernels = all(stats.is_of_kernels(row.a) for row in comparison.rows)
     means = "the mean costs of one call" if of_kernels else "means, which include retries"
+    of_ciphers = are_ciphers(row.a for row in comparison.rows)
+    means = "means" if of_ciphers else means
+    yield from cipher_notes(row.a for row in comparison.rows)
     yield f"A speed-up here is a ratio of {means}. Above 1, B is faster."
     yield "Its interval inverts a permutation test of the means."
     if any(row.samples.paired for row in comparison.rows):
         inputs = "input" if of_kernels else "key, message and randomness"
+        inputs = "key, nonce and message" if of_ciphers else inputs
         yield f"Paired samples had the same {inputs}; the rest are left out."
     if a.scheme:
         yield "Two schemes share no inputs, so their samples are not paired."

@@ -31,6 +31,11 @@ class PreparedOperation:
     key: str  # the length of that key
     earlier: tuple[str, ...] = ()  # the preparations that `preparation` builds on
 
+    @property
+    def preparations(self) -> tuple[str, ...]:
+        """All that must run before it, in order."""
+        return (*self.earlier, self.preparation)
+
 
 @dataclass(frozen=True)
 class PreparedKeys:
@@ -48,7 +53,7 @@ class PreparedKeys:
     @property
     def operation_names(self) -> tuple[str, ...]:
         """All that may be measured, in the order of execution."""
-        names = ((*each.earlier, each.preparation, each.name) for each in self.operations)
+        names = ((*each.preparations, each.name) for each in self.operations)
         return tuple(dict.fromkeys(name for each in names for name in each))
 
 

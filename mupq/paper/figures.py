@@ -12,7 +12,7 @@ from mupq.paper.choices import Item, Names, keywords
 from mupq.paper.published import Published
 from mupq.paper.sources import Source, chosen, operations_of, rows
 from mupq.report import prepared, sweep
-from mupq.report.labels import MESSAGE
+from mupq.report.labels import MESSAGE, chip_of
 from mupq.report.model import (
     FLAG_MARK,
     NO_ESTIMATE,
@@ -20,12 +20,13 @@ from mupq.report.model import (
     SET_UP_MARK,
     is_flagged,
     keys,
+    may_retry,
     mean_size,
     plus_minus,
     timed_operations,
 )
-from mupq.report.view import View, hashing_percent, is_withheld
-from mupq.store import Result
+from mupq.report.view import View, cost_per_byte, flash_and_ram, hashing_percent, is_withheld
+from mupq.store import MODELLED, SIMULATED, Result
 from mupq.yamlfile import Value
 
 FAILED = "failed"
@@ -84,8 +85,14 @@ def is_rough(view: View, result: Result, operation: str) -> bool:
     if not (cost := view.cost(result, operation)):
         return False
     is_few = len(result.speed[operation]) < stats.RELIABLE_SAMPLES
-    may_retry = stored_kind(result.kind).may_retry(operation)
-    return cost.is_rough if cost.retries else may_retry and is_few
+    return cost.is_rough if cost.retries else may_retry(result, operation) and is_few
+
+
+def _cpb(view: View, result: Result, operation: str) -> Reading | None:
+    rate = cost_per_byte(view, result, operation)
+    if rate is None:
+        return Reading(None, NO_ESTIMATE) if operation in result.no_estimate else None
+    return Reading(rate, marks=_marks(result, "speed", operation))
 
 
 def _speed_up(view: View, result: Result, operation: str) -> Reading | None:
@@ -143,6 +150,7 @@ def _of_prepared(figure: str, view: View, result: Result, operation: str) -> Rea
 _OF_OPERATION: dict[str, tuple[Callable[[View, Result, str], Reading | None], str]] = {
     "speed": (_speed, "{}"),
     "speed-up": (_speed_up, "ratio of {}"),
+    "cpb": (_cpb, "{} per byte"),
     "stack": (partial(_memory, "stack"), BYTES),
     "heap": (partial(_memory, "heap"), BYTES),
     "hashing": (_hashing, "% of {}"),
@@ -150,16 +158,19 @@ _OF_OPERATION: dict[str, tuple[Callable[[View, Result, str], Reading | None], st
     "pays-after": (partial(_of_prepared, "pays-after"), "operations"),
     "prepared-key": (partial(_of_prepared, "prepared-key"), BYTES),
 }
-FIGURES = (*_OF_OPERATION, "per-byte", "code-size", *_SIZES)
-TIMED = ("speed", "speed-up", "hashing", "gain", "pays-after", "per-byte")  # in the run's unit
+_OF_CODE = ("code-size", "flash", "ram")
+FIGURES = (*_OF_OPERATION, "per-byte", *_OF_CODE, *_SIZES)
+RATES = ("cpb", "per-byte")
+TIMED = ("speed", "speed-up", "hashing", "gain", "pays-after", *RATES)  # in the run's unit
 RATIOS = ("speed-up", "gain")
 _OF_PREPARED = ("gain", "pays-after", "prepared-key")
-_PUBLISHED_BY_OPERATION = ("speed", "stack", "heap")
+_PUBLISHED_BY_OPERATION = ("speed", "stack", "heap", *RATES)
 
 
 def unit_of(source: Source) -> str:
     run = source.view.run
-    is_said = run.counter.unit.startswith(("modelled", "emulated")) or not run.machine.emulated
+    is_said = run.counter.unit in (MODELLED, SIMULATED, "emulated cycles")
+    is_said |= not run.machine.emulated
     return run.counter.unit if is_said else f"emulated {run.counter.unit}"
 
 
@@ -211,7 +222,7 @@ def contents(item: Item, found: Sequence[Source], names: Names) -> Contents:
 
 
 def _published(item: Item) -> Iterator[Published]:
-    figures = (*_PUBLISHED_BY_OPERATION, "code-size", *_SIZES)
+    figures = (*_PUBLISHED_BY_OPERATION, *_OF_CODE, *_SIZES)
     for entry, path in item.paths("published"):
         if not path.exists():
             raise entry.error(f"has '{entry.text()}', but there is no file {path}")
@@ -244,7 +255,10 @@ def _operations(
         return chosen(item["operations"], known, lambda name: [name])
     if set(wanted) & set(_OF_PREPARED):
         return ours
-    return plain_operations(results) or keys(kind.operations for kind in KINDS.values())
+    # A failure does not record its kind, so take those that its machine runs unasked.
+    usual = keys(chip.kinds for each in found if (chip := chip_of(each.view.run)))
+    usual = usual or [kind.name for kind in KINDS.values() if not kind.on_request]
+    return plain_operations(results) or keys(KINDS[name].operations for name in usual)
 
 
 def plain_operations(results: Sequence[Result]) -> list[str]:
@@ -276,10 +290,12 @@ def _ours(name: str, found: Sequence[Source], operations: Sequence[str]) -> Iter
                 for s in slopes
                 if s.view is view and s.operation in operations
             )
-        elif name == "code-size":
+        elif name in _OF_CODE:
             unit = BYTES
             readings += (
-                (r, None, Reading(r.code_size.total)) for r in view.run.results if r.code_size
+                (r, None, Reading((code.total, *flash_and_ram(code))[_OF_CODE.index(name)]))
+                for r in view.run.results
+                if (code := r.code_size) and (name == "code-size" or chip_of(view.run))
             )
         else:
             read, unit = _OF_OPERATION[name]
@@ -294,7 +310,7 @@ def _ours(name: str, found: Sequence[Source], operations: Sequence[str]) -> Iter
             figure=name,
             unit=unit.format(unit_of(source)),
             machine=source.machine,
-            build=_build(source, MESSAGE * (name == "per-byte")),
+            build=_build(source, MESSAGE * (name in ("per-byte", "flash", "ram"))),
             source=source,
         )
         for r, operation, reading in readings:
@@ -303,7 +319,7 @@ def _ours(name: str, found: Sequence[Source], operations: Sequence[str]) -> Iter
         places = list(dict.fromkeys(operation for _, operation, _ in readings))
         for failure in source.failures:
             own = [o for r, o, _ in readings if r.scheme == failure.scheme]
-            everywhere = [None] if name == "code-size" else operations
+            everywhere = [None] if name in _OF_CODE else operations
             for operation in dict.fromkeys(own) or places or everywhere:
                 yield figure(
                     scheme=failure.scheme,
@@ -356,6 +372,7 @@ def _refuse_empty(
         if all(each.word == NO_FIGURE and not each.marks for each in readings):
             why = next((f": {each.reason}" for each in readings if each.reason), "")
             why = why or ": it needs runs that differ in --mlen" * (name == "per-byte")
+            why = why or ": only ciphers have it" * (name == "cpb")
             place = item["figures"] or item.place
             raise place.error(f"asks for {name}, which none of the chosen rows has{why}")
     # A baseline has no speed-up of its own, and the note names it.

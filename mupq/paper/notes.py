@@ -19,23 +19,34 @@ from mupq.report.model import (
     OTHER_BUILD_MARK,
     SET_UP_MARK,
     WEAK_MARK,
+    are_ciphers,
     first_names,
+    is_cipher,
     is_weak,
     keys,
 )
+from mupq.report.notes import cipher_notes
 from mupq.report.sweep import grouped
 from mupq.report.view import Cost
-from mupq.store import MODELLED, Model, Result
+from mupq.store import MODELLED, SIMULATED, Model, Result
 
 _UNITS = {
     "instructions": "Instructions are not cycles.",
     "emulated cycles": "An emulator's cycles say nothing about a real core.",
+    SIMULATED: "Simulated with simavr, CALL to RET inclusive; not a real chip.",
 }
 _AT_LEAST = r"\ge"
 _FIGURES = {
     "code-size": "Code without shared hashing/AES.",
     "gain": "Gain is over the same code without a prepared key.",
     "per-byte": "Per byte: the rise from the shortest message to the longest, without retries.",
+}
+_OF_CIPHERS = _FIGURES | {
+    "code-size": "Code without the files for prepared keys.",
+    "flash": "Flash without the files for prepared keys.",
+    "ram": "RAM is static data.",
+    "cpb": "cpb: the whole call over the message's length.",
+    "per-byte": "Per byte: the rise between the two longest messages.",
 }
 # A source, one of its results, and an operation whose speed is shown.
 Timing = tuple[Source, Result, str]
@@ -52,19 +63,21 @@ def of_table(contents: Contents, table: Pivot, names: Names, caption: str) -> st
     subject = ", ".join(each.latex for each in table.subject if not _says(caption, each.latex))
     is_named = "machine" in (*table.down, *table.across)
     elsewhere = [] if is_named else keys([f.machine] for f in figures if f.published and f.machine)
+    results = [r for _, r, _ in ours]
+    meanings = _OF_CIPHERS if are_ciphers(results) else _OF_CIPHERS | _FIGURES
     return _sentences(
         subject and f"{subject}.",
         *_conditions(sources, bool(timings), is_named, names),
         _samples(
             [*timings, *baselines],
-            [(s, r, f.operation or "") for s, r, f in ours if f.figure == "speed"],
+            [(s, r, f.operation or "") for s, r, f in ours if f.figure in ("speed", "cpb")],
             names,
         ),
         _baselines(baselines, names),
         *_prepared(timings, names),
         _unchecked(timings, names),
-        _plain_code(table, [r for _, r, _ in ours], names),
-        *(_FIGURES.get(name, "") for name in contents.order["figure"]),
+        _plain_code(table, results, names),
+        *(meanings.get(name, "") for name in contents.order["figure"]),
         *(f"Published for {names.latex(each)}." for each in elsewhere if not sources),
         _not_run(contents.sources, names),
         _bold(table, figures),
@@ -229,9 +242,14 @@ def _baselines(baselines: Sequence[Timing], names: Names, unit: str = "") -> str
 
 
 def _prepared(timings: Sequence[Timing], names: Names) -> Iterator[str]:
+    """Say what the timed operations leave out."""
+    yield from cipher_notes(result for _, result, _ in timings)
     for _, result, operation in timings:
-        if any(o.name == operation for o in stored_kind(result.kind).prepared.operations):
-            yield f"{names.latex(operation)} leaves out the work on the key."
+        for each in stored_kind(result.kind).prepared.operations:
+            if each.name == operation:
+                set_up = " and ".join(map(names.latex, each.preparations))
+                what = set_up if is_cipher(result.kind) else "the work on the key"
+                yield f"{names.latex(operation)} leaves out {what}."
 
 
 def _unchecked(timings: Sequence[Timing], names: Names) -> str:
@@ -308,5 +326,6 @@ def _remarks(
     for alike in grouped(otherwise, lambda each: each[0]):
         who = ", ".join(keys([_label(names, r.scheme, r.implementation)] for _, r in alike))
         yield f"{escaped(f'{OTHER_BUILD_MARK} Built {alike[0][0]}')}: {who}."
-    own = keys([_label(names, r.scheme, r.implementation)] for _, r in shown if r.own_symmetric)
+    hashers = (r for _, r in shown if r.own_symmetric and not is_cipher(r.kind))
+    own = keys([_label(names, r.scheme, r.implementation)] for r in hashers)
     yield f"With hashing or AES of its own: {', '.join(own)}." * bool(own)

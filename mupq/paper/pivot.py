@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from mupq import stats
 from mupq.paper.choices import AXES, Item, Names, keywords
-from mupq.paper.figures import BYTES, RATIOS, UP_TO, Contents, Figure
+from mupq.paper.figures import BYTES, RATES, RATIOS, UP_TO, Contents, Figure
 from mupq.report import sweep
 from mupq.report.labels import MESSAGE
 from mupq.report.latex import escaped
@@ -22,10 +22,10 @@ from mupq.report.model import (
 _DOWN = ("scheme", "implementation", "build")  # where an axis goes unless the author places it
 _ACROSS = ("machine", "operation", "figure")
 _SCALES = {"none": 0, "thousands": 3, "millions": 6}
-_RANKED = ("speed", "per-byte")  # and whatever is in bytes
+_RANKED = ("speed", *RATES)  # and whatever is in bytes
 _IN_THE_NOTE = ("speed", "speed-up")  # figures that a note names anyway
 _DIGITS = 3  # that a column's smallest figure keeps
-_TITLES = {"speed-up": "speed-up", "per-byte": "per byte"}
+_TITLES = {"speed-up": "speed-up", "per-byte": "per byte", "ram": "RAM"}
 
 
 @dataclass(frozen=True)
@@ -249,6 +249,8 @@ def _decimals(figures: Sequence[Figure], power: int) -> int:
     if name in (*RATIOS, "hashing"):
         return max(1 + (name in RATIOS), zeros + 1)
     decimals = max(0, zeros + power + _DIGITS - 1)
+    if name == "cpb":
+        return max(1, decimals)
     is_count = name != "per-byte" and zeros <= 0  # and so has no digits below 1
     return min(decimals, power) if is_count else decimals
 
@@ -320,6 +322,9 @@ def _range(figure: Figure) -> stats.Interval:
         operation = figure.operation or ""
         cost = source.view.cost(result, operation)
         return (cost and cost.interval) or stats.median_interval(result.speed[operation])
+    if source and result and figure.figure == "cpb":
+        low, high = stats.median_interval(result.speed[figure.operation or ""])
+        return low / source.view.run.message_bytes, high / source.view.run.message_bytes
     return value * (1 - figure.reading.margin), value * (1 + figure.reading.margin)
 
 

@@ -35,10 +35,13 @@ _TIMES = {
     **dict.fromkeys(("ms", "milliseconds"), 10**6),
     **dict.fromkeys(("s", "seconds"), 10**9),
 }
+_CPB = "cycles per byte"
+_RATES = ("cpb", "per-byte")  # the figures in that unit
 # Each spelling's unit, and how many of that it stands for.
 _UNITS = {
     **{a + b: (unit, n) for a, n in _MULTIPLES.items() for b, unit in _COUNTED.items()},
     **{name: ("nanoseconds", n) for name, n in _TIMES.items()},
+    **dict.fromkeys(("cpb", "c/b", "cycles/byte", "cyclesperbyte"), (_CPB, 1)),
     **{"kib": ("bytes", 1 << 10), "mib": ("bytes", 1 << 20)},
 }
 
@@ -146,23 +149,29 @@ def _published(
     figures: Collection[str],
     by_operation: Collection[str],
 ) -> Published:
-    figure = next((each for each in figures if bare(each) == bare(row["figure"] or "speed")), "")
+    unit, multiple = _UNITS.get(bare(row["unit"]), ("", 0))
+    typed = row["figure"] or ("cpb" if unit == _CPB else "speed")
+    figure = next((each for each in figures if bare(each) == bare(typed)), "")
     if not figure:
         raise row.error(f"the figure must be one of {', '.join(figures)}, not '{row['figure']}'")
     needed = [*_REQUIRED, *["operation"] * (figure in by_operation)]
-    if missing := [each for each in needed + ["machine"] * (figure == "speed") if not row[each]]:
+    needed += ["machine"] * (figure in ("speed", *_RATES))
+    if missing := [each for each in needed if not row[each]]:
         raise row.error(f"the {missing[0]} is missing")
     if row["operation"] and figure not in by_operation:
         raise row.error(f"{figure} is not of an operation, so leave '{row['operation']}' out")
     if not (citation := _CITATION.fullmatch(row["citation"])):
         raise row.error(f"the citation must be one key for \\cite, not '{row['citation']}'")
-    unit, multiple = _UNITS.get(bare(row["unit"]), ("", 0))
-    if not unit or (unit == "bytes") == (figure == "speed"):
+    if figure in _RATES:
+        if unit != _CPB:
+            raise row.error(f"the unit of {figure} must be cpb, not '{row['unit']}'")
+    elif unit in ("", _CPB) or (unit == "bytes") == (figure == "speed"):
         units = "cycles, kcycles, Mcycles, instructions, ns, us, ms or s"
         units = units if figure == "speed" else "bytes, kB, MB, KiB or MiB"
         raise row.error(f"the unit of {figure} must be {units}, not '{row['unit']}'")
     beside = [each["value"] for each in rows if each["citation"] == row["citation"]]
-    number = _number(row, beside, delimiter, is_count=multiple == 1 and unit != "nanoseconds")
+    is_count = multiple == 1 and unit not in ("nanoseconds", _CPB)
+    number = _number(row, beside, delimiter, is_count)
     return Published(
         *(row.place, row["scheme"], row["implementation"], row["machine"], row["operation"]),
         figure=figure,

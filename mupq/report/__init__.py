@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mupq.report.cautions import caveats, governor_advice
+from mupq.report.ciphers import cipher_tables
 from mupq.report.kernels import kernel_details, kernel_tables
 from mupq.report.model import Section, said_once
 from mupq.report.notes import footnotes, notes
@@ -34,7 +35,7 @@ def document(seen: Sequence[View], standalone: bool = False) -> list[Section]:
     """
     across = len(seen) > 1
     found = [*speed_tables(seen), *per_byte_tables(seen)] if across else []
-    found += [*kernel_tables(seen), *kernel_details(seen)]
+    found += [*kernel_tables(seen), *kernel_details(seen), *cipher_tables(seen, full=True)]
     if standalone:
         found = [
             (replace(table, notes=(*table.notes, *footnotes(shown, labelled=across))), shown)

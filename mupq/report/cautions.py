@@ -4,8 +4,7 @@ import statistics
 from collections.abc import Iterable, Iterator, Sequence
 
 from mupq import stats
-from mupq.kinds import stored_kind
-from mupq.report.model import WEAK_MARK, first_names, is_weak, keys
+from mupq.report.model import WEAK_MARK, first_names, is_cipher, is_weak, keys, may_retry
 from mupq.report.view import View
 from mupq.store import Result, Run
 
@@ -90,7 +89,7 @@ def cost_notes(seen: Sequence[View]) -> Iterator[str]:
     if unseen := keys(
         [f"{each.label} {operation}"]
         for each, operation, cost in costs
-        if stored_kind(each.kind).may_retry(operation)
+        if may_retry(each, operation)
         and not cost.retries
         and len(each.speed[operation]) < stats.RELIABLE_SAMPLES
     ):
@@ -111,7 +110,8 @@ def sampling_notes(seen: Sequence[View]) -> Iterator[str]:
     if few := keys(
         [each.label]
         for _, each, _, samples in timed
-        if len(samples) < stats.MIN_SAMPLES and not stats.is_of_kernels(each)
+        if len(samples) < stats.MIN_SAMPLES
+        and not (stats.is_of_kernels(each) or is_cipher(each.kind))
     ):
         names = first_names(few)
         yield f"With n below {stats.MIN_SAMPLES}, a figure may include a retry: {names}."

@@ -3,17 +3,21 @@
 import csv
 import io
 import statistics
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
 from mupq.kinds import stored_kind
 from mupq.report.builds import difference
 from mupq.report.cautions import throttled
-from mupq.report.model import keys, mean_size, timed_operations
+from mupq.report.labels import chip_of
+from mupq.report.model import is_cipher, keys, mean_size, timed_operations
 from mupq.report.prepared import gain
+from mupq.report.sweep import Slope, per_byte
 from mupq.report.view import (
     View,
+    cost_per_byte,
+    flash_and_ram,
     hashing_percent,
     is_withheld,
     speed_up,
@@ -39,7 +43,11 @@ _LATER = (
     "checked_against",
     "with_set_up",
 )
+_RATES = ("per_byte", "further_byte")  # of ciphers
+_ON_A_CHIP = ("flash_bytes", "ram_bytes")
 _BOUNDS = ("mean_low", "mean_high")
+
+_Slopes = Mapping[tuple[str, str, str], Slope]  # by the labels of view and result, and operation
 
 
 def comma_separated(seen: Sequence[View]) -> str:
@@ -57,8 +65,11 @@ def comma_separated(seen: Sequence[View]) -> str:
     headings += ["heap_bytes", "flagged"]
     headings += _MODEL if MODELLED in units else ()
     with_prepared = any(result.prepared for view in seen for result in view.run.results)
-    found = [each for view in seen for each in _rows(view.with_prepared(), sizes, units)]
-    later = [name for name in _LATER if any(its[name] is not None for _, _, its in found)]
+    seen = [view.with_prepared() for view in seen]
+    slopes = {(s.view.label, s.result.label, s.operation): s for s in per_byte(seen)}
+    found = [each for view in seen for each in _rows(view, sizes, units, slopes)]
+    optional = (*_LATER, *_by_unit(_RATES, units), *_ON_A_CHIP)
+    later = [name for name in optional if any(its.get(name) is not None for _, _, its in found)]
     rows = [
         [*row[: len(headings)], *(prepared if with_prepared else ()), *map(its.get, later)]
         for row, prepared, its in found
@@ -80,7 +91,7 @@ def _by_unit(names: Sequence[str], units: Sequence[str]) -> Sequence[str]:
 
 
 def _rows(
-    view: View, sizes: Sequence[str], units: Sequence[str]
+    view: View, sizes: Sequence[str], units: Sequence[str], slopes: _Slopes
 ) -> Iterator[tuple[list[object], list[object], dict[str, object]]]:
     """Yield each row's cells up to those of the model, those about prepared keys, and the rest."""
     run, conditions, slowed = view.run, run_conditions(view.run), throttled(view.whole)
@@ -111,7 +122,7 @@ def _rows(
             yield (
                 row,
                 _prepared(result, operation, run.counter.unit),
-                _later(run, result, operation),
+                _later(run, result, operation) | _of_cipher(view, result, operation, units, slopes),
             )
 
 
@@ -124,10 +135,24 @@ def _later(run: Run, result: Result, operation: str) -> dict[str, object]:
     return dict(zip_longest(_LATER, cells))
 
 
+def _of_cipher(
+    view: View, result: Result, operation: str, units: Sequence[str], slopes: _Slopes
+) -> dict[str, object]:
+    if not is_cipher(result.kind):
+        return {}
+    slope = slopes.get((view.label, result.label, operation))
+    names = _by_unit(_RATES, units)[len(_RATES) * units.index(view.run.counter.unit) :]
+    rates = cost_per_byte(view, result, operation), slope and slope.value
+    cells: dict[str, object] = dict(zip(names, rates, strict=False))
+    if result.code_size and chip_of(view.run):
+        cells |= zip(_ON_A_CHIP, flash_and_ram(result.code_size), strict=True)
+    return cells
+
+
 def _prepared(result: Result, operation: str, unit: Unit) -> list[object]:
     """Return the cells from `prepared` to `pays_after`."""
     for each in stored_kind(result.kind).prepared.operations:
-        if (own := result.prepared) and operation in (each.preparation, each.name):
+        if (own := result.prepared) and operation in (*each.preparations, each.name):
             cells: list[object] = [True, own.sizes.get(each.key)]
             cells += [own.code_size.total if own.code_size else None]
             found = gain(result, each, unit) if operation == each.name else None

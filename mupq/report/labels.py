@@ -5,7 +5,8 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from mupq.store import Run, run_conditions
+from mupq.boards import ARCHITECTURES, Architecture
+from mupq.store import SIMULATED, Run, run_conditions
 
 MESSAGE = "message length"
 # What makes a machine and its counter, beside the board. These are names of `conditions`.
@@ -23,7 +24,7 @@ MACHINE = (
 )
 _OPTIMISATION = re.compile(r"-O\w*")
 _OF_LTO = re.compile(r"-flto(=.*)?|-fuse-ld=.*")
-_OF_BOARD = re.compile(r"-m(arch|tune|cpu)=.*|-DPQV8_CORE_.*")
+_OF_BOARD = re.compile(r"-m(arch|tune|cpu|mcu)=.*|-DPQV8_CORE_.*")
 
 
 def conditions(run: Run) -> dict[str, str]:
@@ -116,4 +117,12 @@ def stand_in(run: Run) -> str:
     """Say what stood in for the board, so that no title passes for it; nothing if it ran itself."""
     if model := run.counter.model:
         return f"modelled {model.title}"
+    if run.counter.unit == SIMULATED:
+        return "simulated"
     return "emulated" if run.machine.emulated else ""
+
+
+def chip_of(run: Run) -> Architecture | None:
+    """Return the architecture of a run on a chip that has flash and no operating system."""
+    chips = (each for each in ARCHITECTURES.values() if each.firmware)
+    return next((each for each in chips if each.emulation == run.machine.connection), None)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from mupq.kinds import stored_kind
 from mupq.store import Result
 
 WEAK_MARK = "(!)"
@@ -111,6 +112,27 @@ def timed_operations(result: Result) -> list[str]:
     sampled = result.speed.keys() | result.no_estimate.keys()
     ordered = keys((result.instructions, result.speed, result.no_estimate))
     return [name for name in ordered if name in sampled]
+
+
+def is_cipher(kind: str) -> bool:
+    """Tell whether a kind's cost goes by its message alone: it makes no keys, and never retries."""
+    return stored_kind(kind).takes_message and not stored_kind(kind).draws_randomness
+
+
+def are_ciphers(results: Iterable[Result]) -> bool:
+    """Tell whether there are ciphers and nothing else."""
+    return {is_cipher(each.kind) for each in results} == {True}
+
+
+def takes_message(result: Result, operation: str) -> bool:
+    """Tell a cipher's operations on a message from its set-up and its single blocks."""
+    kind = stored_kind(result.kind)
+    prepared = (each.name for each in kind.prepared.operations if each.plain)
+    return operation in (*kind.operations, *prepared)
+
+
+def may_retry(result: Result, operation: str) -> bool:
+    return not is_cipher(result.kind) and stored_kind(result.kind).may_retry(operation)
 
 
 def name_cells(result: Result) -> tuple[str, str]:

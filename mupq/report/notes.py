@@ -23,12 +23,13 @@ from mupq.report.model import (
     WEAK_LEGEND,
     Notes,
     first_names,
+    is_cipher,
     is_weak,
     keys,
     note_sections,
 )
 from mupq.report.view import View, has_heap
-from mupq.store import MODELLED, Model, Result, Run, run_conditions
+from mupq.store import MODELLED, SIMULATED, Model, Result, Run, run_conditions
 
 _COMPILER = "Compiler: {compiler}, {flags}, {LTO}."
 UNITS = {
@@ -37,6 +38,7 @@ UNITS = {
     "instructions": "instructions executed, which are not cycles",
     "nanoseconds": "nanoseconds, which are not cycles",
     MODELLED: "modelled cycles, which are an estimate and were not measured",
+    SIMULATED: "simulated cycles, from a call's CALL to its RET inclusive, and not on a real chip",
 }
 _SYMMETRIC = {
     "portable": "plain C",
@@ -87,6 +89,7 @@ def _notes_of(view: View) -> list[Notes]:
 def board_and_cpu(conditions: Mapping[str, str]) -> tuple[str, str]:
     cpu, core, core_type = conditions["CPU"], conditions["core"], conditions["core type"]
     reached = ", ".join(filter(None, (conditions["connection"], conditions["emulation"])))
+    reached = "simulated" if conditions["unit"] == SIMULATED else reached
     core = (core and f", core {core}") + ("" if core_type in ("", cpu) else f" ({core_type})")
     return f"{conditions['board']} ({reached})", cpu + core
 
@@ -108,7 +111,7 @@ def _method(view: View) -> Iterator[str]:
         yield f"Iterations run again, as multiplexed or on a slower core: {discarded:,}."
     yield _COMPILER.format_map(conditions)
     yield from builds.legend(run, with_baselines(view))
-    yield from with_names(_by_implementation(run.results, _own_symmetric))
+    yield from with_names(_by_implementation(_hashers(run), _own_symmetric))
     yield from with_names(
         (f"Hashing and AES: {code}", name) for code, name in _shared_symmetric(run)
     )
@@ -121,14 +124,12 @@ def _method(view: View) -> Iterator[str]:
             message = f" and {run.message_bytes}-byte message" if take_messages(timed) else ""
             yield f"Each of the n samples has a fresh key{message}, from seed {run.seed}."
         yield sample_counts([run])
-        operations = [result for result in timed if not stats.is_of_kernels(result)]
-        of_means = " A speed-up is the ratio of two means, as in compare." * bool(operations)
-        yield f"Q1 and Q3 are the quartiles.{of_means}"
-        if len({len(samples) for result in operations for samples in result.speed.values()}) > 1:
-            yield "Within a scheme it is over the iterations that both have, which retry alike."
+        yield from cipher_notes(timed)
+        yield from _statistics([result for result in timed if not is_cipher(result.kind)])
         yield from cost_notes([view])
         yield from sampling_notes([view])
-    if any(result.prepared for result in run.results):
+    others = [result for result in run.results if not is_cipher(result.kind)]
+    if any(result.prepared for result in others):
         yield (
             "Figures with prepared keys leave out the work on the key. Their gain is over the same "
             "implementation without such keys, and their speed-up is over prepared figures alone."
@@ -143,9 +144,25 @@ def _method(view: View) -> Iterator[str]:
     yield from mark_legends([view])
     if any(result.code_size for result in run.results):
         without_lto = ", compiled without LTO" if lto else ""
-        yield f"Code size is the scheme's own files{without_lto}; shared hashing and AES are extra."
+        extra = "; shared hashing and AES are extra" * bool(others or any(_shared_symmetric(run)))
+        yield f"Code size is the scheme's own files{without_lto}{extra}."
         yield from builds.size_notes(run.results)
     yield f"Revision {run.revision}, started {run.started}."
+
+
+def _statistics(timed: Sequence[Result]) -> Iterator[str]:
+    operations = [result for result in timed if not stats.is_of_kernels(result)]
+    of_means = " A speed-up is the ratio of two means, as in compare." * bool(operations)
+    if timed:
+        yield f"Q1 and Q3 are the quartiles.{of_means}"
+    if len({len(samples) for result in operations for samples in result.speed.values()}) > 1:
+        yield "Within a scheme it is over the iterations that both have, which retry alike."
+
+
+def cipher_notes(results: Iterable[Result]) -> list[str]:
+    """Say what an authenticated cipher's figures leave out."""
+    has_tag = any(is_cipher(each.kind) and "tag" in each.sizes for each in results)
+    return ["Messages have no associated data."] * has_tag
 
 
 def model_notes(model: Model | None) -> list[str]:
@@ -189,9 +206,18 @@ def sources(run: Run) -> Iterator[tuple[str, str]]:
 def _shared_symmetric(run: Run) -> Iterator[tuple[str, str]]:
     """Yield the shared hashing and AES, and who uses it. One that has its own is left out."""
     with_own = {each.implementation for each in run.results if each.own_symmetric}
-    users = [each for each in run.results if not each.own_symmetric]
+    users = [each for each in _hashers(run) if not each.own_symmetric]
     for code, name in _by_implementation(users, lambda r: _SYMMETRIC.get(r.symmetric, r.symmetric)):
         yield code, f"the other schemes' {name}" if name in with_own else name
+
+
+def _hashers(run: Run) -> list[Result]:
+    """Leave out the ciphers, which are symmetric code themselves, unless they call shared code."""
+    return [
+        each
+        for each in run.results
+        if not is_cipher(each.kind) or not (each.own_symmetric or each.symmetric == "none")
+    ]
 
 
 def _own_symmetric(result: Result) -> str:
@@ -279,6 +305,7 @@ def _facts(run: Run) -> list[str]:
         _COMPILER.format_map(conditions),
         symmetric_footnote(run),
         sample_counts([run]),
+        *cipher_notes(run.results),
         f"Revision {run.revision}.",
     ]
     return list(filter(None, facts))
@@ -293,7 +320,7 @@ def span(numbers: Sequence[int]) -> str:
 
 
 def symmetric_footnote(run: Run) -> str:
-    own = (("its own, in whole or part", each.label) for each in run.results if each.own_symmetric)
+    own = (("its own, in whole or part", r.label) for r in _hashers(run) if r.own_symmetric)
     users: dict[str, dict[str, None]] = {}
     for code, name in (*own, *_shared_symmetric(run)):
         users.setdefault(code, {})[name] = None

@@ -18,6 +18,7 @@ from mupq.report.model import (
     first_names,
     flagged,
     integer,
+    is_cipher,
     is_flagged,
     is_weak,
     keys,
@@ -44,10 +45,10 @@ _MARK_LEGENDS = {
 
 
 def parts(seen: Sequence[View]) -> Iterator[tuple[str, list[View]]]:
-    """Yield the end of a title and the views, for each kind of scheme and each unit."""
+    """Yield the end of a title and the views, for each unit and each kind but the ciphers."""
     schemes = [view.only(lambda result: not is_of_kernels(result)) for view in seen]
-    for _, suffix, of_kind in by_kind(schemes):
-        for views in by_unit(of_kind):
+    for kind, suffix, of_kind in by_kind(schemes):
+        for views in () if is_cipher(kind.name) else by_unit(of_kind):
             yield suffix + stand_in_suffix(views), views
 
 

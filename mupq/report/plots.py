@@ -11,11 +11,14 @@ from pathlib import Path
 from mupq.errors import UsageError
 from mupq.kinds import DEFAULT_KIND, stored_kind
 from mupq.report import labelling
+from mupq.report.labels import chip_of
 from mupq.report.model import (
     FLAG_MARK,
+    are_ciphers,
     build_marked,
     first_names,
     flagged,
+    is_cipher,
     is_flagged,
     is_weak,
     keys,
@@ -37,7 +40,7 @@ from mupq.report.sheet import (
     styled,
     text_width,
 )
-from mupq.report.view import Cost, View, by_kind, is_withheld, transmitted
+from mupq.report.view import Cost, View, by_kind, flash_and_ram, is_withheld, transmitted
 from mupq.store import Result
 
 SUFFIXES = ("svg", "pdf", "png")
@@ -182,7 +185,7 @@ class _Point:
 def cost_against_size(
     view: View, about: str, operations: Sequence[str] = (), form: Form = ALONE
 ) -> Sheet | None:
-    """Plot each operation's cost against the bytes that are transmitted."""
+    """Plot each operation's cost against the bytes that are transmitted, or a cipher's code."""
     results = view.run.results
     panels = {
         operation: points
@@ -193,6 +196,8 @@ def cost_against_size(
         return None
     families = list(dict.fromkeys(_family(p.result) for each in panels.values() for p in each))
     sent = " + ".join(n.replace("-", " ") for n in keys(map(transmitted, results)))
+    if are_ciphers(results):
+        sent = "flash" if chip_of(view.run) else "code size"
     explanation = "Each point is a scheme's fastest implementation, on log scales."
     if any(point.cost.interval for points in panels.values() for point in points):
         explanation += " A bar is the 95% interval of a mean."
@@ -230,8 +235,14 @@ def _points(view: View, operation: str) -> list[_Point]:
     return [
         _Point(result, size, cost, is_flagged(result, "speed", operation))
         for result, cost in fastest(view, operation)
-        if (size := _bytes_sent(result))
+        if (size := _code_bytes(view, result) if is_cipher(result.kind) else _bytes_sent(result))
     ]
+
+
+def _code_bytes(view: View, result: Result) -> int:
+    if not (code := result.code_size):
+        return 0
+    return flash_and_ram(code)[0] if chip_of(view.run) else code.total
 
 
 def _bytes_sent(result: Result) -> int:

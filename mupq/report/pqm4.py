@@ -11,8 +11,8 @@ from mupq.kinds import KINDS, Kind
 from mupq.report.builds import legend, size_notes
 from mupq.report.comma_separated import csv_text
 from mupq.report.labels import stand_in
-from mupq.report.model import FLAG_MARK, WEAK_LEGEND, WEAK_MARK, is_weak, keys
-from mupq.report.notes import footnotes, heap_notes, model_notes
+from mupq.report.model import FLAG_MARK, WEAK_LEGEND, WEAK_MARK, is_cipher, is_weak, keys
+from mupq.report.notes import cipher_notes, footnotes, heap_notes, model_notes
 from mupq.report.text import escaped
 from mupq.report.view import View, by_kind, hashing_percent
 from mupq.store import Result
@@ -52,17 +52,23 @@ def pqm4_csv(view: View) -> str:
     lines: list[list[object]] = []
     for section in _SECTIONS:
         lines.append([f"{section} Evaluation", emulated, about_model])
-        for _, title, headings, rows in _tables(section, view, str):
+        for kind, title, headings, rows in _tables(section, view, str):
             if section == "Speed":
                 headings = [f"{h} ({of})" for h in headings for of in ("mean", "min", "max")]
             other_builds = " ".join(legend(view.run, [result for result, _, _ in rows]))
-            lines.append([title, *_remarks(section, rows), other_builds])
+            lines.append([title, *_remarks(section, rows), other_builds, _message(kind, view)])
             lines.append(["Scheme", "Implementation", *headings])
             for result, name, figures in rows:
                 cells = (cell for figure in figures for cell in _csv_cells(section, figure))
                 lines.append([name, result.implementation, *cells])
     width = max(_MIN_CSV_WIDTH, *map(len, lines))
     return csv_text(line + [""] * (width - len(line)) for line in lines)
+
+
+def _message(kind: Kind, view: View) -> str:
+    """Say of what a cipher's figures are, since their cost goes by it."""
+    lines = [f"Messages of {view.run.message_bytes} bytes."] * is_cipher(kind.name)
+    return " ".join([*lines, *cipher_notes(view.of_kind(kind).run.results)])
 
 
 def _tables(
@@ -84,6 +90,8 @@ def _tables(
                 if section == "Speed":
                     name += f" ({len(next(iter(result.speed.values())))} executions)"
                 rows.append((result, name, figures))
+        if section == "Hashing" and is_cipher(kind.name) and not rows:
+            continue
         names = (".text", ".data", ".bss", "Total") if section == "Size" else kind.pqm4_operations
         unit = {"Speed": view.run.counter.unit, "Hashing": "%"}.get(section, "bytes")
         headings = [f"{escape(name)} [{unit}]" for name in names or operations]

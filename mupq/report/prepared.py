@@ -49,11 +49,12 @@ def gain(result: Result, operation: PreparedOperation, unit: Unit) -> Gain:
         interval = samples.interval()
         if interval is None or interval[1] >= 1:
             return Gain(speed_up, UNCERTAIN)
-    if is_flagged(result, "speed", operation.preparation):
+    if any(is_flagged(result, "speed", name) for name in operation.preparations):
         return Gain(speed_up, pays_after_flagged=True)
-    if not (preparing := result.speed.get(operation.preparation)):
+    preparing = [result.speed.get(name, ()) for name in operation.preparations]
+    if not all(preparing):
         return Gain(speed_up)
-    return Gain(speed_up, max(1, math.ceil(_mean(preparing) / saving)))
+    return Gain(speed_up, max(1, math.ceil(sum(map(_mean, preparing)) / saving)))
 
 
 def _mean(samples: Sequence[int]) -> Fraction:

@@ -16,6 +16,7 @@ from mupq.report.cautions import (
     with_baselines,
     with_names,
 )
+from mupq.report.ciphers import cipher_tables
 from mupq.report.kernels import kernel_tables
 from mupq.report.labels import compiler_name
 from mupq.report.layout import Field, fitted, run_names, stand_in_suffix, tabulated
@@ -25,6 +26,7 @@ from mupq.report.model import (
     Table,
     first_names,
     integer,
+    is_cipher,
     keys,
     note_sections,
     timed_operations,
@@ -32,6 +34,7 @@ from mupq.report.model import (
 from mupq.report.notes import (
     UNITS,
     board_and_cpu,
+    cipher_notes,
     mark_legends,
     model_notes,
     sample_counts,
@@ -58,9 +61,13 @@ _Prepared = tuple[View, Result, PreparedOperation]
 
 
 def summary(seen: Sequence[View]) -> list[Section]:
-    """Return the short report. Several runs share the table of speed, and leave the rest out."""
+    """Return the short report. Several runs share the table of speed, and leave the rest out.
+
+    Ciphers have the same tables for any number of runs.
+    """
     shown = (*speed_tables(seen), *per_byte_tables(seen), *kernel_tables(seen))
     tables, sizes = [table for table, _ in shown], []
+    of_ciphers = [table for table, _ in cipher_tables(seen)]
     if len(seen) == 1:
         tables += [*variant_tables(seen[0]), *memory_tables(seen), *_prepared_tables(seen[0])]
         for table in _sizes_tables(seen[0]):
@@ -70,9 +77,10 @@ def summary(seen: Sequence[View]) -> list[Section]:
                 tables.append(table)
         sizes += signature_notes(seen[0].run.results)
         seen = [seen[0].with_prepared()]
-    elif not tables:
-        tables += memory_tables(seen)
-    tables = [fitted(table) for table in tables if table.rows]
+    else:
+        tables = tables or list(memory_tables(seen))
+        seen = [replace(v, whole=_ciphers_whole(v.whole), run=_ciphers_whole(v.run)) for v in seen]
+    tables = [fitted(table) for table in (*tables, *of_ciphers) if table.rows]
     # One list is shorter than a list under each table.
     lines = [*sizes, *keys(table.notes for table in tables), *_notes(seen), _MORE]
     sections = {
@@ -81,6 +89,12 @@ def summary(seen: Sequence[View]) -> list[Section]:
         "Failed": _of_runs(seen, lambda view: failures(view.run)),
     }
     return [*(replace(table, notes=()) for table in tables), *note_sections(sections)]
+
+
+def _ciphers_whole(run: Run) -> Run:
+    """Bring in the ciphers' prepared operations, so that the notes cover all that is shown."""
+    results = (each.with_prepared() if is_cipher(each.kind) else each for each in run.results)
+    return replace(run, results=tuple(results))
 
 
 def _prepared_tables(view: View) -> Iterator[Table]:
@@ -92,6 +106,7 @@ def _prepared_tables(view: View) -> Iterator[Table]:
             for result in part.run.results
             for operation in kind.prepared.operations
             if result.prepared and operation.name in timed_operations(result)
+            if not is_cipher(kind.name)
         ]
         fields: list[Field[_Prepared]] = [
             *name_fields([view]),
@@ -116,7 +131,9 @@ def _prepared_size(row: _Prepared) -> str:
 
 
 def _sizes_tables(view: View) -> Iterator[Table]:
-    for _, suffix, [part] in by_kind([view.only(lambda result: not is_of_kernels(result))]):
+    for kind, suffix, [part] in by_kind([view.only(lambda result: not is_of_kernels(result))]):
+        if is_cipher(kind.name):
+            continue
         table = sizes_table(part.run.results)
         fields = [
             (replace(column, unit=""), itemgetter(index))
@@ -141,6 +158,7 @@ def _notes(seen: Sequence[View]) -> Iterator[str]:
     yield from filter(
         None, (_shared_build(runs), sample_counts(runs), symmetric_footnote(every_row))
     )
+    yield from cipher_notes(every_row.results)
     yield from _of_runs(seen, lambda view: builds.legend(view.run, with_baselines(view)))
     yield from with_names(sources(every_row))
     yield from absent_candidates(every_row.results)

@@ -8,7 +8,7 @@ from typing import TypeVar
 from mupq import stats
 from mupq.kinds import stored_kind
 from mupq.report.labels import MACHINE, MESSAGE, conditions, differences
-from mupq.report.model import is_flagged, keys, timed_operations
+from mupq.report.model import is_cipher, is_flagged, keys, takes_message, timed_operations
 from mupq.report.view import View
 from mupq.store import Result
 
@@ -110,6 +110,8 @@ def is_shown_dearer(a: _Entry, b: _Entry, operation: str, retries: bool) -> bool
 def _is_constant(entry: _Entry, operation: str) -> bool:
     """Tell whether a few samples are enough: they agree, and no rare retry can have been missed."""
     view, result = entry
+    if is_cipher(result.kind):
+        return stats.is_exact(view.run.counter.unit) and len({*result.speed[operation]}) == 1
     may_retry = stored_kind(result.kind).may_retry(operation)
     return not may_retry and stats.never_varies(result, operation, view.run.counter.unit)
 
@@ -118,10 +120,10 @@ def _is_constant(entry: _Entry, operation: str) -> bool:
 class Slope:
     """What one more byte of the message costs an operation, in the unit of its runs."""
 
-    view: View  # of the shortest message
+    view: View  # of the shorter message
     result: Result  # in that view
     operation: str
-    lengths: tuple[int, int]  # the shortest and the longest message
+    lengths: tuple[int, int]  # of the two messages
     retries: bool = False  # if so, it is the slope of the calls that had no retry
     value: float | None = None  # None if it is withheld
     margin: float = 0  # as a share of the value, either way
@@ -139,13 +141,18 @@ def per_byte(seen: Sequence[View]) -> list[Slope]:
 
 
 def _slopes(entries: Sequence[_Entry]) -> Iterator[Slope]:
-    """Yield the slopes of one implementation, whose entries come in order of length."""
+    """Yield the slopes of one implementation, whose entries come in order of length.
+
+    A cipher's is between its two longest messages, since the shortest may not fill a block.
+    """
+    if of_cipher := is_cipher(entries[0][1].kind):
+        entries = list({entry[0].run.message_bytes: entry for entry in entries}.values())[-2:]
     (view, result), (last, _) = entries[0], entries[-1]
     lengths = view.run.message_bytes, last.run.message_bytes
     if lengths[0] == lengths[1] or not stored_kind(result.kind).takes_message:
         return
     for operation in timed_operations(result):
-        if operation != _KEY_GENERATION:
+        if takes_message(result, operation) if of_cipher else operation != _KEY_GENERATION:
             # A long message can hide the retries that a short one shows.
             retries = any(its.retries(each, operation) for its, each in entries)
             found = _rise((entries[0], entries[-1]), operation, retries)

@@ -11,8 +11,8 @@ from mupq.errors import UsageError, suggest
 from mupq.kinds import KINDS, Kind, stored_kind
 from mupq.names import pairs_named, spelt
 from mupq.report.labels import labels
-from mupq.report.model import is_flagged, timed_operations
-from mupq.store import Result, Run
+from mupq.report.model import is_cipher, is_flagged, takes_message, timed_operations
+from mupq.store import CodeSize, Result, Run
 
 STORED = " in the stored results"
 _MANY_SAMPLES = 100  # these do not miss every retry, even if only one attempt in 16 fails
@@ -130,7 +130,7 @@ def _retrying(run: Run) -> set[tuple[str, str]]:
         (each.scheme, operation)
         for each in run.results
         for operation in timed_operations(each)
-        if stats.retries(each, operation, run.counter.unit)
+        if not is_cipher(each.kind) and stats.retries(each, operation, run.counter.unit)
     }
 
 
@@ -195,6 +195,18 @@ def transmitted(result: Result) -> dict[str, int]:
     """Return the sizes that a result's cost is shown against."""
     names = stored_kind(result.kind).transmitted or result.sizes
     return {name: size for name, size in result.sizes.items() if name in names}
+
+
+def cost_per_byte(view: View, result: Result, operation: str) -> float | None:
+    """Return a cipher's whole cost over the length of its message, which in cycles is its cpb."""
+    length, cost = view.run.message_bytes, view.cost(result, operation)
+    applies = is_cipher(result.kind) and takes_message(result, operation)
+    return cost.value / length if applies and cost and length else None
+
+
+def flash_and_ram(code: CodeSize) -> tuple[int, int]:
+    """Return what code takes on a chip, whose initial values lie in both."""
+    return code.text + code.data, code.data + code.bss
 
 
 def speed_up(result: Result, baseline: Result | None, operation: str) -> float | None:

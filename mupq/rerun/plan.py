@@ -63,7 +63,7 @@ class Plan:
         """Say what will be built and run. No character of the file can hide another."""
         job, labels = self.job, [row.label for row in self.rows if row.label not in self.lost]
         trees = dict.fromkeys(str(tree) for label in labels for tree in self.trees.get(label, ()))
-        here = "this machine, under QEMU" if job.emulate else "this machine"
+        here = "this machine" + f", under {_emulator(self.stored)}" * job.emulate
         entries = {
             "rows": ", ".join(labels) or "none",
             "board": job.platform or "",
@@ -93,9 +93,10 @@ def plan(stored: Run, choices: Choices, note: Note) -> Plan:
     counter = COUNTERS.get(stored.counter.name)
     is_exact = bool(counter and counter.deterministic)
     if given.connection and is_exact:
-        cause = f"the run's {stored.counter.unit} come from QEMU on this machine"
+        cause = f"the run's {stored.counter.unit} come from {_emulator(stored)} on this machine"
         raise UsageError(cause, f"leave out --{given.connection.name}")
-    emulate = stored.machine.connection == "qemu" and not given.connection
+    emulations = {each.emulation for each in ARCHITECTURES.values()}
+    emulate = stored.machine.connection in emulations and not given.connection
     lacks_machine = not (is_exact or given.connection or emulate or _runs_here(platform))
     if lacks_machine or (stored.machine.host and not given.connection):
         place = stored.machine.host or stored.machine.board
@@ -159,6 +160,11 @@ def admitted(plan: Plan, note: Note) -> Plan:
 
 def samples_of(row: Result) -> int:
     return max(map(len, (*row.speed.values(), *row.instructions.values())), default=0)
+
+
+def _emulator(stored: Run) -> str:
+    counter = COUNTERS.get(stored.counter.name)
+    return (counter and counter.connection) or "QEMU"
 
 
 def _visible(text: str) -> str:

@@ -12,8 +12,9 @@ from mupq.cli.dispatch import attach_cflags
 from mupq.cli.options import catalog
 from mupq.errors import MupqError
 from mupq.report.joining import joined
+from mupq.report.output import write_whole
 from scripts.counting import count_instructions, whole_run
-from scripts.results import cores, headline, kernels
+from scripts.results import avr, cores, headline, kernels
 from scripts.results.publish import LTO_RUN_FILE, RUN_FILE, modelled_run_file, publish
 
 # Seconds for each implementation's samples, at QEMU's nominal rate.
@@ -68,6 +69,21 @@ def _model(board: str, argv: Sequence[str], runs: Path | None) -> store.Run:
     return whole_run(replace(job, platform=board, counter="model"))
 
 
+def measure_avr(root: Path, options: Sequence[str]) -> None:
+    """Simulate the ciphers at each length, and write their page."""
+    argv = ["lightweight", f"--iterations={avr.SAMPLES}", *options]
+    runs = [simulate(argv, length, paths.runs_dir() / "avr") for length in avr.LENGTHS]
+    text = avr.page(root, runs)
+    for run in runs:
+        store.save(run, root / avr.run_file(run.message_bytes))
+    write_whole(root / avr.PAGE, text.encode())
+
+
+def simulate(argv: Sequence[str], length: int, runs: Path | None = None) -> store.Run:
+    job = job_of([*argv, f"--mlen={length}"], runs)
+    return whole_run(replace(job, platform=avr.BOARD))
+
+
 def count(argv: Sequence[str], runs: Path) -> store.Run:
     return count_instructions(job_of(argv, runs))
 
@@ -83,7 +99,7 @@ def job_of(argv: Sequence[str], runs: Path | None) -> engine.Job:
     return replace(bench.job(arguments), catalog=catalog(arguments))
 
 
-_MEASURING_STEPS = {"measure": measure, "lto": measure_with_lto, "model": model}
+_MEASURING_STEPS = {"measure": measure, "lto": measure_with_lto, "model": model, "avr": measure_avr}
 
 
 def main() -> int:
@@ -96,7 +112,8 @@ def main() -> int:
     parser.add_argument(
         "step",
         choices=(*_MEASURING_STEPS, "write"),
-        help=f"make {RUN_FILE}, make {LTO_RUN_FILE}, make the modelled runs, or use them all",
+        help=f"make {RUN_FILE}, make {LTO_RUN_FILE}, make the modelled runs, "
+        f"make {avr.PAGE} and its runs, or use them all",
     )
     arguments, options = parser.parse_known_args()
     if options and arguments.step == "write":

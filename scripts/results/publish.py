@@ -13,7 +13,7 @@ from mupq.report.plots import cost_against_size
 from mupq.report.sheet import styled
 from mupq.report.view import View, view_of
 from mupq.run.estimates import described
-from scripts.results import cores, headline
+from scripts.results import avr, cores, headline
 from scripts.results.kernels import kernels_page, schemes_with_kernels
 from scripts.results.others import PEER_FLAGS, Figures, read_rows
 from scripts.results.paper import paper_page
@@ -45,6 +45,7 @@ def publish(root: Path) -> list[Path]:
         results / "paper.md": paper_page(figures),
         results / "model.md": timing_page(read_rows(root / CHECK_FILE)),
         results / "snova-cores.md": cores.cores_page(list(by_board.values())),
+        root / avr.PAGE: avr.page(root),
         root / headline.PLOT: _headline_plot(view),
         **{results / f"{sheet.name}.svg": sheet.svg() for sheet in sheets},
     }

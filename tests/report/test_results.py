@@ -1,15 +1,17 @@
 """The second half of make results, on a made-up run."""
 
 import re
+import shutil
 from dataclasses import replace
 
 import pytest
 
-from mupq import store
+from mupq import paths, store
 from mupq.boards import find_board
 from mupq.boards.timing import CHECK_FILE, core_of
 from mupq.errors import MupqError
 from mupq.run.estimates import described
+from scripts.results import avr
 from scripts.results.cores import BOARDS, SCHEMES
 from scripts.results.headline import BEGIN, END, LISTED, RIVALS
 from scripts.results.kernels import MODELLED
@@ -48,6 +50,8 @@ def root(tmp_path):
             results += (replace(result(*label.split("/"), 1), kind="kem", speed=speed),)
         run = modelled(replace(RUN, results=results), model)
         store.save(run, tmp_path / modelled_run_file(board))
+    for file in (avr.TARGETS, avr.PEERS, *map(avr.run_file, avr.LENGTHS)):
+        shutil.copy(paths.data_root() / file, tmp_path / file)
     (tmp_path / CHECK_FILE).write_text(CHECKED)
     (tmp_path / "results/peers.tsv").write_text(PEERS)
     (tmp_path / "README.md").write_text(f"Above.\n{BEGIN}\nstale\n{END}\nBelow.\n")
