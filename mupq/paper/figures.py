@@ -158,7 +158,7 @@ _OF_OPERATION: dict[str, tuple[Callable[[View, Result, str], Reading | None], st
     "pays-after": (partial(_of_prepared, "pays-after"), "operations"),
     "prepared-key": (partial(_of_prepared, "prepared-key"), BYTES),
 }
-_OF_CODE = ("code-size", "flash", "ram")
+_OF_CODE = ("code-size", "prepared-code", "flash", "ram")
 FIGURES = (*_OF_OPERATION, "per-byte", *_OF_CODE, *_SIZES)
 RATES = ("cpb", "per-byte")
 TIMED = ("speed", "speed-up", "hashing", "gain", "pays-after", *RATES)  # in the run's unit
@@ -293,9 +293,9 @@ def _ours(name: str, found: Sequence[Source], operations: Sequence[str]) -> Iter
         elif name in _OF_CODE:
             unit = BYTES
             readings += (
-                (r, None, Reading((code.total, *flash_and_ram(code))[_OF_CODE.index(name)]))
+                (r, None, Reading(size))
                 for r in view.run.results
-                if (code := r.code_size) and (name == "code-size" or chip_of(view.run))
+                if (size := _code_bytes(name, view, r)) is not None
             )
         else:
             read, unit = _OF_OPERATION[name]
@@ -310,7 +310,7 @@ def _ours(name: str, found: Sequence[Source], operations: Sequence[str]) -> Iter
             figure=name,
             unit=unit.format(unit_of(source)),
             machine=source.machine,
-            build=_build(source, MESSAGE * (name in ("per-byte", "flash", "ram"))),
+            build=_build(source, MESSAGE * (name in ("per-byte", *_OF_CODE[1:]))),
             source=source,
         )
         for r, operation, reading in readings:
@@ -329,6 +329,16 @@ def _ours(name: str, found: Sequence[Source], operations: Sequence[str]) -> Iter
                         None, FAILED, reason=f"it failed at the stage '{failure.stage}'"
                     ),
                 )
+
+
+def _code_bytes(name: str, view: View, result: Result) -> int | None:
+    if name == "prepared-code":
+        return code.total if result.prepared and (code := result.prepared.code_size) else None
+    if not (code := result.code_size):
+        return None
+    if name == "code-size":
+        return code.total
+    return flash_and_ram(code)[name == "ram"] if chip_of(view.run) else None
 
 
 def _sizes(name: str, found: Sequence[Source]) -> Iterator[Figure]:

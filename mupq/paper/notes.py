@@ -44,8 +44,9 @@ _FIGURES = {
 _OF_CIPHERS = _FIGURES | {
     "code-size": "Code without the files for prepared keys.",
     "flash": "Flash without the files for prepared keys.",
+    "prepared-code": "Prepared code: what the files for prepared keys add.",
     "ram": "RAM is static data.",
-    "cpb": "cpb: the whole call over the message's length.",
+    "cpb": "Cost/byte: the whole call over the message's length.",
     "per-byte": "Per byte: the rise between the two longest messages.",
 }
 # A source, one of its results, and an operation whose speed is shown.

@@ -25,7 +25,7 @@ _SCALES = {"none": 0, "thousands": 3, "millions": 6}
 _RANKED = ("speed", *RATES)  # and whatever is in bytes
 _IN_THE_NOTE = ("speed", "speed-up")  # figures that a note names anyway
 _DIGITS = 3  # that a column's smallest figure keeps
-_TITLES = {"speed-up": "speed-up", "per-byte": "per byte", "ram": "RAM"}
+_TITLES = {"speed-up": "speed-up", "per-byte": "per byte", "cpb": "cost/byte", "ram": "RAM"}
 
 
 @dataclass(frozen=True)

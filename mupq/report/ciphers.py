@@ -198,7 +198,10 @@ def _single_calls(part: _Part) -> Table:
         return next((each for each in cells if each != NO_FIGURE), NO_FIGURE)
 
     names = keys([row.operation] for row in rows)
-    fields = [*part.names, *((Column(name), partial(cost, name)) for name in names)]
+    fields: list[Field[_Row]] = [
+        *part.names,
+        *((Column(name), partial(cost, name)) for name in names),
+    ]
     table = tabulated(f"Set-up and single calls in {part.unit}", fields, part.rows)
     return replace(table, notes=tuple(_left_out(part)))
 

@@ -53,9 +53,12 @@ class Ours:
     def cpb(self, operation: str) -> float:
         return self.cycles(operation, length=1024) / 1024
 
-    def further_byte(self, operation: str) -> float:
-        short, long = (self.cycles(operation, length=each) for each in (64, 1024))
+    def further_byte(self) -> float:
+        short, long = (self.cycles("encrypt", length=each) for each in (64, 1024))
         return (long - short) / (1024 - 64)
+
+    def two_blocks(self) -> float:
+        return self.cycles("set-nonce", "block", "block") / (2 * self.result().sizes["nonce"])
 
     def flash(self, with_prepared: bool = False) -> int:
         sizes = [self.result().code_size, *[self.prepared.code_size] * with_prepared]
@@ -97,27 +100,25 @@ def _cpb(operation: str, task: str) -> Figure:
     return Figure(name, task, "cpb", partial(Ours.cpb, operation=operation))
 
 
-# The family and the figures of each table, by its name in _TEXT.
+# The figures of each table, by its name in _TEXT, which begins with that of its schemes.
 _TABLES = {
     "cham_targets": (
-        "cham",
         _cycles("block", "variable key"),
         _cycles("fixed-block", "fixed key"),
         _cpb("xor-context", "variable key"),
         _cpb("fixed-xor", "fixed key"),
     ),
     "cham_rest": (
-        "cham",
         _cycles("set-key", "key schedule"),
         _cycles("set-nonce", "nonce"),
         _cycles("set-nonce and block", "first block", "set-nonce", "block"),
+        Figure("set-nonce and 2 blocks", "first two blocks", "cpb", Ours.two_blocks),
         _cycles("fixed-set-nonce and fixed-block", "fixed key", "fixed-set-nonce", "fixed-block"),
         Figure("flash, plain API", "flash", "bytes", Ours.flash),
         Figure("flash, with fixed key", "fixed-key flash", "bytes", lambda o: o.flash(True)),
         Figure("context", "round keys", "bytes", lambda o: o.prepared.sizes["context"]),
     ),
     "tinyjambu_targets": (
-        "tinyjambu",
         _cycles("permute-short", "short permutation"),
         _cycles("permute-long", "long permutation"),
         _of_8_bytes("encrypt", "encryption"),
@@ -125,10 +126,7 @@ _TABLES = {
         _of_8_bytes("encrypt-prefix-cache", "skipped initialisation"),
     ),
     "tinyjambu_rest": (
-        "tinyjambu",
-        Figure(
-            "encrypt, a further byte", "further byte", "cpb", lambda o: o.further_byte("encrypt")
-        ),
+        Figure("encrypt, a further byte", "further byte", "cpb", Ours.further_byte),
         Figure("flash", "flash", "bytes", Ours.flash),
         Figure("stack", "most stack", "bytes", lambda o: o.stack("encrypt", "decrypt")),
     ),
@@ -137,7 +135,7 @@ _TABLES = {
 
 def targets(root: Path) -> Iterator[tuple[str, Figure, float]]:
     """Yield each target, with its scheme and its figure."""
-    figures = {each.name: each for _, *its in _TABLES.values() for each in its}
+    figures = {each.name: each for its in _TABLES.values() for each in its}
     for row in read_rows(root / TARGETS):
         figure = figures[row.pop("figure")]
         yield from ((s, figure, float(cell)) for s, cell in row.items() if cell != NO_FIGURE)
@@ -158,13 +156,15 @@ def page(root: Path, runs: Sequence[store.Run] = ()) -> str:
             raise MupqError(f"{PAGE} needs whole runs of {BOARD}, without failures", _REMEDY)
     limits = {(scheme, figure.name): limit for scheme, figure, limit in targets(root)}
     peers, parts = read_rows(root / PEERS), {}
-    for name, (family, *figures) in _TABLES.items():
+    for name, figures in _TABLES.items():
+        family = name.partition("_")[0]
         schemes = [Ours(runs, s) for s in dict.fromkeys(s for s, _ in limits if family in s)]
         rows = [
             _row(figure, ours, limits.get((ours.scheme, figure.name)), peers)
             for figure in figures
             for ours in schemes
         ]
+        rows = [row for row in rows if row.keys() & {"target", "best other code"}]
         parts[name] = _table(rows, with_targets=name.endswith("targets"))
     everything = report.markdown(report.summary(report.views(runs, report.Choice())))
     parts["report"] = everything.replace("## ", "### ").rstrip()

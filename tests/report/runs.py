@@ -3,7 +3,18 @@
 import random
 from dataclasses import replace
 
-from mupq.store import MODELLED, CodeSize, Compiler, Counter, Hashing, Machine, Model, Result, Run
+from mupq.store import (
+    MODELLED,
+    CodeSize,
+    Compiler,
+    Counter,
+    Hashing,
+    Machine,
+    Model,
+    Prepared,
+    Result,
+    Run,
+)
 
 OPERATIONS = ("keypair", "sign", "verify")
 AWKWARD = '=a|b&c_d<i>,e$x^2$%#{}~\\[é☃]--"</script>'
@@ -93,3 +104,43 @@ def large(board, schemes, samples):
             scheme = f"{group}-{index}-5-16-4-shake-esk"
             results.append(result(scheme, name, cost * slowdown, samples, index + 1, **about))
     return run(board, "cycles", results)
+
+
+def cipher(name, length, cost, samples=3):
+    """A stream cipher with blocks of 16 bytes at `cost` each. Only `avr` has a fixed key."""
+    blocks = -(-length // 16) * cost
+    speed = {"set-key": 900, "set-nonce": 100, "block": cost, "xor-context": 600 + blocks}
+    sizes = {"context": 57}
+    if name == "avr":
+        speed |= {"fixed-set-nonce": 90, "fixed-block": cost - 50, "fixed-xor": blocks}
+        sizes["fixed-context"] = 25
+    counts = {operation: (each,) * samples for operation, each in speed.items()}
+    return Result(
+        "drip",
+        name,
+        "stream",
+        "known answer",
+        {"key": 16, "nonce": 16},
+        speed={"xor": (1000 + blocks,) * samples},
+        stack={"xor": 80 + length // 64},
+        code_size=CodeSize(1500, 20, 3),
+        security="weakened",
+        symmetric="none",
+        prepared=Prepared(sizes, counts, stack={"block": 22}, code_size=CodeSize(700, 0, 0)),
+    )
+
+
+def simulated(length):
+    """The slow code has one sample of the longest message, as the budget may leave it."""
+    slow = cipher("ref", length, 3200, samples=1 if length == 1024 else 3)
+    return replace(
+        REAL,
+        message_bytes=length,
+        machine=Machine("atmega128", "simavr", "simavr, atmega128", emulated=True),
+        toolchain=Compiler("avr-gcc", "avr-gcc (GCC) 5.4.0", ("-O3", "-mmcu=atmega128"), lto=False),
+        counter=Counter("simavr", "simulated cycles"),
+        results=(slow, cipher("avr", length, 1600)),
+    )
+
+
+SIMULATED_RUNS = [simulated(length) for length in (8, 64, 1024)]

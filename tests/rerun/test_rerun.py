@@ -252,3 +252,14 @@ def test_the_commit_is_that_of_pqv8s_own_sources(tmp_path):
     (tmp_path / "installed/COMMIT").write_text("abc\n")
     assert revision.commit_of(tmp_path / "installed") == "abc"
     assert revision.commit_of(tmp_path) == f"{commit}.dirty"
+
+
+def test_simulated_cycles_are_repeated_exactly(repeat):
+    needs.avr()
+    run = store.load(paths.data_root() / "results/atmega128-8.json")
+    [row] = (each for each in run.results if each.label == "tinyjambu-128/avr")
+    speed = row.speed | {"decrypt": tuple(each + 1 for each in row.speed["decrypt"])}
+    outcome = repeat(replace(run, results=(replace(row, speed=speed),)))
+    assert outcome.status == 1 and "under simavr" in outcome.stderr
+    differing = re.findall(r"^- tinyjambu-128/avr: (.*?):", outcome.stdout, re.MULTILINE)
+    assert differing == ["simulated cycles, decrypt"]
