@@ -10,7 +10,7 @@ FILE_KEY = "lwc-kat-sha256"  # in META.yml: the digest of the whole file
 
 _NAME = re.compile(r"LWC_AEAD_KAT.*\.txt", re.IGNORECASE)
 _FIELDS = ("Count", "Key", "Nonce", "PT", "AD", "CT")
-_RECORDS = 33 * 33
+RECORDS = 33 * 33
 
 
 def digests(directory: Path) -> dict[str, str]:
@@ -22,7 +22,7 @@ def digests(directory: Path) -> dict[str, str]:
         return {}
     records = _records(files[0])
     # As record_of in common/harness/ciphers/aead.c.
-    counts = [records[(1052 + 265 * count) % _RECORDS] for count in range(10)]
+    counts = [records[(1052 + 265 * count) % RECORDS] for count in range(10)]
     texts = {
         "nistkat-sha256": counts[0],
         "nistkat-sha256-10": "\n".join(counts),
@@ -45,7 +45,7 @@ def _records(file: Path) -> list[str]:
         if not (match := re.fullmatch(rf"\s*{field}\s*=\s*([0-9A-F]*)\s*", line, re.IGNORECASE)):
             raise FormatError(f"{file}:{number}: expected '{field} = ' and its digits")
         lines.append(f"{field} = {match[1].upper()}\n")
-    if len(lines) != _RECORDS * len(_FIELDS):
+    if len(lines) != RECORDS * len(_FIELDS):
         whole = len(lines) // len(_FIELDS)
-        raise FormatError(f"{file}: it has {whole} records, and NIST's file has {_RECORDS}")
+        raise FormatError(f"{file}: it has {whole} records, and NIST's file has {RECORDS}")
     return ["".join(lines[at : at + len(_FIELDS)]) for at in range(0, len(lines), len(_FIELDS))]
