@@ -294,6 +294,18 @@ AEAD = Kind(
         plain_functions=("crypto_aead_encrypt", "crypto_aead_decrypt"),
         checks=("prepared-lengths", "prepared-forgeries"),
     ),
+    example="""\
+#include <stddef.h>
+#include "api.h"
+static unsigned char key[CRYPTO_KEYBYTES]; /* put your secret here */
+static unsigned char nonce[CRYPTO_NPUBBYTES]; /* never the same twice under one key */
+static unsigned char hello[] = "hello", c[5 + CRYPTO_ABYTES], opened[5];
+int main(void) {
+    unsigned long long clen, mlen;
+    if (crypto_aead_encrypt(c, &clen, hello, 5, NULL, 0, NULL, nonce, key) != 0) return 1;
+    return crypto_aead_decrypt(opened, &mlen, NULL, c, clen, NULL, 0, nonce, key) != 0;
+}
+""",
     api_pattern=r"(?s)\A(?!.*PUBLICKEYBYTES).*CRYPTO_NPUBBYTES",
     takes_message=True,
     draws_randomness=False,
@@ -335,6 +347,18 @@ STREAM = Kind(
         plain_functions=("crypto_stream_xor",),
         checks=("prepared-lengths", "prepared-pieces"),
     ),
+    example="""\
+#include "api.h"
+static unsigned char key[CRYPTO_KEYBYTES]; /* put your secret here */
+/* Never the same twice under one key. Where it starts with a counter, change what follows that:
+ * the next value of the counter is this message's second block. */
+static unsigned char nonce[CRYPTO_NONCEBYTES];
+static unsigned char hello[] = "hello", c[5], opened[5];
+int main(void) {
+    if (crypto_stream_xor(c, hello, 5, nonce, key) != 0) return 1;
+    return crypto_stream_xor(opened, c, 5, nonce, key) != 0;
+}
+""",
     api_pattern=r"(?s)\A(?!.*(PUBLICKEYBYTES|ZEROBYTES)).*CRYPTO_NONCEBYTES",
     takes_message=True,
     draws_randomness=False,

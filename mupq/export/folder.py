@@ -3,14 +3,14 @@
 import os
 import shlex
 import tempfile
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from mupq import __version__
 from mupq.boards import Board
 from mupq.boards.tuning import GENERIC, TUNED_CORES, core_macro
 from mupq.build import skip_reason
-from mupq.discover import Implementation
+from mupq.discover import Implementation, Scheme
 from mupq.discover.prepared import without_unclaimed
 from mupq.errors import MupqError, Note, ignore, writing_to
 from mupq.export import prepared, trial
@@ -26,6 +26,10 @@ from mupq.export.sources import (
     pqclean_prefix,
 )
 
+LICENCE_SECTION = (
+    "## Licence",
+    "pqv8's code is under the licence in `LICENSE`; other code keeps its own.",
+)
 _FOR_CPLUSPLUS = b"#ifdef __cplusplus\n%s\n#endif\n"
 _ISA = """\
 The compiler's target decides which Arm instructions are used, and the output is the same with
@@ -75,7 +79,7 @@ def flat_contents(
     flat = flattened(implementation)
     own = own_files(implementation, flat, prefix, core)
     files = with_library(implementation, flat, own, prefix, core=core)
-    files["api.h"] = _with_c_linkage(files["api.h"])
+    files["api.h"] = with_c_linkage(files["api.h"])
     files |= licences(implementation)
     facts = find_facts(implementation, files, api_prefix, core)
     if facts.error:
@@ -110,15 +114,21 @@ def _has_choice(implementation: Implementation, names: Collection[str]) -> bool:
     return "pqv8_config.h" in names and not implementation.portable_symmetric
 
 
-def _with_c_linkage(header: bytes) -> bytes:
+def with_c_linkage(header: bytes) -> bytes:
     """Wrap a header in extern "C", unless it provides for C++ itself."""
     if b"__cplusplus" in header:
         return header
     return _FOR_CPLUSPLUS % b'extern "C" {' + header + b"\n" + _FOR_CPLUSPLUS % b"}"
 
 
-def write(files: Mapping[str, bytes], directory: Path, overwrite: bool = False) -> None:
-    """Write the files, or none if one would replace a file that differs without `overwrite`."""
+def write(
+    files: Mapping[str, bytes], directory: Path, overwrite: bool = False, secret: bool = False
+) -> None:
+    """Write the files, or none if one would replace a file that differs without `overwrite`.
+
+    If they are `secret`, only their owner can read them, or enter the folders that are new.
+    """
+    folder_mode = 0o700 if secret else 0o777
     folders = sorted({directory, *((directory / name).parent for name in files)})
     for folder in filter(Path.exists, folders):
         if not folder.is_dir():
@@ -135,14 +145,16 @@ def write(files: Mapping[str, bytes], directory: Path, overwrite: bool = False) 
             f"{directory} already holds a different {', '.join(differing)}. "
             "Choose another directory, or pass --force to replace them."
         )
-    directory.mkdir(parents=True, exist_ok=True)
+    directory.mkdir(folder_mode, parents=True, exist_ok=True)
     # All are written before any is replaced, so that a full disk leaves the folder as it was.
     with writing_to(directory), tempfile.TemporaryDirectory(dir=directory, prefix=".") as drafts:
         for name, data in files.items():
             Path(drafts, name).parent.mkdir(exist_ok=True)
             Path(drafts, name).write_bytes(data)
+            if secret:  # Until then the folder of drafts hides it.
+                Path(drafts, name).chmod(0o600)
         for folder in folders:
-            folder.mkdir(exist_ok=True)
+            folder.mkdir(folder_mode, exist_ok=True)
         for name in files:
             Path(drafts, name).replace(directory / name)
 
@@ -160,6 +172,28 @@ def _usage(
     return code_block(implementation, example, api_prefix)
 
 
+def opening(scheme: Scheme, implementation: str) -> list[str]:
+    """Return the paragraphs with which a README starts. Some may be empty."""
+    sizes = ", ".join(f"{name.replace('-', ' ')} {size}" for name, size in scheme.lengths.items())
+    security = scheme.security
+    warning = f"**Security: {security.status}.** {security.note}".strip()
+    return [
+        f"# {scheme.name} ({implementation})",
+        f"Exported by pqv8 {__version__}. {scheme.specification}".strip().rstrip(".") + ".",
+        sizes and f"Sizes in bytes: {sizes}.",
+        "" if security.status in ("ok", "unknown") else warning,
+    ]
+
+
+def source_patterns(names: Collection[str]) -> str:
+    return " ".join(f"*{s}" for s in (".c", ".S", ".s") if any(n.endswith(s) for n in names))
+
+
+def joined(paragraphs: Iterable[object]) -> str:
+    """Make a page of the paragraphs, but for those that are empty or false."""
+    return "\n\n".join(map(str, filter(None, paragraphs))) + "\n"
+
+
 def _readme(
     implementation: Implementation,
     board: Board | None,
@@ -168,18 +202,10 @@ def _readme(
     facts: Facts,
     usage: str,
 ) -> str:
-    scheme = implementation.scheme
     core = board.tuned_for if board and _has_choice(implementation, names) else GENERIC
-    sizes = ", ".join(f"{name.replace('-', ' ')} {size}" for name, size in scheme.lengths.items())
-    patterns = " ".join(f"*{s}" for s in (".c", ".S", ".s") if any(n.endswith(s) for n in names))
-    security = scheme.security
     paragraphs = [
-        f"# {scheme.name} ({implementation.name})",
-        f"Exported by pqv8 {__version__}. {scheme.specification}".strip().rstrip(".") + ".",
-        sizes and f"Sizes in bytes: {sizes}.",
-        security.status not in ("ok", "unknown")
-        and f"**Security: {security.status}.** {security.note}".strip(),
-        f"This folder needs nothing else. Compile it with `cc -O3 -c {patterns}`, "
+        *opening(implementation.scheme, implementation.name),
+        f"This folder needs nothing else. Compile it with `cc -O3 -c {source_patterns(names)}`, "
         "include `api.h` from C or C++, and link the objects.",
         usage,
         _has_choice(implementation, names) and tuning(implementation, board, names),
@@ -196,10 +222,9 @@ def _readme(
         "## Stack",
         _stack(facts, core),
         _STACK_ADVICE,
-        "## Licence",
-        "pqv8's code is under the licence in `LICENSE`; other code keeps its own.",
+        *LICENCE_SECTION,
     ]
-    return "\n\n".join(paragraph for paragraph in paragraphs if paragraph) + "\n"
+    return joined(paragraphs)
 
 
 def _expected_answer(facts: Facts) -> str:

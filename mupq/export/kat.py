@@ -8,7 +8,7 @@ import os
 import re
 import shlex
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -99,21 +99,12 @@ def kat_files(
     implementation: Implementation, files: Mapping[str, bytes], prefix: str, facts: Facts
 ) -> dict[str, bytes]:
     """Return the subfolder's files by path. `prefix` is that of api.h's names."""
-    common = paths.common_dir()
     adapter = implementation.scheme.kind.adapter
     head = _binding(implementation, prefix)
     wanted = [Path(__file__).with_name("kat.c"), adapter]
     wanted += (adapter.with_name(name) for name in _INCLUDE.findall(head) if "/" not in name)
     wanted += [paths.harness_dir() / name for name in _HARNESS_SOURCES]
-    texts: dict[str, str] = {}
-    while wanted:
-        file = wanted.pop()
-        if file.name not in texts:
-            text = file.read_text(encoding="utf-8")
-            texts[file.name] = _INCLUDE.sub(lambda m: f'#include "{Path(m[1]).name}"', text)
-            for name in _INCLUDE.findall(text):
-                wanted.append(next(d / name for d in (file.parent, common) if (d / name).exists()))
-
+    texts = with_includes(wanted)
     texts["adapter.c"] = head + texts.pop(adapter.name)
     source = json.dumps(facts.source if facts.digest else "", ensure_ascii=False)
     texts["expected.c"] = _EXPECTED.format(
@@ -123,6 +114,27 @@ def kat_files(
     lines = "".join(f'    "$kat"/../{shlex.quote(name)} \\\n' for name in sources)
     texts[Path(SCRIPT).name] = _SCRIPT.format(sources=lines)
     return {f"{FOLDER}/{name}": os.fsencode(text) for name, text in sorted(texts.items())}
+
+
+def with_includes(files: Iterable[Path], above: Collection[str] = ()) -> dict[str, str]:
+    """Return the files and all that they include, by name, as they must be in one folder.
+
+    The headers in `above` are those of the export.
+    """
+    wanted, common = list(files), paths.common_dir()
+    texts: dict[str, str] = {}
+
+    def flat(match: re.Match[str]) -> str:
+        return f'#include "{"../" * (match[1] in above)}{Path(match[1]).name}"'
+
+    while wanted:
+        file = wanted.pop()
+        if file.name not in texts:
+            text = file.read_text(encoding="utf-8")
+            texts[file.name] = _INCLUDE.sub(flat, text)
+            for name in set(_INCLUDE.findall(text)).difference(above):
+                wanted.append(next(d / name for d in (file.parent, common) if (d / name).exists()))
+    return texts
 
 
 def _binding(implementation: Implementation, prefix: str) -> str:

@@ -56,7 +56,7 @@ def with_library(
             choice += _CORE.format(none_defined=none_defined, macro=core_macro(core))
         config = _CONFIG.format(label=implementation.label, prefix=prefix, choice=choice)
         files["pqv8_config.h"] = config.encode()
-    if "randombytes.h" not in provided:
+    if "randombytes.h" not in provided and implementation.scheme.kind.draws_randomness:
         rng = (common / "randombytes.c").read_bytes()
         if "randombytes.h" not in files:  # Other people's headers declare it, with other types.
             rng = rng.replace(b'"randombytes.h"', b"<stdint.h>")

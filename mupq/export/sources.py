@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from mupq.boards import Board
 from mupq.build import Configuration, replaced_symbols
 from mupq.discover import Implementation, headers, symbols
 from mupq.errors import MupqError
@@ -48,6 +49,17 @@ _ASSEMBLY_ANCHOR = """
 _{name}:
     .byte 0
 """
+# These two take no memory, of which a microcontroller has little.
+_FIRMWARE_REFERENCES = """
+/* Replaced by this variant. The anchors make the linker take the replacements out of a library. */
+{directives}
+"""
+_FIRMWARE_ANCHOR = """
+/* The files whose functions are replaced refer to this, so that this object is always linked. */
+    .text
+    .globl {name}
+{name}:
+"""
 
 
 def pqclean_prefix(implementation: Implementation) -> str:
@@ -75,17 +87,25 @@ def example_text(implementation: Implementation, program: str, api_prefix: str) 
 
 
 def own_files(
-    implementation: Implementation, flat: Flat, prefix: str, core: str
+    implementation: Implementation,
+    flat: Flat,
+    prefix: str,
+    core: str,
+    chip: Board | None = None,
+    cflags: str = "",
 ) -> dict[str, bytes]:
     """Return the implementation's files, changed so that every global symbol has the prefix.
 
     Only code that follows our conventions and extends nothing is exported without a trial build.
+    That is for the microcontroller `chip` with `cflags`, if there is one.
     """
     files = {name: renamed(implementation, text, prefix) for name, text in flat.texts.items()}
     if has_our_names(implementation) and not implementation.base and not implementation.defines:
         return files
 
-    configuration = trial.configuration_for(implementation, core)
+    configuration = (
+        trial.for_chip(chip, cflags) if chip else trial.configuration_for(implementation, core)
+    )
     replaced = _replaced(implementation, configuration, prefix)
 
     def attempt(to_prefix: list[str]) -> tuple[dict[str, bytes], list[str]]:
@@ -95,7 +115,7 @@ def own_files(
             for source, names in replaced.items()
         }
         own = _with_settings(implementation, flat, files, prefix, to_prefix)
-        own = _with_replacements(implementation, flat.names, own, final, prefix)
+        own = _with_replacements(implementation, flat.names, own, final, prefix, bool(chip))
         whole = with_library(implementation, flat, own, prefix)
         defined = trial.defined_symbols(configuration, whole)
         # Assembly often defines a second name with an underscore in front, for Mach-O.
@@ -179,6 +199,7 @@ def _with_replacements(
     files: Mapping[str, bytes],
     replaced: Mapping[Path, Sequence[str]],
     prefix: str,
+    for_chip: bool,
 ) -> dict[str, bytes]:
     """Weaken the `replaced` symbols, given by final name: #pragma weak expands no macro."""
     result = dict(files)
@@ -192,11 +213,13 @@ def _with_replacements(
     for source, functions in replaced.items():
         if source.suffix == ".s":
             raise MupqError(f"it replaces only part of {source.name}; replace the whole file")
-        weaken = _weakened_c if source.suffix == ".c" else _weakened_assembly
+        weaken = _weakened_firmware if for_chip else _weakened_assembly
+        weaken = _weakened_c if source.suffix == ".c" else weaken
         others = [anchor for file, anchor in anchors.items() if file != source]
         result[names[source]] = weaken(result[names[source]], functions, others)
     for source, anchor in anchors.items():
-        template = _C_ANCHOR if source.suffix == ".c" else _ASSEMBLY_ANCHOR
+        template = _FIRMWARE_ANCHOR if for_chip else _ASSEMBLY_ANCHOR
+        template = _C_ANCHOR if source.suffix == ".c" else template
         result[names[source]] += template.format(name=anchor).encode()
     return result
 
@@ -207,6 +230,11 @@ def _weakened_c(text: bytes, functions: Sequence[str], anchors: Sequence[str]) -
         names=", ".join(anchors), addresses=", ".join(f"&{anchor}" for anchor in anchors)
     )
     return f"/* Replaced by this variant. */\n{pragmas}\n".encode() + text + references.encode()
+
+
+def _weakened_firmware(text: bytes, functions: Sequence[str], anchors: Sequence[str]) -> bytes:
+    lines = [*(f"    .weak {name}" for name in functions), *(f"    .globl {a}" for a in anchors)]
+    return text + _FIRMWARE_REFERENCES.format(directives="\n".join(lines)).encode()
 
 
 def _weakened_assembly(text: bytes, functions: Sequence[str], anchors: Sequence[str]) -> bytes:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mupq import tools
-from mupq.boards import choose_target
+from mupq.boards import Board, Target, choose_target
 from mupq.build import Configuration, configure, skip_reason
 from mupq.discover import Implementation
 from mupq.discover.model import SOURCE_SUFFIXES
@@ -35,6 +35,11 @@ def configuration_for(implementation: Implementation, core: str) -> Configuratio
             return configuration
         reason = reason or f"it {unmet}"
     raise MupqError(f"it has to be compiled once, which this machine cannot do: {reason}")
+
+
+def for_chip(chip: Board, cflags: str) -> Configuration:
+    """Return the build for a microcontroller that bench makes with these --cflags."""
+    return configure(Target(chip, emulated=True), cflags=cflags)
 
 
 def defined_symbols(configuration: Configuration, files: Mapping[str, bytes]) -> set[str]:
