@@ -141,7 +141,9 @@ def _size_without(
         if file in kept and source in built.replaced and not (elf and source.suffix == ".c"):
             sections = _sections(toolchain, [toolchain.executor.locate(file)])
             end = sum(size for name, size in sections if name.startswith((".text", "__text")))
-            dead = sum(_extent(tables[file], name, end) for name in built.replaced[source])
+            names = built.replaced[source]
+            names = _not_dropped(names, tables[file], dict(sections)) if elf else names
+            dead = sum(_extent(tables[file], name, end) for name in names)
             size = replace(size, text=size.text - dead)
     return size
 
@@ -168,6 +170,15 @@ def _readable(configuration: Configuration, built: Built) -> Built:
     if built.error:
         raise MupqError(built.error)
     return built
+
+
+def _not_dropped(
+    replaced: Sequence[str], table: Sequence[Symbol], sections: Collection[str]
+) -> tuple[str, ...]:
+    """Return the replaced functions of an object whose section the linker has had to keep."""
+    live = {each.name for each in table if each.function}.difference(replaced)
+    alone = {name for name in replaced if f".text.{name}" in sections and f"_{name}" not in live}
+    return tuple(name for name in replaced if live and name not in alone)
 
 
 def _extent(table: Sequence[Symbol], name: str, end: int) -> int:

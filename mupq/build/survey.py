@@ -91,16 +91,24 @@ def _dead_functions(variant: Implementation, tables: _Tables, called: Collection
         if source in whole_files:
             continue
         functions = [symbol for symbol in table if symbol.function]
-        # Assembly often gives one function two names, with and without an underscore.
-        live = {each.address for each in functions if each.name in inherited or each.name in called}
+        live = [each for each in functions if each.name in inherited or each.name in called]
         complaints += [
             f"{source}: {each.name} replaces no function of {base.name}, and no other file calls "
             f"it.{_nearest(each.name, inherited)} If it is a helper, make it static. A static "
             "function of the base is replaced by replacing its file."
             for each in functions
-            if each.address not in live
+            if not any(_are_one_function(each, other) for other in live)
         ]
     return complaints
+
+
+def _are_one_function(first: Symbol, second: Symbol) -> bool:
+    """Assembly often gives one function two names, with and without an underscore.
+
+    The address does not settle that, since all are 0 where each function has its own section.
+    """
+    sizes = {first.size, second.size} - {0}
+    return first.address == second.address and len(sizes) <= 1
 
 
 def _nearest(name: str, known: Collection[str]) -> str:

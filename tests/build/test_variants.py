@@ -28,6 +28,10 @@ def in_assembly(value, name="kernel"):
     return f".text\n.globl {name}, _{name}\n{name}:\n_{name}:\n mov w0, #{value}\n ret\n"
 
 
+def in_a_section(name, size):
+    return f'#include "pqv8_asm.h"\nbegin_function {name}\n.space {size}\nend_function {name}\n'
+
+
 @pytest.fixture
 def toy(toy_tree):
     files = {"caller.c": CALLER, "kernel.h": HEADER.format(0), "kernel.c": in_c(1) + TWICE}
@@ -81,6 +85,11 @@ def test_a_misspelt_function_fails_the_build(toy, files):
     assert "kernel?" in outcome.error
 
 
+def test_a_misspelt_function_is_noticed_beside_a_live_one_at_the_same_address(toy):
+    add_variant(toy, {"a.S": in_a_section("kernel", 4) + in_a_section("twise", 8)})
+    assert "twise replaces no function of ref" in built(toy)[1].error
+
+
 def test_a_helper_in_another_file_is_no_misspelling(toy):
     caller = "int helper(void);\n" + in_c("helper()")
     add_variant(toy, {"a.c": caller, "b.S": in_assembly(9, "helper")})
@@ -104,8 +113,10 @@ def test_a_variant_has_its_own_namespace(toy):
     [
         {"heavy.c": "static const char t[4000] = {1};\nint kernel(int i) { return t[i]; }"},
         {"heavy.S": in_assembly(1) + ".space 4000\n"},
+        {"heavy.S": in_a_section("kernel", 4000)},
+        {"heavy.S": in_a_section("kernel", 4000) + in_a_section("other", 8)},
     ],
-    ids=["c", "assembly"],
+    ids=["c", "assembly", "one-section", "own-section"],
 )
 def test_code_size_leaves_out_what_was_replaced(toy, heavy):
     (toy / "ref/kernel.c").write_text('#include "kernel.h"\n' + TWICE)
