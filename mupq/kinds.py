@@ -299,7 +299,7 @@ AEAD = Kind(
 #include "api.h"
 static unsigned char key[CRYPTO_KEYBYTES]; /* put your secret here */
 static unsigned char nonce[CRYPTO_NPUBBYTES]; /* never the same twice under one key */
-static unsigned char hello[] = "hello", c[5 + CRYPTO_ABYTES], opened[5];
+static unsigned char hello[] = "hello", c[5 + CRYPTO_ABYTES], opened[sizeof c];
 int main(void) {
     unsigned long long clen, mlen;
     if (crypto_aead_encrypt(c, &clen, hello, 5, NULL, 0, NULL, nonce, key) != 0) return 1;

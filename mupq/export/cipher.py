@@ -87,7 +87,7 @@ def cipher_contents(
     flat = flattened(implementation)
     own = own_files(implementation, flat, prefix, core, chip, cflags)
     files = with_library(implementation, flat, own, prefix, core=core)
-    files["api.h"] = with_c_linkage(files["api.h"] if key else fixed_key.undeclared(files["api.h"]))
+    files["api.h"] = with_c_linkage(files["api.h"])
     files |= licences(implementation)
     if key:
         files[fixed_key.HEADER] = fixed_key.header(key)

@@ -49,7 +49,8 @@ int main(void) {
 }
 """
 _NO_FIXED = """\
-The fixed-key form is left out. `pqv8 export` adds it for your key with `--fixed-key KEYFILE`."""
+The fixed-key form is left out, though its functions are declared. `pqv8 export` adds it for your
+key with `--fixed-key KEYFILE`."""
 _KAT = f"""\
 A compiler can miscompile cryptographic code so that round trips still work. Run the known-answer
 test (KAT) whenever the compiler or its flags change, with your own in place of these:

@@ -19,7 +19,6 @@ _MAX_FILE_BYTES = 4096
 _TOKEN = re.compile(r"""[^\s,;:{}\[\]"'\\-]+|\\[^\s,;:{}\[\]"'\\-]*""")
 _HEX = re.compile(r"(0x|\\x)?([0-9a-f]+)", re.IGNORECASE)
 _WORD_DIGITS = ({4}, {8})
-_CONTEXT_SIZE = re.compile(rb"(?m)^[ \t]*#[ \t]*define[ \t]+CRYPTO_FIXEDCONTEXTBYTES\b.*\n")
 _FUNCTION = re.compile(r"crypto_stream_fixed_\w")
 _HEADER = """\
 /* SECRET: the key of crypto_stream_fixed_*. Written by pqv8 export. */
@@ -117,8 +116,3 @@ def without_form(implementation: Implementation) -> Implementation:
                 )
     files = tuple(file for file in implementation.files if file not in dropped)
     return replace(implementation, files=files, claims=implementation.claims - {FIXED_KEY})
-
-
-def undeclared(api: bytes) -> bytes:
-    """Take the macro that announces the form out of api.h."""
-    return _CONTEXT_SIZE.sub(b"", api)
