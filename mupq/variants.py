@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from mupq.discover import Implementation, Scheme, csource, manifest
 from mupq.discover.headers import of as api_headers
 from mupq.discover.sources import included_by
 from mupq.errors import MupqError, UsageError, writing_to
+from mupq.kinds import FIXED_KEY, PREPARED_KEYS
 
 # SNOVA's public kernels, by implementation. docs/variants.md promises that they stay.
 SNOVA_KERNELS = {
@@ -83,6 +84,43 @@ note_branch_protection
 {kernels}
  */
 """
+_AVR_ONLY = """\
+supported_platforms:
+  - architecture: avr
+"""
+_AVR_ASSEMBLY = """\
+/* {label}: a variant of {base}.
+ *
+ * A function that is defined in this file replaces the one of {base} for every caller. No branch or
+ * address may depend on a secret.
+ *
+ * avr-gcc passes arguments from r25 down to r8, each from an even register, and the rest on the
+ * stack. An int returns in r24 and r25. Keep r2 to r17, r28 and r29, and return with r1 zero. A
+ * routine that only assembly calls has the conventions that its own file gives. */
+{includes}
+
+/* Write a function like this:
+ *
+ *     .section .text.NAME, "ax", @progbits
+ *     .global NAME
+ *     .type NAME, @function
+ * NAME:
+ *     ret
+ *     .size NAME, . - NAME
+ *
+ * NAME is the name that the linker sees.{hint}
+ *
+ * You can replace these. Their headers say what they must do.
+{kernels}
+ */
+"""
+_AVR_NAMES = """ api.h turns the API's names into those. Write any other in
+ * full, as its header's macro does: it starts with {prefix}."""
+_CLAIMS = """\
+# A variant does not inherit {optional}. To have those functions tested and
+# measured, take the # from the next line.
+# claims: [{claims}]
+"""
 
 
 @dataclass(frozen=True)
@@ -99,9 +137,12 @@ def snova_kernels(implementation: Implementation) -> tuple[str, ...]:
 
 
 def replaceable(implementation: Implementation) -> list[Kernel]:
-    """List the functions that a header declares and a C file defines; of SNOVA, the public ones."""
+    """List the functions that a header declares and a source defines; of SNOVA, the public ones."""
     sources = (source for source in implementation.sources if source.suffix == ".c")
     defined = {name for source in sources for name, _ in csource.functions(source, defined=True)}
+    if implementation.scheme.kind.on_request:  # a cipher, whose whole API may be in assembly
+        assembly = (source for source in implementation.sources if source.suffix == ".S")
+        defined.update(*(re.findall(r"\w+", csource.code(source)) for source in assembly))
     wanted = snova_kernels(implementation) or defined
     headers = [f for f in implementation.files if f.suffix == ".h" and f.name != "api.h"]
     kernels = {
@@ -114,26 +155,49 @@ def replaceable(implementation: Implementation) -> list[Kernel]:
 
 
 def starter_files(
-    base: Implementation, name: str, kernels: Sequence[Kernel], assembly: bool
+    base: Implementation,
+    name: str,
+    kernels: Sequence[Kernel],
+    assembly: bool,
+    for_chip: bool = False,
 ) -> dict[str, str]:
-    """Return a new variant's files by name: IMPL.yml, and then the one to edit."""
+    """Return a new variant's files by name: IMPL.yml, and then the one to edit.
+
+    `for_chip` is whether it is meant for a microcontroller.
+    """
     settings = f'extends: "{base.name}"\n'
     if assembly and not base.requirements:
-        settings += _AARCH64_ONLY
+        settings += _AVR_ONLY if for_chip else _AARCH64_ONLY
+    if for_chip and (
+        optional := [each for each in (PREPARED_KEYS, FIXED_KEY) if each in base.claims]
+    ):
+        checked = [each for each in base.scheme.kind.claimed_checks if each in base.claims]
+        claims = ", ".join([*optional, *checked])
+        settings += _CLAIMS.format(optional=" or ".join(optional), claims=claims)
 
     is_snova, api = bool(snova_kernels(base)), [each.strip("<>") for each in api_headers(base)]
-    if assembly:
+    template = _C
+    hint = ", with its name less snova_" if is_snova else ", with the name that the linker sees"
+    if assembly and for_chip:
+        is_for_assembly = any(
+            "__ASSEMBLER__" in csource.code(f) for f in base.files if f.suffix == ".h"
+        )
+        prefix = replace(base, name=name).namespace
+        template, headers = _AVR_ASSEMBLY, api if is_for_assembly else []
+        hint = _AVR_NAMES.format(prefix=prefix) if is_for_assembly else ""
+    elif assembly:
+        template = _ASSEMBLY
         headers = ["params.h", "pqv8_asm.h"] if is_snova else ["pqv8_asm.h"]
     else:
         # Other people's headers may need each other in some order, so the user picks them.
         headers = sorted({kernel.header for kernel in kernels}) if is_snova else api
-    text = (_ASSEMBLY if assembly else _C).format(
+    text = template.format(
         label=f"{base.scheme.name}/{name}",
         base=base.name,
         includes="\n".join(f'#include "{header}"' for header in headers),
         kernels=_listing(kernels),
         symbol="SNOVA_NAMESPACE(name)" if is_snova else "name",
-        hint=", with its name less snova_" if is_snova else ", with the name that the linker sees",
+        hint=hint,
     )
     return {"IMPL.yml": settings, _file_name(base, name, ".S" if assembly else ".c"): text}
 

@@ -9,6 +9,7 @@ from itertools import groupby
 from pathlib import Path
 
 from mupq import variants
+from mupq.boards import bundled_boards
 from mupq.cli import options
 from mupq.cli.console import note
 from mupq.discover import Catalog, Implementation, find, located, manifest
@@ -57,15 +58,18 @@ def run(arguments: argparse.Namespace) -> int:
     base = _the_base(catalog, arguments.extends or named[0].name)
 
     kernels = variants.replaceable(base)
-    files = variants.starter_files(base, name, kernels, arguments.asm)
+    chip = _the_chip(base)
+    files = variants.starter_files(base, name, kernels, arguments.asm, bool(chip))
     directory = (tree / scheme.name if tree else _shortened(scheme.directory)) / name
     variants.create(directory, files)
 
-    choice = [scheme.name, "--impl", f"{base.name},{name}"]
+    choice = [scheme.name, "--impl", f"{base.name},{name}", *(("-p", chip) if chip else ())]
     choice += [flag for each in trees for flag in ("--schemes-from", str(each))]
     print(f"Started {scheme.name}/{name}, which extends {base.name} and replaces nothing yet.\n")
     print(f"Edit {directory / list(files)[-1]}\n")
     print(_replaceable(kernels))
+    if chip and base.has_prepared_keys:
+        print(f"\nTo have its prepared keys tested too, see {directory / next(iter(files))}")
     print(f"\nThen check it, and measure it beside {base.name}:")
     for verb in ("test", "bench"):
         print(f"  pqv8 {verb} {shlex.join(choice)}")
@@ -107,6 +111,18 @@ def _the_base(catalog: Catalog, wanted: str) -> Implementation:
             f"The scheme has: {', '.join(found)}."
         )
     return found[wanted]
+
+
+def _the_chip(base: Implementation) -> str:
+    """Name the bundled microcontroller that runs the base; nothing if none does."""
+    needed = {each.architecture for each in base.requirements}
+    for name, board in bundled_boards().items():
+        architecture = board.architecture
+        if base.scheme.kind.name in architecture.kinds and (
+            not needed or architecture.name in needed
+        ):
+            return name
+    return ""
 
 
 def _shortened(path: Path) -> Path:
