@@ -18,7 +18,7 @@ from mupq.constant_time.sampling import Sampler, Tracer
 from mupq.discover import Implementation
 from mupq.engine import Session
 from mupq.engine.scheduling import counted
-from mupq.errors import MupqError, ProgramError
+from mupq.errors import MupqError, ProgramError, UsageError
 from mupq.kinds import PREPARED_KEYS
 from mupq.run import CheckResult
 
@@ -28,10 +28,12 @@ _UNDECLARED = (
     "nothing declares what is public, and with every random byte secret there is a dependence. "
     "Add 'constant-time-check' to its META.yml, give --reveals, or check kernels with --kernels"
 )
-# The signers that are called only with a claim, by that claim.
-_CLAIMED_SIGNERS = {
-    "detached-api": "crypto_sign_signature",
-    PREPARED_KEYS: "crypto_sign_signature_prepared",
+# Functions that are called only with a claim, each with that claim.
+_CLAIMED_FUNCTIONS = {
+    "crypto_sign_signature": "detached-api",
+    "crypto_sign_signature_prepared": PREPARED_KEYS,
+    "crypto_aead_cache_key": PREPARED_KEYS,
+    "crypto_stream_block": PREPARED_KEYS,
 }
 
 # By the implementation's label: its check, or the result if building has settled that.
@@ -80,7 +82,13 @@ def check(
     In a job of kernels, those are checked in place of the operations. `secrets` is how many to
     trace; without it, their cost decides.
     """
-    checks, implementations = [], session.implementations
+    checks, implementations, board = [], session.implementations, session.configuration.board
+    if board.architecture.firmware:  # Valgrind would judge this machine's code in its place
+        raise UsageError(
+            f"--ct cannot check code for {board.name}",
+            f"there, plain 'pqv8 test' has the check {', '.join(board.architecture.checks)}: "
+            "the cycles must be the same for different keys and data",
+        )
     for method in methods:
         session.progress.note(f"Building for {method}")
         request = _Request(session, method, secrets, declarations)
@@ -259,25 +267,27 @@ def _judge(request: _Request, subject: Subject, run: Callable[[], CheckResult]) 
         failed = isinstance(error, ProgramError)
         return CheckResult(request.method, "fail" if failed else "not checked", str(error))
     promised = subject.reveals.source or "constant-time" in subject.implementation.claims
-    if result.outcome == "fail" and not (subject.probed or promised):
+    # Without randomness, the driver itself has said of every input whether it is secret.
+    is_declared = subject.probed or not subject.implementation.scheme.kind.draws_randomness
+    if result.outcome == "fail" and not (is_declared or promised):
         # What was found may be something that the scheme publishes.
         details = (result.summary, *result.details)
         return replace(result, outcome="not checked", summary=_UNDECLARED, details=details)
     if result.outcome == "pass":
-        return replace(result, details=(*result.details, *_unclaimed_signers(subject)))
+        return replace(result, details=(*result.details, *_unclaimed_functions(subject)))
     return result
 
 
-def _unclaimed_signers(subject: Subject) -> Iterator[str]:
-    """Name each signer that the program holds, and that was not called for want of its claim."""
+def _unclaimed_functions(subject: Subject) -> Iterator[str]:
+    """Name each function that the program holds, and that was not called for want of its claim."""
     claims = subject.implementation.claims
-    if subject.probed or claims >= _CLAIMED_SIGNERS.keys():
+    if subject.probed or claims >= set(_CLAIMED_FUNCTIONS.values()):
         return
     symbols = subject.toolchain.symbols([subject.program])[subject.program]
     functions = [each.name for each in symbols if each.function]
-    for claim, signer in _CLAIMED_SIGNERS.items():
-        if claim not in claims and any(name.endswith(signer) for name in functions):
-            yield f"{signer} was not called: add the claim '{claim}' to check it too"
+    for function, claim in _CLAIMED_FUNCTIONS.items():
+        if claim not in claims and any(name.endswith(function) for name in functions):
+            yield f"{function} was not called: add the claim '{claim}' to check it too"
 
 
 METHODS = {trace.METHOD: _traces, valgrind.METHOD: _memchecks}

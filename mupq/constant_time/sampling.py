@@ -94,9 +94,10 @@ class Sampler:
             secrets = budget * MIN_SECRETS // sum(each.length for each in regions)
             return max(MIN_SECRETS, min(secrets, DEFAULT_SECRETS))
 
-        if self.subject.probed or not self.subject.implementation.scheme.kind.takes_message:
+        kind = self.subject.implementation.scheme.kind
+        if self.subject.probed or not kind.retrying_operation:
             return self._trace(range(MIN_SECRETS, fitting(found, _EVENT_BUDGET)), mark)
-        prepared = self.subject.implementation.scheme.kind.prepared.operation_names
+        prepared = kind.prepared.operation_names
         found = [each for each in found if each.name not in prepared]
         whole = fitting(found, _EVENT_BUDGET // 2)
         main = fitting([each for each in found if each.index < _MAIN_CALLS], _EVENT_BUDGET)

@@ -32,7 +32,10 @@ def profile(
     with open_session(replace(job, emulate=True), progress) as session:
         c, qemu = session.configuration, session.connection
         if not (isinstance(qemu, Qemu) and c.board.architecture.decodable):
-            raise MupqError("a profile needs a build for AArch64", "name such a board with -p")
+            remedy = "name such a board with -p"
+            if c.board.architecture.firmware:
+                remedy += f". On {c.board.name}, bench gives each operation's exact cycles"
+            raise MupqError("a profile needs a build for AArch64", remedy)
         qemu.emulator.require_plugins("a profile")
         outcomes = session.build()
         programs = [built for built in outcomes if not built.error]

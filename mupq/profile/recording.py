@@ -137,8 +137,10 @@ def record(
 
     more = kind.prepared.operation_names if implementation.has_prepared_keys else ()
     operations = [
-        recorded(iteration or chosen.get(name, 0), name in more)[name]
+        found[name]
         for name in (*kind.operations, *more)
+        # An implementation may lack those of the kind's optional functions.
+        if name in (found := recorded(iteration or chosen.get(name, 0), name in more))
     ]
     encodings = read_encodings(program, {address for each in operations for address in each.runs})
     wrappers = {each.outermost for each in operations}
