@@ -34,7 +34,10 @@ def profile(
         if not (isinstance(qemu, Qemu) and c.board.architecture.decodable):
             remedy = "name such a board with -p"
             if c.board.architecture.firmware:
-                remedy += f". On {c.board.name}, bench gives each operation's exact cycles"
+                remedy += (
+                    f". On {c.board.name}, bench gives each operation's cycles, and test has the "
+                    f"check {', '.join(c.board.architecture.checks)}"
+                )
             raise MupqError("a profile needs a build for AArch64", remedy)
         qemu.emulator.require_plugins("a profile")
         outcomes = session.build()

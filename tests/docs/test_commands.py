@@ -74,6 +74,7 @@ def desk(tmp_path, monkeypatch, stored_run):
         store.save(stored_run, file)
     Path("lab.yml").write_text(block("docs/remote.md", "yaml", "boards:"))
     Path("probes.c").write_text(block("docs/constant-time.md", "c", "PQV8_PROBES"))
+    Path("key.hex").write_text("5a" * 16)
     variant = tmp_path / "variants/snova-r3-i-s/mine"
     variant.mkdir(parents=True)
     (variant / "IMPL.yml").write_text("extends: aarch64\n")

@@ -50,6 +50,12 @@ def test_a_kem_agrees_with_bench(agreed, toy_tree):
     assert {"encaps", "decaps"} < agreed("--schemes-from", toy_tree).keys()
 
 
+def test_a_cipher_without_its_optional_functions_is_profiled(cli):
+    outcome = cli("profile", "cham-64-128-ctr16/ref")
+    assert outcome.status == 0, outcome.stderr
+    assert "ref: xor-context" in outcome.stdout and "fixed" not in outcome.stdout
+
+
 def test_the_seed_is_benchs(agreed, profile, toy_tree):
     anchor = "    memcpy(pk, sk, 16);\n"
     dawdle = "    for (volatile int i = 0; i < sk[0] + 256 * sk[1]; i = i + 1) {}\n"
