@@ -14,10 +14,13 @@ TUNED = [label for label in IMPLEMENTATIONS if label.endswith("/aarch64")]
 SAMPLE = [f"{scheme}/aarch64" for scheme in ROUNDS_AND_RANKS]
 OTHERS = ["snova-25-8-16-3-ssk/ref", "snova-24-5-16-4-esk/aarch64-blockwise"]
 KERNELS = [f"{scheme}/{families.VARIANT}" for scheme in families.SAMPLE]
-# What make test-system builds. Each compiler gets every round and rank, and the two share the rest.
-RANK_5 = "snova-r2-24-5-16-5-esk/aarch64"
+# What make test-system builds. Each compiler gets every round, and the two share the ranks.
+SHARES = (
+    ("snova-28-17-16-2-esk", "snova-r2-25-8-16-3-esk", "snova-r3-v-s"),
+    ("snova-24-5-16-4-esk", "snova-r2-24-5-16-5-esk", "snova-r3-i-k-aes"),
+)
 USUAL = {
-    (compiler, ""): {*SAMPLE[turn::2], RANK_5, *KERNELS[turn::2]}
+    (compiler, ""): {*(f"{scheme}/aarch64" for scheme in SHARES[turn]), *KERNELS[turn::2]}
     for turn, compiler in enumerate(compilers.NEWEST)
 } | {(compiler, "hardened"): {SAMPLE[1]} for compiler in compilers.NEWEST}
 

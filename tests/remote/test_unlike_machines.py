@@ -143,7 +143,9 @@ def test_the_doctor_tries_it_on_an_arm_host(monkeypatch):
     assert (found.state, found.fix) == (State.LACKING, "sudo dnf install glibc-static")
 
 
-@pytest.mark.parametrize("lto", [(), ("-l",)], ids=["plain", "lto"])
+@pytest.mark.parametrize(
+    "lto", [(), pytest.param(("-l",), marks=pytest.mark.exhaustive)], ids=["plain", "lto"]
+)
 def test_a_board_builds_a_variant_as_this_machine_does(bench, toy_tree, runs, console, lto):
     base = {
         "spare.c": "int spare(volatile int *x) { return x[0] * x[1] + x[2] / x[3]; }\n",

@@ -5,6 +5,7 @@ import pytest
 from mupq.discover import find
 from mupq.kinds import SIGN
 from mupq.run.checks import GUARD_PAGES
+from tests.snova.sample import ROUNDS_AND_RANKS
 from tests.support.boards import configuration_for, sanitized_for
 from tests.support.cores import core_claim, each_core_build
 from tests.support.probes import harness_for
@@ -25,8 +26,8 @@ EVERY_BIT = (
 )
 
 
-def only_sample_in_ci(names, sample=SAMPLE):
-    return [sample, *(pytest.param(n, marks=pytest.mark.exhaustive) for n in names if n != sample)]
+def only_sample_in_ci(names, sample=(SAMPLE,)):
+    return [pytest.param(n, marks=() if n in sample else pytest.mark.exhaustive) for n in names]
 
 
 def expect_all_cases_pass(scheme, names):
@@ -38,14 +39,14 @@ def expect_all_cases_pass(scheme, names):
 
 
 @pytest.mark.claim("guard-pages", of="{scheme}/aarch64", uses=CHECKS)
-@pytest.mark.parametrize("scheme", NEON)
+@pytest.mark.parametrize("scheme", only_sample_in_ci(NEON, ROUNDS_AND_RANKS))
 def test_buffers_may_touch_an_inaccessible_page(scheme):
     expect_all_cases_pass(scheme, [GUARD_PAGES])
 
 
 @pytest.mark.system
 @pytest.mark.claim("every-bit", of="{scheme}/aarch64", uses=CHECKS)
-@pytest.mark.parametrize("scheme", only_sample_in_ci(EVERY_BIT))
+@pytest.mark.parametrize("scheme", only_sample_in_ci((SAMPLE, *EVERY_BIT)))
 def test_every_bit_of_a_signature_matters(scheme):
     expect_all_cases_pass(scheme, ["every-bit"])
 
@@ -59,7 +60,7 @@ def test_other_bad_input_is_survived(scheme):
 
 @pytest.mark.system
 @pytest.mark.claim("prepared-damage", of="{scheme}/aarch64", uses=CHECKS)
-@pytest.mark.parametrize("scheme", only_sample_in_ci(PREPARED, "snova-r3-i-s-aes"))
+@pytest.mark.parametrize("scheme", only_sample_in_ci(PREPARED, ["snova-r3-i-s-aes"]))
 def test_a_damaged_prepared_key_is_survived(scheme):
     expect_all_cases_pass(scheme, ["prepared-damage"])
 
