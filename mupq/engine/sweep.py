@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mupq.build import OPTIMISATIONS
 from mupq.engine.job import Job
+from mupq.engine.scheduling import counted
 from mupq.engine.session import open_session
 from mupq.errors import BoardLostError, MupqError, Note, UsageError
 
@@ -17,7 +18,7 @@ _AXES: dict[str, tuple[Callable[[Job], Hashable], Callable[[Job], str]]] = {
     "--lto": (lambda job: job.lto, lambda job: "LTO" if job.lto else "no LTO"),
     "--mlen": (
         lambda job: job.settings.message_bytes,
-        lambda job: f"{job.settings.message_bytes} bytes",
+        lambda job: counted(job.settings.message_bytes, "byte"),
     ),
 }
 

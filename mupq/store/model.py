@@ -284,7 +284,7 @@ def run_conditions(run: Run) -> dict[str, str]:
         "counter scope": counter.scope,
         "PMU": counter.pmu,
         "timing model": f"{model.title}, tables {model.tables}" if model else "",
-        "message length": f"{run.message_bytes:,} bytes",
+        "message length": f"{run.message_bytes:,} byte{'' if run.message_bytes == 1 else 's'}",
         "seed": str(run.seed),
         "source revision": run.revision,
     }

@@ -17,6 +17,14 @@ HERE = Path(__file__).parent
 LINES = (HERE / "vectors.tsv").read_text().splitlines()
 VECTORS = list(csv.DictReader((line for line in LINES if line[0] != "#"), delimiter="\t"))
 SCHEMES = list(dict.fromkeys(row["scheme"] for row in VECTORS))
+# The part of the harness that makes the cases and judges the answers.
+CHECKS = ("common/harness/ciphers/*", "common/harness/simavr/*", "common/harness/avr/*")
+# By the name that docs/security.md gives.
+BUILDS = {
+    "whole KAT files": ("--records", 100),
+    "-Os with LTO": ("-o", "size", "--lto"),
+    "ATmega328P": ("--cflags=-mmcu=atmega328p",),
+}
 
 
 def call(row):
@@ -44,12 +52,14 @@ def printed(label, rows, directory, first_includes=()):
     return re.findall("<([0-9a-f]*)>", done.stdout + done.stderr)
 
 
+@pytest.mark.claim("cipher-stack", of="{scheme}/{name}", uses=["tests/ciphers/vectors.tsv"])
 @pytest.mark.parametrize("name", ["ref", "avr"])
 @pytest.mark.parametrize("scheme", SCHEMES)
-def test_published_vectors_and_a_clean_stack(scheme, name, tmp_path):
+def test_published_vectors_and_a_clean_stack(scheme, name, tmp_path, tools_used):
     rows = [row for row in VECTORS if row["scheme"] == scheme]
     *answers, leftovers = printed(f"{scheme}/{name}", rows, tmp_path)
     assert answers == [row["output"] for row in rows] and leftovers == "00"
+    tools_used.add("avr-gcc")
 
 
 def test_without_its_wipe_the_stack_is_not_clean(tmp_path):
@@ -70,6 +80,7 @@ def assert_passed(outcome, count):
     assert set(re.findall(r"([\w-]+): pass: ", outcome.stdout)) <= {"prepared-records"}  # no remark
 
 
+@pytest.mark.claim("cipher-checks", of=[f"{each}/avr" for each in SCHEMES], uses=CHECKS)
 def test_the_assembly_passes_every_check(on_avr):
     assert_passed(on_avr("test", "--impl", "avr", "--records", 10), len(SCHEMES))
     assert_passed(on_avr("testvectors", "--impl", "avr"), len(SCHEMES))
@@ -87,11 +98,10 @@ def test_the_c_under_the_sanitizers(cli):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("scheme", SCHEMES)
-@pytest.mark.parametrize(
-    "options",
-    [("--records", 100), ("-o", "size", "--lto"), ("--cflags=-mmcu=atmega328p",)],
-    ids=str,
+@pytest.mark.claim(
+    "cipher-checks", of=["{scheme}/avr", "{scheme}/ref"], detail="{build}", uses=CHECKS
 )
-def test_both_implementations_on_the_chip(on_avr, scheme, options):
-    assert_passed(on_avr("test", scheme, *options), 2)
+@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("build", BUILDS)
+def test_both_implementations_on_the_chip(on_avr, scheme, build):
+    assert_passed(on_avr("test", scheme, *BUILDS[build]), 2)

@@ -4,11 +4,14 @@ import re
 
 import pytest
 
+from tests.ciphers.test_answers import SCHEMES
 from tests.ciphers.toys import AEAD, AEAD_API, STREAM, STREAM_API, with_fault, write_cipher
 from tests.constant_time.leaky import line
 from tests.constant_time.test_calls import METHODS, expect_leaks
+from tests.constant_time.test_snova import TRACER
 from tests.support import needs
 
+SAMPLE = ("cham-64-128-ctr16", "tinyjambu-128")
 TABLE = '#include "secret.h"\nstatic volatile unsigned char sink, table[256];\n'
 VERDICT = "if (difference) return -1;"
 SEALED = TABLE + with_fault(AEAD, VERDICT, f"PQV8_DECLASSIFY(&difference, 1); {VERDICT}")
@@ -41,21 +44,23 @@ def test_a_leak_of_a_stream_cipher_is_found(ct, toy_tree):
     expect_leaks(ct("--secrets", 4), {"key": "xor"})
 
 
+@pytest.mark.system
+@pytest.mark.claim("cipher-trace", of="{scheme}/ref", uses=TRACER)
 @pytest.mark.parametrize(
-    "schemes",
+    "scheme",
     [
-        pytest.param(("cham-64-128-ctr16", "tinyjambu-128"), marks=pytest.mark.system),
-        pytest.param(("lightweight",), marks=pytest.mark.exhaustive),
+        pytest.param(each, marks=() if each in SAMPLE else pytest.mark.exhaustive)
+        for each in SCHEMES
     ],
 )
-def test_ref_passes_in_every_form(cli, schemes):
+def test_ref_passes_in_every_form(cli, scheme):
     needs.qemu_plugins()
     needs.valgrind()
-    outcome = cli("test", "--ct", "--strict", "--secrets", 6, *schemes)
+    outcome = cli("test", "--ct", "--strict", "--secrets", 6, scheme)
     assert outcome.status == 0, outcome.stdout
+    last = "(xor-context|decrypt-prefix-cache)"
     for method in METHODS:
-        for last in ("xor-context", "decrypt-prefix-cache"):
-            assert re.search(rf"^pass .* {method} .*{last};", outcome.stdout, re.MULTILINE)
+        assert re.search(rf"^pass .* {method} .*{last};", outcome.stdout, re.MULTILINE)
 
 
 def test_an_avr_is_refused(cli):
