@@ -13,6 +13,12 @@ COMPARISON = "i < 4; i++) difference |= c[size + i] ^ ((unsigned char *)&tag)[i]
 # By name: the text, what replaces it, the check that fails, and a part of its message.
 AEAD_FAULTS = {
     "tag": ("i < 4; i++) diff", "i < 3; i++) diff", "changed-tag", "in byte 22 of the ciphertext"),
+    "cancels": (
+        "difference |=",
+        "difference ^=",
+        "changed-tag",
+        "a change in two bytes of the tag",
+    ),
     "ciphertext": (", c, ", ", c, 1 < ", "changed-ciphertext", "accepted a change in byte 1"),
     "ad": ("ad, adlen)", "ad, adlen & ~3)", "changed-ad", "byte 16 of the associated data"),
     "key": ("k, 16)", "k, 15)", "wrong-key", "byte 15 of the key"),

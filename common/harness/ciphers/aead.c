@@ -398,11 +398,27 @@ static void flip_each_byte(const struct form *form, struct buffer *buffer, size_
     }
 }
 
+/* Flips the top bit of the tag's last byte and of one other. Two such changes cancel in a
+ * comparison that gathers the differences of bytes or words with XOR or with +, and not with OR. */
+static void change_two_tag_bytes(const struct form *form) {
+    uint8_t *const tag = ciphertext.bytes + message.size;
+    for (size_t byte = 0; byte + 1 < API->tag_bytes; byte++) {
+        tag[byte] ^= 0x80;
+        tag[API->tag_bytes - 1] ^= 0x80;
+        if (try_to_open(form) == 0) {
+            harness_fail("%s accepted a change in two bytes of the tag", form->decrypt->name);
+        }
+        tag[byte] ^= 0x80;
+        tag[API->tag_bytes - 1] ^= 0x80;
+    }
+}
+
 static void change_tag(const struct form *form) {
     seal_some(form);
     for (size_t bit = 0; bit < 8 * API->tag_bytes; bit++) {
         expect_flip_rejected(form, &ciphertext, message.size + bit / 8, bit % 8);
     }
+    change_two_tag_bytes(form);
     if (memcmp(opened.bytes, message.bytes, message.size) == 0) {
         harness_say("remark %s %s leaves the plaintext of a forgery in its output",
                     harness_check_name(), form->decrypt->name);
