@@ -23,6 +23,12 @@ static struct {
 /* What encryption reads and decryption writes: the ciphertext's own buffer, if they overlap. */
 static const struct buffer *source = &message, *sink = &opened;
 
+/* What the key cache's form writes. In an iteration it has buffers of its own, since the prefix
+ * cache's form would overwrite them before they are checked. */
+static struct buffer own_ciphertext = {.name = "ciphertext"};
+static struct buffer own_opened = {.name = "decrypted message"};
+static const struct buffer *key_cache_ciphertext = &ciphertext, *key_cache_sink = &opened;
+
 /* Operations */
 
 static int encrypt(void) {
@@ -40,13 +46,13 @@ static int cache_key(void) {
 }
 
 static int encrypt_key_cache(void) {
-    return API->encrypt_key_cache(ciphertext.bytes, source->bytes, message.size, ad.bytes, ad.size,
-                                  nonce.bytes, key_cache.bytes);
+    return API->encrypt_key_cache(key_cache_ciphertext->bytes, source->bytes, message.size,
+                                  ad.bytes, ad.size, nonce.bytes, key_cache.bytes);
 }
 
 static int decrypt_key_cache(void) {
-    return API->decrypt_key_cache(sink->bytes, ciphertext.bytes, ciphertext.size, ad.bytes, ad.size,
-                                  nonce.bytes, key_cache.bytes);
+    return API->decrypt_key_cache(key_cache_sink->bytes, key_cache_ciphertext->bytes,
+                                  ciphertext.size, ad.bytes, ad.size, nonce.bytes, key_cache.bytes);
 }
 
 static int cache_prefix(void) {
@@ -240,17 +246,35 @@ static void report_cache_sizes(void) {
     harness_say("size prefix-cache %zu", API->prefix_cache_bytes);
 }
 
-static void begin_cached_iteration(size_t message_bytes) {
+static void reset_every_buffer(size_t message_bytes) {
     begin_iteration(message_bytes);
     harness_buffer_reset(&key_cache, API->key_cache_bytes);
     harness_buffer_reset(&prefix_cache, API->prefix_cache_bytes);
     count_up(&state, API->state_bytes);
 }
 
+static void begin_cached_iteration(size_t message_bytes) {
+    reset_every_buffer(message_bytes);
+    harness_buffer_reset(&own_ciphertext, ciphertext.size);
+    harness_buffer_reset(&own_opened, opened.size);
+    key_cache_ciphertext = &own_ciphertext;
+    key_cache_sink = &own_opened;
+}
+
 static void end_cached_iteration(void) {
-    harness_buffer_check(&ciphertext, "encryption with a cache");
-    harness_buffer_check(&opened, "decryption with a cache");
+    key_cache_ciphertext = &ciphertext;
+    key_cache_sink = &opened;
+    harness_buffer_check(&own_ciphertext, "encrypt-key-cache");
+    harness_buffer_check(&own_opened, "decrypt-key-cache");
+    harness_buffer_check(&ciphertext, "encrypt-prefix-cache");
+    harness_buffer_check(&opened, "decrypt-prefix-cache");
     expect_message(&forms[2]);
+    if (!are_equal(&own_ciphertext, &ciphertext)) {
+        harness_fail("the two caches give other bytes for a message of %zu bytes", message.size);
+    }
+    if (memcmp(own_opened.bytes, message.bytes, message.size) != 0) {
+        harness_fail("decrypt-key-cache did not give back a message of %zu bytes", message.size);
+    }
 }
 
 /* KATs */
@@ -347,7 +371,7 @@ static void unaligned_buffers(void) {
 static void overlapping_buffers(void) {
     for (size_t bytes = 0; bytes <= KAT_LENGTHS; bytes += 3) {
         try_lengths(plain + 1, bytes, SOME_AD);
-        source = sink = &ciphertext;
+        source = sink = key_cache_sink = &ciphertext;
         for (const struct form *form = forms; form != forms_end(); form++) {
             prepare(form);
             seal(form);
@@ -357,7 +381,7 @@ static void overlapping_buffers(void) {
             open_genuine(form);
         }
         source = &message;
-        sink = &opened;
+        sink = key_cache_sink = &opened;
     }
 }
 
@@ -496,7 +520,7 @@ static void equal_cycles(void) {
     for (size_t list = 0; list < (API->cache_key == NULL ? 1 : 2); list++) {
         uint64_t cycles[COUNT_OF(cached_operations)];
         for (size_t trial = 0; trial < EQUAL_CYCLES_TRIALS; trial++) {
-            begin_cached_iteration(SOME_MESSAGE);
+            reset_every_buffer(SOME_MESSAGE);
             count_up(&nonce, API->nonce_bytes);
             fill_secret(&key, API->key_bytes, trial);
             fill_secret(&message, SOME_MESSAGE, trial);

@@ -16,6 +16,11 @@ static struct buffer block = {.name = "block"}, genuine = {.name = "genuine byte
 /* What is encrypted: the ciphertext's own buffer, if they overlap. */
 static const struct buffer *source = &message;
 
+/* What fixed-xor writes. In an iteration it has a buffer of its own, since it would overwrite the
+ * output of xor-context before that is checked. */
+static struct buffer own_ciphertext = {.name = "ciphertext"};
+static const struct buffer *fixed_ciphertext = &ciphertext;
+
 /* Operations */
 
 static int xor_stream(void) {
@@ -51,7 +56,7 @@ static int fixed_block(void) {
 }
 
 static int fixed_xor(void) {
-    return API->fixed.xor_stream(ciphertext.bytes, source->bytes, message.size,
+    return API->fixed.xor_stream(fixed_ciphertext->bytes, source->bytes, message.size,
                                  fixed_context.bytes);
 }
 
@@ -220,12 +225,27 @@ static void report_context_sizes(void) {
 }
 
 /* With a fixed key, every form gets that one. */
-static void begin_context_iteration(size_t message_bytes) {
+static void reset_every_buffer(size_t message_bytes) {
     begin_iteration(message_bytes);
     take_key_of(forms_end() - 1);
     harness_buffer_reset(&context, API->context.bytes);
     harness_buffer_reset(&fixed_context, API->fixed.bytes);
     harness_buffer_reset(&block, BLOCK);
+}
+
+static void begin_context_iteration(size_t message_bytes) {
+    reset_every_buffer(message_bytes);
+    harness_buffer_reset(&own_ciphertext, message_bytes);
+    fixed_ciphertext = &own_ciphertext;
+}
+
+static void end_context_iteration(void) {
+    fixed_ciphertext = &ciphertext;
+    harness_buffer_check(&own_ciphertext, "fixed-xor");
+    if (API->fixed.bytes != 0 && !are_equal(&own_ciphertext, &ciphertext)) {
+        harness_fail("xor-context and fixed-xor differ for a message of %zu bytes", message.size);
+    }
+    end_iteration();
 }
 
 /* KATs */
@@ -441,7 +461,7 @@ static void equal_cycles(void) {
                          : API->context.bytes != 0 ? XOR_CONTEXT + 1
                                                    : 0;
     for (size_t trial = 0; trial < EQUAL_CYCLES_TRIALS; trial++) {
-        begin_context_iteration(SOME_MESSAGE);
+        reset_every_buffer(SOME_MESSAGE);
         count_up(&nonce, API->nonce_bytes);
         fill_secret(&key, API->key_bytes, trial);
         fill_secret(&message, SOME_MESSAGE, trial);
@@ -477,7 +497,7 @@ static const struct kind with_context = {
     .report_sizes = report_context_sizes,
     .begin_iteration = begin_context_iteration,
     .list = list_context_operations,
-    .end_iteration = end_iteration,
+    .end_iteration = end_context_iteration,
     .write_kat = write_context_kat,
     .checks = checks,
 };

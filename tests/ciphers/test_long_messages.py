@@ -1,0 +1,77 @@
+"""bench checks each form at the length that it measures, which the checks of test do not reach."""
+
+import shutil
+
+import pytest
+
+from mupq import paths
+from tests.ciphers.toys import STREAM, STREAM_API, with_fault, write_cipher
+
+CONTEXT_API = """\
+#define CRYPTO_CONTEXTBYTES 24
+#define CRYPTO_FIXEDCONTEXTBYTES 8
+typedef unsigned char byte;
+int crypto_stream_xor(byte *c, const byte *m, unsigned long long mlen, const byte *n,
+                      const byte *k);
+int crypto_stream_set_key(byte *ctx, const byte *k);
+int crypto_stream_set_nonce(byte *ctx, const byte *n);
+int crypto_stream_xor_context(byte *c, const byte *m, __SIZE_TYPE__ mlen, byte *ctx);
+int crypto_stream_block(byte *out, const byte *ctx);
+int crypto_stream_fixed_set_nonce(byte *ctx, const byte *n);
+int crypto_stream_fixed_xor(byte *c, const byte *m, __SIZE_TYPE__ mlen, byte *ctx);
+int crypto_stream_fixed_block(byte *out, const byte *ctx);
+"""
+SHORT_CONTEXT = """\
+#include <string.h>
+static const byte zeros[16];
+int crypto_stream_set_key(byte *ctx, const byte *k) { return !memcpy(ctx + 8, k, 16); }
+int crypto_stream_set_nonce(byte *ctx, const byte *n) { return !memcpy(ctx, n, 8); }
+int crypto_stream_xor_context(byte *c, const byte *m, size_t mlen, byte *ctx) {
+    return crypto_stream_xor(c, m, mlen > 600 ? 600 : mlen, ctx, ctx + 8);
+}
+int crypto_stream_block(byte *out, const byte *ctx) {
+    return crypto_stream_xor(out, zeros, 8, ctx, ctx + 8);
+}
+int crypto_stream_fixed_set_nonce(byte *ctx, const byte *n) { return !memcpy(ctx, n, 8); }
+int crypto_stream_fixed_xor(byte *c, const byte *m, size_t mlen, byte *ctx) {
+    return crypto_stream_xor(c, m, mlen, ctx, zeros);
+}
+int crypto_stream_fixed_block(byte *out, const byte *ctx) {
+    return crypto_stream_xor(out, zeros, 8, ctx, zeros);
+}
+"""
+RETURNS_EARLY = r"""
+1:  .if \whole_nonce > \encrypts
+    cpi IN_BYTES, 64
+    brlo 9f
+    set_status 0
+    ret
+    .endif
+9:  enter"""
+
+
+@pytest.fixture
+def bench(on_avr, toy_tree, tmp_path):
+    def run(*argv):
+        options = ("-i", 2, "--nostack", "--nosize", "--results", tmp_path / "runs")
+        return on_avr("bench", "--schemes-from", toy_tree, *options, *argv)
+
+    return run
+
+
+def test_a_context_that_stops_early_gets_no_figure(bench, toy_tree):
+    claims = ["prepared-keys", "fixed-key"]
+    write_cipher(toy_tree / "toy", STREAM_API + CONTEXT_API, claims, ref=STREAM + SHORT_CONTEXT)
+    (toy_tree / "toy/ref/fixed_key.h").write_text(f"#define CRYPTO_FIXEDKEY {'0, ' * 16}\n")
+    outcome = bench("--mlen", 601)
+    assert outcome.status == 1 and "xor-context and fixed-xor differ" in outcome.stderr
+
+
+def test_a_key_cache_that_stops_early_gets_no_figure(bench, toy_tree):
+    ours, copy = paths.data_root() / "crypto_aead", toy_tree / "crypto_aead"
+    shutil.copytree(ours / "tinyjambu", copy / "tinyjambu")
+    shutil.copytree(ours / "tinyjambu-128", copy / "copy")
+    source, start = copy / "tinyjambu/avr/cache_api.S", "1:  enter"
+    source.write_text(with_fault(source.read_text(), start, RETURNS_EARLY))
+    outcome = bench("copy/avr", "--mlen", 64)
+    assert outcome.status == 1 and "decrypt-key-cache did not give back" in outcome.stderr
