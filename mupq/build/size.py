@@ -17,7 +17,7 @@ from mupq.store import CodeSize
 # ELF and Mach-O section names. Unwind tables, notes and debugging data count as none of these.
 _TEXT = re.compile(r"\.text|\.rodata|\.progmem|\.data\.rel\.ro|__text|__const|__cstring|__literal")
 _DATA = re.compile(r"\.t?data(?!\.rel\.ro)|__data")
-_BSS = re.compile(r"\.t?bss|__bss|__common|\*COM\*")
+_BSS = re.compile(r"\.t?bss|\.noinit|__bss|__common|\*COM\*")
 _CONSTRUCTORS = re.compile(r"\.init_array|\.ctors|__mod_init_func|__init_offsets")
 _ELF_LINE = re.compile(r"^(\S+)\s+(\d+)\s+\d+\s*$", re.MULTILINE)
 _MACH_O_LINE = re.compile(r"Section \(\w+, (\w+)\): (\d+)")

@@ -12,7 +12,8 @@ __asm__(".pushsection .text.added, \\"ax\\"\\n"
         "pop r2\\n ret\\n .popsection\\n"
         ".pushsection .rodata\\n .space 10\\n .popsection\\n"
         ".pushsection .progmem.data, \\"a\\"\\n .space 20\\n .popsection\\n"
-        ".pushsection .bss\\n .space 7\\n .popsection");
+        ".pushsection .noinit, \\"aw\\", @nobits\\n .space 4\\n .popsection\\n"
+        ".pushsection .bss\\n .space 3\\n .popsection");
 """
 
 
