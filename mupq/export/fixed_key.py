@@ -75,6 +75,8 @@ def _parsed(data: bytes, size: int) -> bytes:
     # The cipher's papers, od and hexdump write little-endian words, and other tools big-endian.
     if len(groups) > 1 and (widths in _WORD_DIGITS or (has_prefix and widths != {2})):
         raise ValueError("its digits are grouped as words, whose byte order would be a guess")
+    if "," in text and not has_prefix and "".join(groups).isdecimal():
+        raise ValueError("its numbers may be decimal, as in C; if they are not, put 0x before each")
     return key
 
 

@@ -47,6 +47,7 @@ def test_a_key_reads_the_same_however_it_was_saved(cham, tmp_path, data):
         (KEY.hex(" ", 2).encode(), "byte order"),
         (f"0x{HEX[:16]}, 0x{HEX[16:]}".encode(), "byte order"),
         (", ".join(map(str, KEY)).encode(), "odd count"),
+        (str(list(range(10, 42))).encode(), "may be decimal"),
         (b"", "no hex digits"),
         (HEX.encode() * 100, "more than 4096 bytes"),
     ],
