@@ -14,13 +14,20 @@ RECORDS = 33 * 33
 
 
 def digests(directory: Path) -> dict[str, str]:
-    """Return the digests of the directory's KAT file, by their keys in META.yml; none without."""
-    files = sorted(file for file in directory.glob("*") if _NAME.fullmatch(file.name))
+    """Return the digests of the scheme's KAT file, by their keys in META.yml; none without.
+
+    If its own directory has none, those count that the generator left in its implementations'.
+    """
+    files = _kat_files(directory, "*")
     if len(files) > 1:
         raise FormatError(f"{directory}: both {files[0].name} and {files[1].name} hold its KATs")
-    if not files:
+    if not (files := files or _kat_files(directory, "*/*")):
         return {}
     records = _records(files[0])
+    for other in files[1:]:
+        if _records(other) != records:
+            first, second = (each.relative_to(directory) for each in (files[0], other))
+            raise FormatError(f"{directory}: {first} and {second} differ; move the right one here")
     # As record_of in common/harness/ciphers/aead.c.
     counts = [records[(1052 + 265 * count) % RECORDS] for count in range(10)]
     texts = {
@@ -29,6 +36,10 @@ def digests(directory: Path) -> dict[str, str]:
         FILE_KEY: "".join(f"{record}\n" for record in records),
     }
     return {key: hashlib.sha256(text.encode()).hexdigest() for key, text in texts.items()}
+
+
+def _kat_files(directory: Path, pattern: str) -> list[Path]:
+    return sorted(file for file in directory.glob(pattern) if _NAME.fullmatch(file.name))
 
 
 def _records(file: Path) -> list[str]:

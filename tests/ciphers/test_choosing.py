@@ -84,6 +84,18 @@ def test_a_kat_file_reads_the_same_after_an_editor(submission, text):
     assert lwc.digests(submission) == clean
 
 
+def test_a_kat_file_may_lie_where_an_implementation_wrote_it(submission):
+    clean, name = lwc.digests(submission), "LWC_AEAD_KAT_128_96.txt"
+    (submission / name).rename(submission / "ref" / name)
+    (submission / "late" / name).write_bytes(KAT.replace("\n", "\r\n").encode())
+    assert lwc.digests(submission) == clean
+    (submission / "wrong" / name).write_text(KAT.replace("CT = ", "CT = 00", 1))
+    with pytest.raises(FormatError, match=f"late/{name} and wrong/{name} differ"):
+        lwc.digests(submission)
+    (submission / name).write_text(KAT)
+    assert lwc.digests(submission) == clean
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [(KAT[: KAT.index("Count = 9\n")], "it has 8 records"), (KAT.replace("PT", "M", 1), "txt:4: ")],
