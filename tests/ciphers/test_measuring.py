@@ -44,7 +44,8 @@ def test_cycles_flash_and_ram_are_exact(bench, toy_tree):
     added = 4 + 2 + 1 + (3 * 100 - 1) + 2 + 4 - 2
     assert other.speed["encrypt"] == (ref.speed["encrypt"][0] + added,) * 2
     assert other.speed["decrypt"] == ref.speed["decrypt"]
-    assert other.stack["encrypt"] == ref.stack["encrypt"] + 3
+    # A return address and r2, where ref's deepest is the return address of a call into libgcc.
+    assert other.stack["encrypt"] == ref.stack["encrypt"] + 3 - 2
     assert other.code_size == store.CodeSize(ref.code_size.text + 12 + 20, 10, 7)
     assert not ref.own_generator and not ref.hashing and not other.flags
 
@@ -71,12 +72,12 @@ def test_the_heap_is_counted(bench, toy_tree):
 def test_a_large_frame_is_not_misread_while_the_stack_pointer_is_half_written(bench, toy_tree):
     sizes = range(300, 560, 37)
     frames = {
-        f"s{size}": with_fault(AEAD, "/* ENCRYPTED */", f"volatile char f[{size}]; f[0] = 1;")
+        f"opt-{size}": with_fault(AEAD, "/* ENCRYPTED */", f"volatile char f[{size}]; f[0] = 1;")
         for size in sizes
     }
     write_cipher(toy_tree / "toy", AEAD_API, **frames)
     results = bench("--mlen", 8, "--nospeed", "-o", "size")[0].results
-    assert len({each.stack["encrypt"] - int(each.implementation[1:]) for each in results}) == 1
+    assert len({each.stack["encrypt"] - int(each.implementation[4:]) for each in results}) == 1
 
 
 def test_without_mlen_there_are_three_lengths(bench, toy_tree):
