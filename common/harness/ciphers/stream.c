@@ -103,7 +103,7 @@ static void call_on_context(const struct operation *operation, const struct buff
 
 /* Makes the form's context, from the key and the nonce as they are now. */
 static void prepare(const struct form *form) {
-    if (form == plain) {
+    if (form->set_nonce == NULL) {
         return;
     }
     harness_buffer_reset(form->context, form == fixed ? API->fixed.bytes : API->context.bytes);
