@@ -15,7 +15,7 @@ from mupq.kinds import KINDS, Kind
 FLAT_NAME = "default"  # of the one implementation of a folder that holds api.h itself
 
 _SUBMODULES = ("mupq", "pqclean")
-_USUAL_NAMES = re.compile(r"(ref|reference|clean|opt|optimized|aarch64|neon|avx2)($|[-_])")
+_USUAL_NAMES = re.compile(r"(ref|reference|clean|opt|optimized|aarch64|neon|avx2|avr)($|[-_])")
 # These may also begin a scheme's name, so only the whole name counts.
 _PLAIN_NAMES = ("c", "default", "portable", "generic", "asm", "native", "arm64", "armv8")
 # The directories of a project, which never name a scheme.

@@ -84,6 +84,13 @@ def test_a_kat_file_reads_the_same_after_an_editor(submission, text):
     assert lwc.digests(submission) == clean
 
 
+def test_a_lone_avr_directory_is_an_implementation_of_the_scheme_above(toy_tree):
+    write_cipher(toy_tree / "toy", AEAD_API, avr=AEAD)
+    (toy_tree / "toy/LWC_AEAD_KAT_128_96.txt").write_text(KAT)
+    [found] = find([toy_tree], (), fetch=False).implementations
+    assert found.label == "toy/avr" and lwc.FILE_KEY in found.scheme.digests
+
+
 def test_a_kat_file_may_lie_where_an_implementation_wrote_it(submission):
     clean, name = lwc.digests(submission), "LWC_AEAD_KAT_128_96.txt"
     (submission / name).rename(submission / "ref" / name)
