@@ -31,6 +31,7 @@ ARCHITECTURE_NAMES: Aliases = {
     **dict.fromkeys(("ppc64le", "riscv32", "riscv64", "s390x", "sparc", "sparc64"), ()),
 }
 FEATURE_NAMES: Mapping[str, Aliases] = {
+    "avr": {},
     "aarch64": {
         "asimd": ("neon", "arm_neon", "simd", "advsimd", "fp"),
         "aes": ("arm_aes", "crypto"),
@@ -38,7 +39,7 @@ FEATURE_NAMES: Mapping[str, Aliases] = {
         "sha2": ("arm_sha2", "sha256", "sha1", "crypto"),
         "sha3": ("arm_sha3",),
         "sha512": (),
-    }
+    },
 }
 SYSTEM_NAMES: Aliases = {
     "Linux": ("GNU/Linux",),

@@ -39,7 +39,7 @@ MAY_IMPORT = {
     "profile": {"engine", "binary", "report", "run", "connect", "build", "boards"}
     | {"counters", "stats", "store"},
     "doctor": {"engine", "constant_time", "report", "run", "connect", "build", "discover"}
-    | {"boards", "pins"},
+    | {"boards", "pins", "store"},
 }
 TOOLS = {
     "paper",

@@ -7,11 +7,13 @@ from functools import cached_property
 from pathlib import Path
 
 from mupq import paths, tools
+from mupq.boards import host_board
 from mupq.build.host import build_for_host
+from mupq.build.toolchain import find_toolchain
 from mupq.connect.connection import Connection, Output, execute
-from mupq.errors import MupqError
 from mupq.store import Machine
 
+_HEADER = "simavr/sim_avr.h"
 _SOURCES = ("core/*.c", "ciphers/*.c", "platform/*.c", "simavr/*.c")  # in common/harness
 _REPLACED = ("call.c", "loops.c")  # by simavr/runner.c
 
@@ -22,17 +24,14 @@ class Simavr(Connection):
     @cached_property
     def _runner(self) -> Path:
         """Built at its first use, since a command that only builds needs none."""
+        try:
+            find_toolchain(host_board()).compile("-E", "-include", _HEADER, "-xc", os.devnull)
+        except tools.ToolError as error:
+            remedy = tools.install_remedy(*self.board.architecture.emulator_packages)
+            raise tools.MissingToolError(f"the header {_HEADER} was not found", remedy) from error
         found = (file for pattern in _SOURCES for file in sorted(paths.harness_dir().glob(pattern)))
         sources = [file for file in found if file.name not in _REPLACED]
-        try:
-            return build_for_host("simavr", "runner", sources, libraries=("-lsimavr",))
-        except MupqError as error:
-            if "simavr" not in tools.headline(error.message.partition("\n")[2]):
-                raise
-            remedy = tools.install_remedy(*self.board.architecture.emulator_packages)
-            raise tools.MissingToolError(
-                "simavr's library or headers were not found", remedy
-            ) from error
+        return build_for_host("simavr", "runner", sources, libraries=("-lsimavr",))
 
     @property
     def machine(self) -> Machine:

@@ -12,7 +12,7 @@ from mupq.paper.choices import Item, Names, keywords
 from mupq.paper.published import Published
 from mupq.paper.sources import Source, chosen, operations_of, rows
 from mupq.report import prepared, sweep
-from mupq.report.labels import MESSAGE, chip_of
+from mupq.report.labels import MESSAGE, on_chip
 from mupq.report.model import (
     FLAG_MARK,
     NO_ESTIMATE,
@@ -256,9 +256,9 @@ def _operations(
     if set(wanted) & set(_OF_PREPARED):
         return ours
     # A failure does not record its kind, so take those that its machine runs unasked.
-    usual = keys(chip.kinds for each in found if (chip := chip_of(each.view.run)))
-    usual = usual or [kind.name for kind in KINDS.values() if not kind.on_request]
-    return plain_operations(results) or keys(KINDS[name].operations for name in usual)
+    is_chip = any(on_chip(each.view.run) for each in found)
+    usual = (kind for kind in KINDS.values() if kind.on_request == is_chip)
+    return plain_operations(results) or keys(kind.operations for kind in usual)
 
 
 def plain_operations(results: Sequence[Result]) -> list[str]:
@@ -338,7 +338,7 @@ def _code_bytes(name: str, view: View, result: Result) -> int | None:
         return None
     if name == "code-size":
         return code.total
-    return flash_and_ram(code)[name == "ram"] if chip_of(view.run) else None
+    return flash_and_ram(code)[name == "ram"] if on_chip(view.run) else None
 
 
 def _sizes(name: str, found: Sequence[Source]) -> Iterator[Figure]:

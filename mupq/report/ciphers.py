@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mupq.kinds import Kind
 from mupq.report import prepared
 from mupq.report.builds import size_notes
-from mupq.report.labels import MESSAGE, chip_of, conditions
+from mupq.report.labels import MESSAGE, conditions, on_chip
 from mupq.report.layout import Field, Shown, by_unit, run_names, stand_in_suffix, tabulated
 from mupq.report.model import (
     FLAG_MARK,
@@ -75,7 +75,7 @@ class _Part:
 
     @property
     def is_chip(self) -> bool:
-        return bool(chip_of(self.views[0].run))
+        return on_chip(self.views[0].run)
 
     @property
     def results(self) -> list[Result]:

@@ -10,7 +10,7 @@ from itertools import zip_longest
 from mupq.kinds import stored_kind
 from mupq.report.builds import difference
 from mupq.report.cautions import throttled
-from mupq.report.labels import chip_of
+from mupq.report.labels import on_chip
 from mupq.report.model import is_cipher, keys, mean_size, timed_operations
 from mupq.report.prepared import gain
 from mupq.report.sweep import Slope, per_byte
@@ -144,7 +144,7 @@ def _of_cipher(
     names = _by_unit(_RATES, units)[len(_RATES) * units.index(view.run.counter.unit) :]
     rates = cost_per_byte(view, result, operation), slope and slope.value
     cells: dict[str, object] = dict(zip(names, rates, strict=False))
-    if result.code_size and chip_of(view.run):
+    if result.code_size and on_chip(view.run):
         cells |= zip(_ON_A_CHIP, flash_and_ram(result.code_size), strict=True)
     return cells
 

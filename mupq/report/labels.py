@@ -5,7 +5,6 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from mupq.boards import ARCHITECTURES, Architecture
 from mupq.store import SIMULATED, Run, run_conditions
 
 MESSAGE = "message length"
@@ -122,7 +121,6 @@ def stand_in(run: Run) -> str:
     return "emulated" if run.machine.emulated else ""
 
 
-def chip_of(run: Run) -> Architecture | None:
-    """Return the architecture of a run on a chip that has flash and no operating system."""
-    chips = (each for each in ARCHITECTURES.values() if each.firmware)
-    return next((each for each in chips if each.emulation == run.machine.connection), None)
+def on_chip(run: Run) -> bool:
+    """Tell whether the run is of a chip that has flash and no operating system."""
+    return run.counter.unit == SIMULATED

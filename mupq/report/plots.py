@@ -11,7 +11,7 @@ from pathlib import Path
 from mupq.errors import UsageError
 from mupq.kinds import DEFAULT_KIND, stored_kind
 from mupq.report import labelling
-from mupq.report.labels import chip_of
+from mupq.report.labels import on_chip
 from mupq.report.model import (
     FLAG_MARK,
     are_ciphers,
@@ -197,7 +197,7 @@ def cost_against_size(
     families = list(dict.fromkeys(_family(p.result) for each in panels.values() for p in each))
     sent = " + ".join(n.replace("-", " ") for n in keys(map(transmitted, results)))
     if are_ciphers(results):
-        sent = "flash" if chip_of(view.run) else "code size"
+        sent = "flash" if on_chip(view.run) else "code size"
     explanation = "Each point is a scheme's fastest implementation, on log scales."
     if any(point.cost.interval for points in panels.values() for point in points):
         explanation += " A bar is the 95% interval of a mean."
@@ -242,7 +242,7 @@ def _points(view: View, operation: str) -> list[_Point]:
 def _code_bytes(view: View, result: Result) -> int:
     if not (code := result.code_size):
         return 0
-    return flash_and_ram(code)[0] if chip_of(view.run) else code.total
+    return flash_and_ram(code)[0] if on_chip(view.run) else code.total
 
 
 def _bytes_sent(result: Result) -> int:

@@ -39,7 +39,7 @@ def numbered(answer, *cpus):
 
 def test_each_bundled_board_has_its_core():
     assert {name: board.tuned_for for name, board in bundled_boards().items()} == {
-        **dict.fromkeys(("armv8-a", "armv8-a+crypto", "armv8.2-a+sha3"), GENERIC),
+        **dict.fromkeys(("armv8-a", "armv8-a+crypto", "armv8.2-a+sha3", "atmega128"), GENERIC),
         **dict.fromkeys(("rpi3", "cortex-a53-aes"), "cortex-a53"),
         "cortex-a55": "cortex-a55",
         "rpi4": "cortex-a72",

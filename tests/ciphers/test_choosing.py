@@ -36,6 +36,12 @@ def test_without_the_tools_the_error_names_their_packages(cli, monkeypatch):
     assert outcome.status == 1 and "gcc-avr avr-libc simavr libsimavr-dev" in outcome.stderr
 
 
+def test_without_simavrs_header_the_error_names_its_package(on_avr, monkeypatch):
+    monkeypatch.setattr("mupq.connect.simavr._HEADER", "simavr/absent.h")
+    outcome = on_avr("test", "cham-64-128-ctr16/avr")
+    assert outcome.status == 1 and "libsimavr-dev" in outcome.stdout + outcome.stderr
+
+
 @pytest.fixture
 def submission(toy_tree):
     """The scheme's directory, with NIST's generator beside the code."""

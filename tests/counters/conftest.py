@@ -10,7 +10,7 @@ import pytest
 from mupq import paths
 from mupq.boards import host_board
 from mupq.build.toolchain import find_toolchain
-from mupq.connect import Output
+from mupq.connect import Endpoint, Output
 from mupq.errors import MupqError
 from mupq.run import Harness
 from mupq.store import Machine
@@ -33,6 +33,7 @@ class Simulation:
     stderr: str = ""
 
     emulated = False
+    endpoint = Endpoint("ssh")
 
     def plugin_error(self, plugin):
         return MupqError("the programs run natively")
