@@ -10,7 +10,7 @@ from typing import Literal
 from mupq.discover import Implementation, Scheme, lwc, manifest
 from mupq.discover.model import BASELINES
 from mupq.errors import HangError, ProgramError, SanitizerError
-from mupq.kinds import FIRST_CALL
+from mupq.kinds import FIRST_CALL, FIXED_KEY, PREPARED_KEYS
 from mupq.run.harness import FirstKat, Harness, PassedCheck
 
 KAT_KEYS = {1: "nistkat-sha256", 10: "nistkat-sha256-10", 100: "nistkat-sha256-100"}
@@ -27,6 +27,7 @@ _PREPARED_RECORDS = "prepared-records"
 
 Outcome = Literal["pass", "fail", "not checked", "not claimed"]
 _Verdict = tuple[Outcome, str]
+_UNCLAIMED: _Verdict = ("not claimed", "it is not among the implementation's claims")
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,7 @@ def run_tests(
     def left_out(name: str) -> _Verdict | None:
         """Return what to say in place of running the check; None if it must run."""
         if name in kind.claimed_checks and name not in implementation.claims:
-            return "not claimed", "it is not among the implementation's claims"
+            return _UNCLAIMED
         if first and first.cpu_seconds > budget and name != GUARD_PAGES and name not in done:
             return _verdict(f"one record took {first.cpu_seconds:.1f} s, more than --budget")
         return None
@@ -164,7 +165,11 @@ def run_tests(
 
     checks: dict[str, Callable[[], _Verdict]] = {"sizes": sizes, _KNOWN_ANSWER: kat}
     checks |= {_PREPARED_RECORDS: prepared_kat} if implementation.has_prepared_keys else {}
-    results = _run_each(checks | {name: partial(functional, name) for name in names})
+    checks |= {name: partial(functional, name) for name in names}
+    # A variant may replace functions that only these claims bring into the program.
+    offered = {claim for each in implementation.lineage for claim in each.claims}
+    dropped = offered.intersection((PREPARED_KEYS, FIXED_KEY)) - implementation.claims
+    results = _run_each(checks | dict.fromkeys(sorted(dropped), lambda: _UNCLAIMED))
     tested = Tested(implementation, results, _outputs(first) | done)
     if unplaced and not tested.failed:
         return replace(tested, results=(*results, CheckResult("in-turn", "fail", str(unplaced))))

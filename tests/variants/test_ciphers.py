@@ -64,6 +64,8 @@ def test_a_part_of_the_fixed_key_form_runs_only_with_its_claims(cli):
     Path("key").write_text("5a" * 16)
     export = ("export", f"{CHAM}/mine", "out", *trees, "--fixed-key", "key")
     assert "does not claim fixed-key" in cli(*export).stderr
+    unclaimed = re.findall(r"(\S+): not claimed", cli(*advised(started, "test")).stdout)
+    assert unclaimed == ["fixed-key", "prepared-keys"]
 
     settings = variant / "IMPL.yml"
     settings.write_text(settings.read_text().replace("# claims:", "claims:"))
