@@ -48,6 +48,7 @@ class PreparedKeys:
     implied_claims: tuple[str, ...] = ()  # of the API that the functions are held against
     plain_functions: tuple[str, ...] = ()  # the rest of the API, which must not pay for their code
     checks: tuple[str, ...] = ()
+    compared_checks: tuple[str, ...] = ()  # of those, what bench and testvectors compare as well
     bad_input_checks: tuple[str, ...] = ()  # with --sanitize
 
     @property
@@ -77,6 +78,7 @@ class Kind:
     negative_checks: tuple[str, ...] = ()  # for every implementation; quick enough for bench
     thorough_checks: tuple[str, ...] = ()  # for every implementation, in test alone
     compared_checks: tuple[str, ...] = ()  # of those, what bench and testvectors compare as well
+    compared_subject: str = ""  # what those, or its prepared keys', confirm: to start a sentence
     claimed_checks: tuple[str, ...] = ()  # only where META.yml has the claim of that name
     bad_input_checks: tuple[str, ...] = ()  # with --sanitize; much valid code fails them
     api_pattern: str = ""  # a regular expression that recognises an api.h without a META.yml
@@ -235,6 +237,7 @@ KEM = Kind(
     negative_checks=("wrong-key", "changed-ciphertext"),
     thorough_checks=("ciphertext-bytes", "many-keys", FIRST_CALL),
     compared_checks=("changed-ciphertext", "ciphertext-bytes", "wrong-key"),
+    compared_subject="Rejection of changed ciphertexts",
     claimed_checks=("unaligned-buffers", "randombytes-failure"),
     bad_input_checks=("every-bit", "extreme-input"),
     api_pattern="crypto_kem_|CIPHERTEXTBYTES",
@@ -292,8 +295,10 @@ AEAD = Kind(
         optional_functions=("crypto_aead_permute_short", "crypto_aead_permute_long"),
         macros=("CRYPTO_KEYCACHEBYTES", "CRYPTO_PREFIXBYTES", "CRYPTO_PREFIXCACHEBYTES"),
         plain_functions=("crypto_aead_encrypt", "crypto_aead_decrypt"),
-        checks=("prepared-lengths", "prepared-forgeries"),
+        checks=("prepared-lengths", "prepared-forgeries", "permutations"),
+        compared_checks=("permutations",),
     ),
+    compared_subject="The output of the permutations",
     example="""\
 #include <stddef.h>
 #include "api.h"

@@ -104,6 +104,12 @@ class Implementation:
         return PREPARED_KEYS in self.claims
 
     @property
+    def compared_checks(self) -> tuple[str, ...]:
+        """Those whose outputs only another implementation can fault."""
+        kind = self.scheme.kind
+        return kind.compared_checks + kind.prepared.compared_checks * self.has_prepared_keys
+
+    @property
     def sources(self) -> tuple[Path, ...]:
         return tuple(file for file in self.files if file.suffix in SOURCE_SUFFIXES)
 

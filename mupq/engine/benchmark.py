@@ -68,7 +68,7 @@ def bench(job: Job, progress: Progress | None = None) -> Benchmark:
                 settings = replace(settings, size=False)
                 run = replace(run, warnings=(*run.warnings, f"No code size: {error}."))
 
-        doubts = {} if job.kernels else testing.compare_rejections(session, programs)
+        doubts = {} if job.kernels else testing.compare_with_others(session, programs)
         verdicts = kernels.verdicts(session, programs) if job.kernels else {}
 
         def work(built: Built) -> _Measured:
@@ -76,7 +76,8 @@ def bench(job: Job, progress: Progress | None = None) -> Benchmark:
             if (doubt := doubts.get(each.label)) and doubt.outcome == "fail":
                 return Failure(each.scheme.name, each.name, "check", doubt.summary), []
             if doubt:
-                withheld.append(f"Rejection of changed ciphertexts is unconfirmed: {doubt.summary}")
+                subject = each.scheme.kind.compared_subject
+                withheld.append(f"{subject} is unconfirmed: {doubt.summary}")
 
             def withhold(figure: str, reason: str) -> None:
                 withheld.append(f"No {figure}: {' '.join(reason.split()).rstrip('.')}")

@@ -38,9 +38,9 @@ def test_vectors(job: Job, progress: Progress | None = None) -> Report:
     return _run_suite(job, progress, checks.run_test_vectors)
 
 
-def compare_rejections(session: Session, programs: Sequence[Built]) -> dict[str, CheckResult]:
+def compare_with_others(session: Session, programs: Sequence[Built]) -> dict[str, CheckResult]:
     """Compare what only another implementation can fault. Return what did not pass, by label."""
-    programs = [each for each in programs if each.implementation.scheme.kind.compared_checks]
+    programs = [each for each in programs if each.implementation.compared_checks]
     programs = [*_witnesses(session, programs, bases=False), *programs]
     done: dict[str, Tested] = {}
     if programs:
@@ -54,11 +54,16 @@ def compare_rejections(session: Session, programs: Sequence[Built]) -> dict[str,
 def _witnesses(session: Session, chosen: Sequence[Built], bases: bool) -> list[Built]:
     """Build what was not chosen, but is needed to compare with.
 
-    That is the baseline where the kind has outputs that no stored digest covers, and otherwise,
-    with `bases`, what a variant extends.
+    That is the baseline where there are outputs that no stored digest covers, and otherwise,
+    with `bases`, what a variant extends. With `bases`, every check would run on the baseline too,
+    so it is not built for the outputs of prepared keys alone.
     """
     c, implementations = session.configuration, [built.implementation for built in chosen]
-    compared = {each.scheme.name for each in implementations if each.scheme.kind.compared_checks}
+    compared = {
+        each.scheme.name
+        for each in implementations
+        if (each.scheme.kind if bases else each).compared_checks
+    }
     found = [each for each in session.job.catalog.baselines if each.scheme.name in compared]
     if bases:
         found += [e.base for e in implementations if e.base and e.scheme.name not in compared]

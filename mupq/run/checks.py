@@ -177,13 +177,15 @@ def run_tests(
 
 
 def run_compared(harness: Harness, implementation: Implementation) -> Tested:
-    """Run the checks whose outputs only another implementation can fault: a KEM's rejections."""
-    names = implementation.scheme.kind.compared_checks
+    """Run the checks whose outputs only another implementation can fault, like rejections."""
+    names = implementation.compared_checks
     try:
-        first = harness.first_kat(names, _COMPARED_SECONDS) if names else None
+        outputs = _outputs(harness.first_kat(names, _COMPARED_SECONDS) if names else None)
+        if without_kat := [name for name in names if name not in outputs]:
+            outputs |= harness.checks(without_kat, _COMPARED_SECONDS)
     except ProgramError as error:
         return Tested(implementation, (CheckResult("rejections", "fail", str(error)),))
-    return Tested(implementation, (), _outputs(first))
+    return Tested(implementation, (), outputs)
 
 
 def run_test_vectors(harness: Harness, implementation: Implementation) -> Tested:

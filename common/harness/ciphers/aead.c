@@ -349,10 +349,15 @@ static void short_lengths(void) {
     }
 }
 
-/* Only another implementation can fault the permutations, through the transcript. */
 static void prepared_lengths(void) {
     short_lengths_in(forms_end());
     round_trips(forms_end());
+}
+
+/* Only another implementation can fault their outputs, through the transcript. */
+static void permutations(void) {
+    draw_inputs(0, 0);
+    prepare(plain + 1);
     draw(&state, API->state_bytes);
     for (const struct operation *each = list_cached_operations() + PERMUTATIONS; each->name != NULL;
          each++) {
@@ -555,6 +560,7 @@ static const struct check checks[] = {{"round-trip", round_trip},
                                       {"overlapping-buffers", overlapping_buffers},
                                       {"prepared-lengths", prepared_lengths},
                                       {"prepared-forgeries", prepared_forgeries},
+                                      {"permutations", permutations},
                                       {"guard-pages", guard_pages},
                                       {"kat-file", kat_file},
                                       {NULL, NULL}};

@@ -187,6 +187,16 @@ static void compare_forms(void) {
     }
 }
 
+/* Fails unless the context's next block of keystream is the genuine bytes from `offset` on. */
+static void expect_block(const struct form *form, size_t offset) {
+    harness_buffer_reset(&block, BLOCK);
+    harness_enter(form->block->name, form->context, NULL);
+    expect_success(*form->block, finish_call(*form->block));
+    harness_buffer_check(&block, form->block->name);
+    harness_buffer_fill(&ciphertext, &block, GENUINE);
+    expect_genuine(form->block->name, offset);
+}
+
 static void record(void) {
     harness_transcript_hex("CT = ", ciphertext.bytes, ciphertext.size, UPPER_HEX);
 }
@@ -264,9 +274,17 @@ static void write_kat(size_t count) {
     record();
 }
 
+/* This is all that bench checks first, so it calls every function that is measured. */
 static void write_context_kat(size_t count) {
     write_kat(count);
     compare_forms();
+    zero_message(BLOCK);
+    for (const struct form *form = variable; form != forms_end(); form++) {
+        take_key_of(form);
+        encrypt_plainly();
+        prepare(form);
+        expect_block(form, 0);
+    }
 }
 
 /* Checks */
@@ -430,12 +448,7 @@ static void check_context(const struct form *form) {
         zero_message(9 * BLOCK);
         encrypt_plainly();
         for (size_t i = 0, offset = 0; i < COUNT_OF(pieces); i++) {
-            harness_buffer_reset(&block, BLOCK);
-            harness_enter(form->block->name, form->context, NULL);
-            expect_success(*form->block, finish_call(*form->block));
-            harness_buffer_check(&block, form->block->name);
-            harness_buffer_fill(&ciphertext, &block, GENUINE);
-            expect_genuine(form->block->name, offset);
+            expect_block(form, offset);
             zero_message(pieces[i]);
             encrypt(form);
             expect_genuine(form->xor_stream->name, offset);

@@ -1,4 +1,4 @@
-"""bench checks each form at the length that it measures, which the checks of test do not reach."""
+"""bench gives no figure for a call whose output is wrong, in any form and at any length."""
 
 import shutil
 
@@ -59,19 +59,36 @@ def bench(on_avr, toy_tree, tmp_path):
     return run
 
 
-def test_a_context_that_stops_early_gets_no_figure(bench, toy_tree):
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        (SHORT_CONTEXT, "xor-context and fixed-xor differ"),
+        (with_fault(SHORT_CONTEXT, "8, ctx, ctx + 8)", "7, ctx, ctx + 8)"), " block gives other"),
+        (with_fault(SHORT_CONTEXT, "8, ctx, zeros)", "7, ctx, zeros)"), "fixed-block gives other"),
+    ],
+    ids=["xor-context", "block", "fixed-block"],
+)
+def test_a_context_that_stops_early(bench, toy_tree, code, message):
     claims = ["prepared-keys", "fixed-key"]
-    write_cipher(toy_tree / "toy", STREAM_API + CONTEXT_API, claims, ref=STREAM + SHORT_CONTEXT)
+    write_cipher(toy_tree / "toy", STREAM_API + CONTEXT_API, claims, ref=STREAM + code)
     (toy_tree / "toy/ref/fixed_key.h").write_text(f"#define CRYPTO_FIXEDKEY {'0, ' * 16}\n")
     outcome = bench("--mlen", 601)
-    assert outcome.status == 1 and "xor-context and fixed-xor differ" in outcome.stderr
+    assert outcome.status == 1 and message in outcome.stderr
 
 
-def test_a_key_cache_that_stops_early_gets_no_figure(bench, toy_tree):
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("cache_api.S", "1:  enter", RETURNS_EARLY, "decrypt-key-cache did not give back"),
+        ("permute_api.S", "LONG_PASSES", "SHORT_PASSES", "permutations"),
+    ],
+    ids=["key cache", "permutation"],
+)
+def test_a_part_of_tinyjambu_that_stops_early(bench, toy_tree, file, old, new, message):
     ours, copy = paths.data_root() / "crypto_aead", toy_tree / "crypto_aead"
     shutil.copytree(ours / "tinyjambu", copy / "tinyjambu")
     shutil.copytree(ours / "tinyjambu-128", copy / "copy")
-    source, start = copy / "tinyjambu/avr/cache_api.S", "1:  enter"
-    source.write_text(with_fault(source.read_text(), start, RETURNS_EARLY))
+    source = copy / "tinyjambu/avr" / file
+    source.write_text(with_fault(source.read_text(), old, new))
     outcome = bench("copy/avr", "--mlen", 64)
-    assert outcome.status == 1 and "decrypt-key-cache did not give back" in outcome.stderr
+    assert outcome.status == 1 and message in outcome.stderr
