@@ -1,5 +1,5 @@
 # Each target first installs what it needs: Python packages into .venv and, on Debian or Ubuntu,
-# missing compilers and QEMU, and for the system tests TeX and a browser. avr-gcc and simavr come
+# missing compilers and emulators, and for the system tests TeX and a browser. avr-gcc and simavr come
 # with the tests, and with make bench ARGS="-p atmega128".
 # With PQV8_NO_SUDO=1 it installs nothing outside .venv.
 # ARGS goes to the command behind a target: make bench ARGS="snova-24-5-16-4-esk -i 100"
@@ -26,7 +26,7 @@ EXTENT := $(VENV_PYTHON) -m tests.support.extent
 help:
 	@echo "make bench        measure the schemes and print the tables"
 	@echo "make check        run the quickest tests, and one known answer"
-	@echo "make test         test the framework, and each SNOVA against one known answer"
+	@echo "make test         test the framework, the ciphers, and each SNOVA against one known answer"
 	@echo "make test-system  test the real parts around it, such as PQClean and an installed wheel"
 	@echo "make test-all     both, and the tests that take long; it resumes, and records passes"
 	@echo "make extent       rewrite the extents in docs/security.md from that record"

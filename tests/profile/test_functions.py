@@ -80,7 +80,7 @@ def test_pqcleans_assembly_is_named(agreed):
 
 
 @pytest.mark.system
-@pytest.mark.parametrize("cc", ["gcc", "clang"])
+@pytest.mark.parametrize("cc", ["gcc", pytest.param("clang", marks=pytest.mark.exhaustive)])
 def test_inlined_functions_divide_the_same_figures(profile, toy, cc):
     argv = (*toy, "--cc", cc, "--min-share", 0)
     plain, inlined = profile(*argv)["keypair"], profile(*argv, "--inlined")

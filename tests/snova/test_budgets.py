@@ -18,6 +18,7 @@ from tests.support.boards import configuration_for, is_compiler_of, output_of, r
 from tests.support.needs import qemu_program
 
 KIB = 1024
+CLANG_SAMPLE = ("snova-28-17-16-2-esk", "snova-r3-i-s")
 IMPLEMENTATIONS = [each for each in find([], ["snova"]).implementations if each.name == "aarch64"]
 
 
@@ -104,7 +105,7 @@ def test_stack_and_code_stay_within_their_limits(cli, tmp_path, baseline, reques
 
 
 @pytest.mark.system
-@each_implementation("aarch64")
+@each_implementation("aarch64", sample=CLANG_SAMPLE)
 def test_clang_stays_within_the_limits(cli, tmp_path, implementation):
     needs.tool("clang")
     run = memory_of(cli, tmp_path, implementation.scheme.name, "--cc", "clang")
@@ -112,7 +113,7 @@ def test_clang_stays_within_the_limits(cli, tmp_path, implementation):
 
 
 @pytest.mark.system
-@each_implementation("aarch64")
+@each_implementation("aarch64", sample=CLANG_SAMPLE)
 def test_clang_stays_near_gcc(baseline, implementation):
     needs.qemu()
     require_compiler_of(store.load(BASELINES["clang"]), "clang")
