@@ -16,6 +16,7 @@ from tests.support.claims import PAGE, RECORD, Keys, claim_of
 # A cell is the rest of its line, up to the table's next bar.
 _CELL = re.compile(r"(<!-- extent: (\S+) -->)[^|\n]*")
 _TOOLS = "tools"
+_CIPHERS = ("crypto_aead", "crypto_stream")
 
 
 class _Collector:
@@ -57,6 +58,13 @@ def _merged(facts, axis):
     return [(*before, values, *after) for (before, after), values in joined.items()]
 
 
+def _sets_with(root, name, tested):
+    """Count the sets that have this implementation. The ciphers' `ref` is not SNOVA's."""
+    found = [each.parents[1] for each in root.glob(f"crypto_*/*/{name}/IMPL.yml")]
+    ciphers = {each.name for each in found if each.parent.name in _CIPHERS}
+    return len(ciphers) if ciphers & tested else len(found) - len(ciphers)
+
+
 def extent(root, passes):
     """One row's cell, from its pairs of a claim and an entry."""
     schemes = defaultdict(set)
@@ -66,7 +74,7 @@ def extent(root, passes):
             schemes[name, compiler, claim.detail].add(scheme)
     facts = []
     for (name, compiler, detail), sets in schemes.items():
-        total = len(list(root.glob(f"crypto_*/*/{name}/IMPL.yml")))
+        total = _sets_with(root, name, sets)
         axes = (f"`{name}`", compiler, detail or "default")
         facts.append((*(frozenset([each]) for each in axes), frozenset(sets), total))
     for axis in (2, 1, 0):
