@@ -215,4 +215,4 @@ def test_a_kem_is_measured_at_one_length():
         return [(job.combination, len(job.catalog.implementations)) for job in jobs]
 
     assert swept(kem) == [("", 1)]
-    assert swept(signer, kem) == [("1 bytes", 2), ("2 bytes", 1)]
+    assert swept(signer, kem) == [("1 byte", 2), ("2 bytes", 1)]
