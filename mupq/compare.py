@@ -28,7 +28,6 @@ from mupq.report.model import (
     is_weak,
     keys,
     marked,
-    may_retry,
     note_sections,
     timed_operations,
 )
@@ -226,7 +225,7 @@ def judge(comparison: Comparison, percent: float) -> Judgement:
             high = row.interval[1]
             bound = f"up to {_excess(high)} " if math.isfinite(high) else ""
             undecided.append(f"{row.label}: B may cost {bound}more")
-        elif not row.interval and may_retry(row.a, row.operation):
+        elif not row.interval and stored_kind(row.a.kind).may_retry(row.operation):
             undecided.append(f"{row.label}: so few samples may have missed every retry")
     return Judgement(tuple(tripped), tuple(undecided))
 

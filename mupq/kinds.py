@@ -97,7 +97,7 @@ class Kind:
     def may_retry(self, operation: str) -> bool:
         """Tell whether this is the operation with rejection sampling, with or without preparing."""
         plain = {each.name: each.plain for each in self.prepared.operations}
-        return plain.get(operation, operation) == self.retrying_operation
+        return (plain.get(operation) or operation) == self.retrying_operation
 
 
 FIRST_CALL = "first-call"  # the one check that needs a process to itself

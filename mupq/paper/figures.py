@@ -20,7 +20,6 @@ from mupq.report.model import (
     SET_UP_MARK,
     is_flagged,
     keys,
-    may_retry,
     mean_size,
     plus_minus,
     timed_operations,
@@ -85,7 +84,8 @@ def is_rough(view: View, result: Result, operation: str) -> bool:
     if not (cost := view.cost(result, operation)):
         return False
     is_few = len(result.speed[operation]) < stats.RELIABLE_SAMPLES
-    return cost.is_rough if cost.retries else may_retry(result, operation) and is_few
+    may_retry = stored_kind(result.kind).may_retry(operation)
+    return cost.is_rough if cost.retries else may_retry and is_few
 
 
 def _cpb(view: View, result: Result, operation: str) -> Reading | None:

@@ -4,7 +4,8 @@ import statistics
 from collections.abc import Iterable, Iterator, Sequence
 
 from mupq import stats
-from mupq.report.model import WEAK_MARK, first_names, is_cipher, is_weak, keys, may_retry
+from mupq.kinds import stored_kind
+from mupq.report.model import WEAK_MARK, first_names, is_cipher, is_weak, keys
 from mupq.report.view import View
 from mupq.store import Result, Run
 
@@ -89,7 +90,7 @@ def cost_notes(seen: Sequence[View]) -> Iterator[str]:
     if unseen := keys(
         [f"{each.label} {operation}"]
         for each, operation, cost in costs
-        if may_retry(each, operation)
+        if stored_kind(each.kind).may_retry(operation)
         and not cost.retries
         and len(each.speed[operation]) < stats.RELIABLE_SAMPLES
     ):

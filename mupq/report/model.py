@@ -131,10 +131,6 @@ def takes_message(result: Result, operation: str) -> bool:
     return operation in (*kind.operations, *prepared)
 
 
-def may_retry(result: Result, operation: str) -> bool:
-    return not is_cipher(result.kind) and stored_kind(result.kind).may_retry(operation)
-
-
 def name_cells(result: Result) -> tuple[str, str]:
     return marked(result.scheme, result.security), build_marked(result.implementation, result)
 
