@@ -94,6 +94,11 @@ class Kind:
     draws_randomness: bool = True
     on_request: bool = False  # whether `all` leaves it out, unless an architecture lists it
 
+    @property
+    def is_cipher(self) -> bool:
+        """Whether its cost goes by its message alone: it makes no keys, and never retries."""
+        return self.takes_message and not self.draws_randomness
+
     def may_retry(self, operation: str) -> bool:
         """Tell whether this is the operation with rejection sampling, with or without preparing."""
         plain = {each.name: each.plain for each in self.prepared.operations}

@@ -140,7 +140,7 @@ def replaceable(implementation: Implementation) -> list[Kernel]:
     """List the functions that a header declares and a source defines; of SNOVA, the public ones."""
     sources = (source for source in implementation.sources if source.suffix == ".c")
     defined = {name for source in sources for name, _ in csource.functions(source, defined=True)}
-    if implementation.scheme.kind.on_request:  # a cipher, whose whole API may be in assembly
+    if implementation.scheme.kind.is_cipher:  # whose whole API may be in assembly
         assembly = (source for source in implementation.sources if source.suffix == ".S")
         defined.update(*(re.findall(r"\w+", csource.code(source)) for source in assembly))
     wanted = snova_kernels(implementation) or defined

@@ -128,7 +128,7 @@ def _builds_of(source: Path, sample: Sequence[Implementation]) -> list[list[str]
         return [[_USUAL_TIER, f"-I{_SAMPLE_APIS / source.stem}"]]
     # The harness and the tests' programs belong to no scheme, but some include one's api.h.
     owners = [each for each in sample if source in each.sources]
-    if owners and owners[0].scheme.kind.on_request:  # the smallest and the largest set will do
+    if owners and owners[0].scheme.kind.is_cipher:  # the smallest and the largest set will do
         owners = [owners[0], owners[-1]]
     probed = [each for each in sample if each.kernels == source and not each.base]
     return [

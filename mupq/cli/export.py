@@ -65,7 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
     chip = board if board and board.architecture.firmware else None
     implementation = _the_implementation(arguments, (chip.architecture if chip else AARCH64).name)
     directory: Path = arguments.directory
-    for_pqclean, is_cipher = arguments.layout == "pqclean", export.is_cipher(implementation)
+    for_pqclean, is_cipher = arguments.layout == "pqclean", implementation.scheme.kind.is_cipher
     if is_cipher and for_pqclean:
         title = implementation.scheme.kind.title
         raise UsageError(f"PQClean and mupq have no {title}", "leave out --layout pqclean")

@@ -1,6 +1,6 @@
 """Export: one implementation as a folder of sources that builds without pqv8."""
 
-from mupq.export.cipher import cipher_contents, compiler_for, is_cipher, only_board
+from mupq.export.cipher import cipher_contents, compiler_for, only_board
 from mupq.export.fixed_key import read_key
 from mupq.export.folder import flat_contents, tuning, write
 from mupq.export.pqclean_layout import pqclean_contents, pqclean_meta
@@ -9,7 +9,6 @@ __all__ = [
     "cipher_contents",
     "compiler_for",
     "flat_contents",
-    "is_cipher",
     "only_board",
     "pqclean_contents",
     "pqclean_meta",

@@ -51,11 +51,6 @@ const struct kat_answer kat_answer = {{
 """
 
 
-def is_cipher(implementation: Implementation) -> bool:
-    """Tell whether its kind has a program in cipher_kat/."""
-    return (_PROGRAM / f"{implementation.scheme.kind.name}.c").exists()
-
-
 def only_board(implementation: Implementation) -> Board | None:
     """Return the microcontroller that it is for, if it runs on no other bundled board."""
     boards = [each for each in bundled_boards().values() if not skip_reason(implementation, each)]

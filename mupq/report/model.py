@@ -115,8 +115,7 @@ def timed_operations(result: Result) -> list[str]:
 
 
 def is_cipher(kind: str) -> bool:
-    """Tell whether a kind's cost goes by its message alone: it makes no keys, and never retries."""
-    return stored_kind(kind).takes_message and not stored_kind(kind).draws_randomness
+    return stored_kind(kind).is_cipher
 
 
 def are_ciphers(results: Iterable[Result]) -> bool:

@@ -10,13 +10,14 @@ from pathlib import Path
 
 import pytest
 
+from mupq.kinds import KINDS
 from tests.support import record
 from tests.support.claims import PAGE, RECORD, Keys, claim_of
 
 # A cell is the rest of its line, up to the table's next bar.
 _CELL = re.compile(r"(<!-- extent: (\S+) -->)[^|\n]*")
 _TOOLS = "tools"
-_CIPHERS = ("crypto_aead", "crypto_stream")
+_CIPHERS = [kind.directory for kind in KINDS.values() if kind.is_cipher]
 
 
 class _Collector:
