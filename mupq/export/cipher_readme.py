@@ -194,7 +194,7 @@ def _memory(contents: Contents) -> _Paragraphs:
         return ["Flash, RAM and stack have not been measured here: `pqv8 bench` gives them."]
     rows = ["| Files | Flash | Static RAM |", "|---|--:|--:|"]
     sizes = {"Those that the example needs": memory.plain, "The others add": memory.prepared}
-    rows += (f"| {n} | {s.text + s.data} | {s.data + s.bss} |" for n, s in sizes.items() if s.total)
+    rows += (f"| {n} | {s.flash} | {s.ram} |" for n, s in sizes.items() if s.total)
     stack = ", ".join(
         f"{operation} {size}"
         for operation, size in memory.stack.items()

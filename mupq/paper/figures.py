@@ -9,7 +9,7 @@ from mupq.kinds import KINDS, stored_kind
 from mupq.names import Pair, bare
 from mupq.paper import published
 from mupq.paper.choices import Item, Names, keywords
-from mupq.paper.published import Published
+from mupq.paper.published import RATES, Published
 from mupq.paper.sources import Source, chosen, operations_of, rows
 from mupq.report import prepared, sweep
 from mupq.report.labels import MESSAGE, on_chip
@@ -24,7 +24,7 @@ from mupq.report.model import (
     plus_minus,
     timed_operations,
 )
-from mupq.report.view import View, cost_per_byte, flash_and_ram, hashing_percent, is_withheld
+from mupq.report.view import View, cost_per_byte, hashing_percent, is_withheld
 from mupq.store import MODELLED, SIMULATED, Result
 from mupq.yamlfile import Value
 
@@ -160,7 +160,6 @@ _OF_OPERATION: dict[str, tuple[Callable[[View, Result, str], Reading | None], st
 }
 _OF_CODE = ("code-size", "prepared-code", "flash", "ram")
 FIGURES = (*_OF_OPERATION, "per-byte", *_OF_CODE, *_SIZES)
-RATES = ("cpb", "per-byte")
 TIMED = ("speed", "speed-up", "hashing", "gain", "pays-after", *RATES)  # in the run's unit
 RATIOS = ("speed-up", "gain")
 _OF_PREPARED = ("gain", "pays-after", "prepared-key")
@@ -338,7 +337,9 @@ def _code_bytes(name: str, view: View, result: Result) -> int | None:
         return None
     if name == "code-size":
         return code.total
-    return flash_and_ram(code)[name == "ram"] if on_chip(view.run) else None
+    if not on_chip(view.run):
+        return None
+    return code.ram if name == "ram" else code.flash
 
 
 def _sizes(name: str, found: Sequence[Source]) -> Iterator[Figure]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from mupq import stats
 from mupq.paper.choices import AXES, Item, Names, keywords
-from mupq.paper.figures import BYTES, RATES, RATIOS, UP_TO, Contents, Figure
+from mupq.paper.figures import BYTES, RATIOS, UP_TO, Contents, Figure
+from mupq.paper.published import RATES
 from mupq.report import sweep
 from mupq.report.labels import MESSAGE
 from mupq.report.latex import escaped

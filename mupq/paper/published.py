@@ -36,7 +36,7 @@ _TIMES = {
     **dict.fromkeys(("s", "seconds"), 10**9),
 }
 _CPB = "cycles per byte"
-_RATES = ("cpb", "per-byte")  # the figures in that unit
+RATES = ("cpb", "per-byte")  # the figures in that unit
 # Each spelling's unit, and how many of that it stands for.
 _UNITS = {
     **{a + b: (unit, n) for a, n in _MULTIPLES.items() for b, unit in _COUNTED.items()},
@@ -155,14 +155,14 @@ def _published(
     if not figure:
         raise row.error(f"the figure must be one of {', '.join(figures)}, not '{row['figure']}'")
     needed = [*_REQUIRED, *["operation"] * (figure in by_operation)]
-    needed += ["machine"] * (figure in ("speed", *_RATES))
+    needed += ["machine"] * (figure in ("speed", *RATES))
     if missing := [each for each in needed if not row[each]]:
         raise row.error(f"the {missing[0]} is missing")
     if row["operation"] and figure not in by_operation:
         raise row.error(f"{figure} is not of an operation, so leave '{row['operation']}' out")
     if not (citation := _CITATION.fullmatch(row["citation"])):
         raise row.error(f"the citation must be one key for \\cite, not '{row['citation']}'")
-    if figure in _RATES:
+    if figure in RATES:
         if unit != _CPB:
             raise row.error(f"the unit of {figure} must be cpb, not '{row['unit']}'")
     elif unit in ("", _CPB) or (unit == "bytes") == (figure == "speed"):

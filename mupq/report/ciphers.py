@@ -34,7 +34,6 @@ from mupq.report.view import (
     View,
     by_kind,
     cost_per_byte,
-    flash_and_ram,
     has_heap,
     hashing_percent,
     summarise,
@@ -234,7 +233,7 @@ def _memory(part: _Part) -> Table:
     plain, apart = part.kind.operations, part.kind.prepared.operation_names
     figures: dict[str, Callable[[CodeSize], int]] = {"code": lambda code: code.total}
     if part.is_chip:
-        figures = {"flash": lambda c: flash_and_ram(c)[0], "RAM": lambda c: flash_and_ram(c)[1]}
+        figures = {"flash": lambda code: code.flash, "RAM": lambda code: code.ram}
     added = [code for each in part.results if (code := _code_of(each, added=True))]
     more = {name: read for name, read in figures.items() if any(map(read, added))}
 

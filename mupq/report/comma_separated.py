@@ -17,7 +17,6 @@ from mupq.report.sweep import Slope, per_byte
 from mupq.report.view import (
     View,
     cost_per_byte,
-    flash_and_ram,
     hashing_percent,
     is_withheld,
     speed_up,
@@ -144,8 +143,8 @@ def _of_cipher(
     names = _by_unit(_RATES, units)[len(_RATES) * units.index(view.run.counter.unit) :]
     rates = cost_per_byte(view, result, operation), slope and slope.value
     cells: dict[str, object] = dict(zip(names, rates, strict=False))
-    if result.code_size and on_chip(view.run):
-        cells |= zip(_ON_A_CHIP, flash_and_ram(result.code_size), strict=True)
+    if (code := result.code_size) and on_chip(view.run):
+        cells |= zip(_ON_A_CHIP, (code.flash, code.ram), strict=True)
     return cells
 
 

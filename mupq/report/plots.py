@@ -40,7 +40,7 @@ from mupq.report.sheet import (
     styled,
     text_width,
 )
-from mupq.report.view import Cost, View, by_kind, flash_and_ram, is_withheld, transmitted
+from mupq.report.view import Cost, View, by_kind, is_withheld, transmitted
 from mupq.store import Result
 
 SUFFIXES = ("svg", "pdf", "png")
@@ -242,7 +242,7 @@ def _points(view: View, operation: str) -> list[_Point]:
 def _code_bytes(view: View, result: Result) -> int:
     if not (code := result.code_size):
         return 0
-    return flash_and_ram(code)[0] if on_chip(view.run) else code.total
+    return code.flash if on_chip(view.run) else code.total
 
 
 def _bytes_sent(result: Result) -> int:

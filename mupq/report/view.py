@@ -12,7 +12,7 @@ from mupq.kinds import KINDS, Kind, stored_kind
 from mupq.names import pairs_named, spelt
 from mupq.report.labels import labels
 from mupq.report.model import is_cipher, is_flagged, takes_message, timed_operations
-from mupq.store import CodeSize, Result, Run
+from mupq.store import Result, Run
 
 STORED = " in the stored results"
 _MANY_SAMPLES = 100  # these do not miss every retry, even if only one attempt in 16 fails
@@ -202,11 +202,6 @@ def cost_per_byte(view: View, result: Result, operation: str) -> float | None:
     length, cost = view.run.message_bytes, view.cost(result, operation)
     applies = is_cipher(result.kind) and takes_message(result, operation)
     return cost.value / length if applies and cost and length else None
-
-
-def flash_and_ram(code: CodeSize) -> tuple[int, int]:
-    """Return what code takes on a chip, whose initial values lie in both."""
-    return code.text + code.data, code.data + code.bss
 
 
 def speed_up(result: Result, baseline: Result | None, operation: str) -> float | None:

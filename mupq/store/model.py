@@ -87,6 +87,15 @@ class CodeSize:
     def total(self) -> int:
         return self.text + self.data + self.bss
 
+    @property
+    def flash(self) -> int:
+        """On a chip, whose initial values lie in both flash and RAM."""
+        return self.text + self.data
+
+    @property
+    def ram(self) -> int:
+        return self.data + self.bss
+
 
 @dataclass(frozen=True)
 class Hashing:

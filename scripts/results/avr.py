@@ -10,7 +10,6 @@ from mupq.boards import find_board
 from mupq.errors import MupqError
 from mupq.report.model import NO_FIGURE, SCHEME, Column, Table, integer, marked, ratio
 from mupq.report.text import markdown_table
-from mupq.report.view import flash_and_ram
 from scripts.results.others import Row, read_rows
 
 BOARD, IMPLEMENTATION = "atmega128", "avr"
@@ -64,7 +63,7 @@ class Ours:
         sizes = [self.result().code_size, *[self.prepared.code_size] * with_prepared]
         if not all(sizes):
             raise MupqError(f"{self.scheme} has no code size", _REMEDY)
-        return sum(flash_and_ram(each)[0] for each in sizes if each)
+        return sum(each.flash for each in sizes if each)
 
     def stack(self, *operations: str) -> int:
         used = (self.result(length).stack.get(name) for length in LENGTHS for name in operations)
