@@ -185,7 +185,7 @@ def _row(figure: Figure, ours: Ours, limit: float | None, peers: Sequence[Row]) 
     cells = {
         "figure": figure.name,
         SCHEME.name: marked(ours.scheme, ours.result().security),
-        "unit": figure.unit,
+        "unit": store.SIMULATED if figure.unit == "cycles" else figure.unit,
         "ours": written(value),
     }
     if limit is not None:
