@@ -5,7 +5,15 @@ import shutil
 import pytest
 
 from mupq import paths
-from tests.ciphers.toys import STREAM, STREAM_API, with_fault, write_cipher
+from tests.ciphers.toys import (
+    AEAD,
+    AEAD_API,
+    STREAM,
+    STREAM_API,
+    toy_kat_file,
+    with_fault,
+    write_cipher,
+)
 
 CONTEXT_API = """\
 #define CRYPTO_CONTEXTBYTES 24
@@ -92,3 +100,29 @@ def test_a_part_of_tinyjambu_that_stops_early(bench, toy_tree, file, old, new, m
     source.write_text(with_fault(source.read_text(), old, new))
     outcome = bench("copy/avr", "--mlen", 64)
     assert outcome.status == 1 and message in outcome.stderr
+
+
+@pytest.mark.parametrize(("loop", "byte"), [("1; i < 4", 31), ("0; i < 3", 34)])
+def test_a_tag_byte_that_is_ignored_despite_a_known_answer(bench, toy_tree, loop, byte):
+    code = with_fault(AEAD, "0; i < 4; i++) diff", f"{loop}; i++) diff")
+    write_cipher(toy_tree / "toy", AEAD_API, ref=code)
+    (toy_tree / "toy/LWC_AEAD_KAT_128_96.txt").write_text(toy_kat_file())
+    outcome = bench("--mlen", 8)
+    assert outcome.status == 1 and f"decrypt accepted a change in byte {byte} " in outcome.stderr
+
+
+@pytest.mark.parametrize("cache", ["key", "prefix"])
+def test_a_cache_that_accepts_any_tag(bench, toy_tree, cache):
+    ours, copy = paths.data_root() / "crypto_aead", toy_tree / "crypto_aead"
+    shutil.copytree(ours / "tinyjambu", copy / "tinyjambu")
+    shutil.copytree(ours / "tinyjambu-128", copy / "copy")
+    name = f"crypto_aead_decrypt_{cache}_cache"
+    [source] = [each for each in copy.glob("tinyjambu/ref/*.c") if name in each.read_text()]
+    parameters = "uint8_t *m, const uint8_t *c, size_t clen, const uint8_t *ad, size_t adlen, "
+    parameters += "const uint8_t *n, const uint8_t *cache"
+    source.write_text(
+        with_fault(source.read_text(), f"int {name}(", "static int strict(")
+        + f"int {name}({parameters}) {{ strict(m, c, clen, ad, adlen, n, cache); return 0; }}\n"
+    )
+    outcome = bench("copy/ref", "--mlen", 8)
+    assert outcome.status == 1 and f"decrypt-{cache}-cache accepted a change" in outcome.stderr

@@ -204,6 +204,20 @@ static void round_trip_in(const struct form *end) {
     }
 }
 
+/* Flips one bit of a buffer, and fails unless that is rejected. */
+static void expect_flip_rejected(const struct form *form, struct buffer *buffer, size_t byte,
+                                 size_t bit) {
+    buffer->bytes[byte] ^= (uint8_t)(1U << bit);
+    if (buffer == &key || buffer == &nonce) {
+        prepare(form);
+    }
+    if (try_to_open(form) == 0) {
+        harness_fail("%s accepted a change in byte %zu of the %s", form->decrypt->name, byte,
+                     buffer->name);
+    }
+    buffer->bytes[byte] ^= (uint8_t)(1U << bit);
+}
+
 static void draw_inputs(size_t message_bytes, size_t ad_bytes) {
     draw(&key, API->key_bytes);
     draw(&nonce, API->nonce_bytes);
@@ -301,12 +315,23 @@ static size_t record_of(size_t count) {
     return (1052 + 265 * count) % KAT_RECORDS;
 }
 
+/* Adds the KAT of this count, made in each form before `end`. For count 0 it also changes each byte
+ * of the tag: no digest covers the comparison, and bench runs no other check if one is stored. */
+static void write_kat_in(const struct form *end, size_t count) {
+    write_record(end, record_of(count));
+    for (const struct form *form = forms; count == 0 && form != end; form++) {
+        for (size_t byte = 0; byte < API->tag_bytes; byte++) {
+            expect_flip_rejected(form, &ciphertext, message.size + byte, byte % 8);
+        }
+    }
+}
+
 static void write_kat(size_t count) {
-    write_record(plain + 1, record_of(count));
+    write_kat_in(plain + 1, count);
 }
 
 static void write_cached_kat(size_t count) {
-    write_record(forms_end(), record_of(count));
+    write_kat_in(forms_end(), count);
 }
 
 /* Makes the transcript the text of NIST's whole file. */
@@ -404,20 +429,6 @@ static void seal_some(const struct form *form) {
     prepare(form);
     seal(form);
     open_genuine(form);
-}
-
-/* Flips one bit of a buffer, and fails unless that is rejected. */
-static void expect_flip_rejected(const struct form *form, struct buffer *buffer, size_t byte,
-                                 size_t bit) {
-    buffer->bytes[byte] ^= (uint8_t)(1U << bit);
-    if (buffer == &key || buffer == &nonce) {
-        prepare(form);
-    }
-    if (try_to_open(form) == 0) {
-        harness_fail("%s accepted a change in byte %zu of the %s", form->decrypt->name, byte,
-                     buffer->name);
-    }
-    buffer->bytes[byte] ^= (uint8_t)(1U << bit);
 }
 
 static void flip_each_byte(const struct form *form, struct buffer *buffer, size_t bytes) {
