@@ -111,6 +111,22 @@ def test_what_only_the_simulator_sees(toy_tree):
     assert_found(toy_tree, "atmega128", AEAD_API, AEAD, CHIP_FAULTS)
 
 
+def test_a_section_that_the_linker_script_lacks_is_refused(toy_tree):
+    needs.avr()
+    declarations = {
+        "ram": 'static volatile char x[40] __attribute__((section(".own")));',
+        "flash": 'static const char x[40] __attribute__((section(".own"))) = {1};',
+        "ref": 'static volatile char x[40] __attribute__((section(".bss.own")));',
+    }
+    use = '__asm__ volatile("" : : "r"(x));'
+    code = {name: with_fault(AEAD, END, text + use) for name, text in declarations.items()}
+    write_cipher(toy_tree / "toy", AEAD_API, **code)
+    found = failures(toy_tree, "atmega128", optimisation="size")
+    assert found["ref"] == {}
+    assert "its section .own lies in RAM" in found["ram"]["round-trip"]
+    assert "its section .own lies in flash" in found["flash"]["round-trip"]
+
+
 def test_a_program_that_never_ends(on_avr, toy_tree):
     write_cipher(toy_tree / "toy", AEAD_API, ref=with_fault(AEAD, END, "for (;;) {}"))
     outcome = on_avr("test", "--schemes-from", toy_tree, "--timeout", 1)

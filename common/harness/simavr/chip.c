@@ -81,11 +81,60 @@ static const char *function_at(avr_flashaddr_t address) {
     return nearest == NULL ? "no function" : nearest->symbol;
 }
 
+/* Returns the little-endian number of `width` bytes, at most 4, at this offset of a file. */
+static uint32_t number_at(FILE *file, uint32_t offset, size_t width) {
+    uint8_t bytes[4] = {0};
+    if (fseek(file, (long)offset, SEEK_SET) != 0 || fread(bytes, 1, width, file) != width) {
+        harness_fail_machine(NULL, "cannot read the sections of the chip's program");
+    }
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+/* Fails if the program has a section in flash or RAM that avr-gcc's linker script does not name.
+ * The linker lays one in RAM over .bss and the heap, and start-up code does not fill it. One in
+ * flash simavr does not load. */
+static void refuse_orphan_sections(const char *path) {
+    /* The offsets in ELF32's file header and section header, by their names in elf(5). */
+    enum { E_SHOFF = 32, E_SHENTSIZE = 46, E_SHNUM = 48, E_SHSTRNDX = 50 };
+    enum { SH_NAME = 0, SH_FLAGS = 8, SH_ADDR = 12, SH_OFFSET = 16, SH_SIZE = 20 };
+    enum { SHF_ALLOC = 2, RAM_ORIGIN = 0x800000, EEPROM_ORIGIN = 0x810000 };
+    FILE *file = fopen(path, "rb");
+    if (file == NULL) {
+        harness_fail_machine(NULL, "cannot open %s", path);
+    }
+    const uint32_t table = number_at(file, E_SHOFF, 4), stride = number_at(file, E_SHENTSIZE, 2);
+    const uint32_t names =
+        number_at(file, table + stride * number_at(file, E_SHSTRNDX, 2) + SH_OFFSET, 4);
+    for (uint32_t i = 0, count = number_at(file, E_SHNUM, 2); i < count; i++) {
+        const uint32_t header = table + stride * i, address = number_at(file, header + SH_ADDR, 4);
+        if ((number_at(file, header + SH_FLAGS, 4) & SHF_ALLOC) == 0 || address >= EEPROM_ORIGIN ||
+            number_at(file, header + SH_SIZE, 4) == 0) {
+            continue;
+        }
+        char name[64] = "";
+        const uint32_t start = names + number_at(file, header + SH_NAME, 4);
+        for (uint32_t j = 0; j + 1 < sizeof name && (j == 0 || name[j - 1] != '\0'); j++) {
+            name[j] = (char)number_at(file, start + j, 1);
+        }
+        if (strcmp(name, ".text") != 0 && strcmp(name, ".data") != 0 && strcmp(name, ".bss") != 0 &&
+            strcmp(name, ".noinit") != 0) {
+            const int in_ram = address >= RAM_ORIGIN;
+            harness_fail_as(FAULT_SCHEME,
+                            in_ram ? "start its name with .data, .bss or .noinit"
+                                   : "start its name with .text. or .progmem",
+                            "its section %s lies in %s, but the linker script has no place for it",
+                            name, in_ram ? "RAM" : "flash");
+        }
+    }
+    (void)fclose(file);
+}
+
 void harness_chip_start(const char *path) {
     avr_global_logger_set(on_log);
     if (elf_read_firmware(path, &firmware) != 0) {
         harness_fail_machine(NULL, "simavr cannot read %s", path);
     }
+    refuse_orphan_sections(path);
     avr = avr_make_mcu_by_name(firmware.mmcu);
     if (avr == NULL || avr_init(avr) != 0) {
         harness_fail_machine("for those that it has, run: simavr --list-cores",

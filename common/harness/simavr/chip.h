@@ -7,7 +7,7 @@
 
 #include "../avr/firmware.h"
 
-/* Loads the firmware, and runs its start-up code. */
+/* Loads the firmware, and runs its start-up code. Fails if it has an orphan section. */
 void harness_chip_start(const char *path);
 uint16_t harness_chip_about(enum firmware_word word);
 /* Returns the chip's RAM from this address on. */
