@@ -21,6 +21,9 @@ struct harness_sign_state_start {
         size_t block_size;
     } harness_pk, harness_sk, harness_message;
 };
+HARNESS_ASSERT(offsetof(struct harness_sign_state_start, harness_message.size) ==
+                   HARNESS_MESSAGE_SIZE_OFFSET,
+               "this is no longer the start of the harness's state");
 __attribute__((weak, visibility("hidden"))) struct harness_sign_state_start harness_sign_state;
 #define HARNESS_MESSAGE_BYTES harness_sign_state.harness_message.size
 #endif

@@ -32,6 +32,9 @@ struct sign_api {
     const struct prepared_api *prepared;
 };
 
+/* Where the harness's state holds the message's size, which adapters/detached_only.h reads. */
+#define HARNESS_MESSAGE_SIZE_OFFSET (14 * sizeof(void *))
+
 extern const struct kind harness_sign_kind;
 
 #endif

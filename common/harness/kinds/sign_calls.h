@@ -24,6 +24,9 @@ struct sign_state {
     struct buffer ppk, psk; /* the prepared keys */
 };
 
+_Static_assert(offsetof(struct sign_state, message.size) == HARNESS_MESSAGE_SIZE_OFFSET,
+               "adapters/detached_only.h repeats the start of this state: change it too");
+
 /* Hidden, so that a measured operation reaches it without the GOT. */
 extern struct sign_state harness_sign_state __attribute__((visibility("hidden")));
 #define state harness_sign_state
