@@ -344,7 +344,7 @@ static void kat_file(void) {
 
 /* Checks of genuine messages */
 
-/* The last lengths overflow a counter of one byte. */
+/* Makes round trips of several lengths. The last overflow a counter of one byte. */
 static void round_trips(const struct form *end) {
     static const size_t tried[][2] = {{0, 0}, {SOME_MESSAGE, SOME_AD}, {64, 64}, {261, 259}};
     for (size_t i = 0; i < COUNT_OF(tried); i++) {
@@ -379,7 +379,8 @@ static void prepared_lengths(void) {
     round_trips(forms_end());
 }
 
-/* Only another implementation can fault their outputs, through the transcript. */
+/* Adds the output of each permutation to the transcript. Only another implementation can fault
+ * it. */
 static void permutations(void) {
     draw_inputs(0, 0);
     prepare(plain + 1);
@@ -530,7 +531,7 @@ static void prepared_forgeries(void) {
     }
 }
 
-/* The cycles must not depend on the key or the data, nor on where a forged tag is wrong. */
+/* Fails if the cycles depend on the key or the data, or on where a forged tag is wrong. */
 static void equal_cycles(void) {
     const struct operation *const lists[] = {plain_operations, list_cached_operations()};
     for (size_t list = 0; list < (API->cache_key == NULL ? 1 : 2); list++) {

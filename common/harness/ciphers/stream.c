@@ -234,7 +234,7 @@ static void report_context_sizes(void) {
     }
 }
 
-/* With a fixed key, every form gets that one. */
+/* Prepares the buffers of all forms. With a fixed key, every form gets that one. */
 static void reset_every_buffer(size_t message_bytes) {
     begin_iteration(message_bytes);
     take_key_of(forms_end() - 1);
@@ -274,7 +274,8 @@ static void write_kat(size_t count) {
     record();
 }
 
-/* This is all that bench checks first, so it calls every function that is measured. */
+/* Adds the same record, and holds every function that is measured against crypto_stream_xor, since
+ * bench may check nothing else first. */
 static void write_context_kat(size_t count) {
     write_kat(count);
     compare_forms();
@@ -289,7 +290,7 @@ static void write_context_kat(size_t count) {
 
 /* Checks */
 
-/* The longer messages overflow one byte that counts their bytes. */
+/* Encrypts and decrypts messages of several lengths. The longer overflow a counter of one byte. */
 static void round_trip(void) {
     static const size_t tried[] = {0, SOME_MESSAGE, 256, 515};
     for (size_t i = 0; i < COUNT_OF(tried); i++) {
@@ -327,7 +328,7 @@ static void changed_nonce(void) {
     flip_each_byte(&nonce);
 }
 
-/* Each length must give the start of one keystream. */
+/* Fails unless each length gives the start of one keystream. */
 static void short_lengths(void) {
     draw_inputs(0);
     zero_message(SHORT_LENGTHS);
@@ -467,7 +468,7 @@ static void prepared_pieces(void) {
     expect_refusal(variable, 1, "the new key has no nonce yet");
 }
 
-/* The cycles must not depend on the key or the data. */
+/* Fails if the cycles depend on the key or the data. */
 static void equal_cycles(void) {
     uint64_t plain_cycles = 0, cycles[COUNT_OF(context_operations)];
     const size_t steps = API->fixed.bytes != 0     ? FIXED_XOR + 1

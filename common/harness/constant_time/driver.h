@@ -47,7 +47,7 @@ bool pqv8_ct_equal(const uint8_t *first, const uint8_t *second, size_t size);
 
 /* inputs.c. Selects a secret: 0 is all zeros, 1 all ones and 2 mostly zeros; others are random. */
 void pqv8_ct_choose_secret(uint64_t number);
-/* While this is on, secret bytes are the same whichever secret was chosen. */
+/* Makes secret bytes the same whichever secret was chosen, for as long as it is on. */
 void pqv8_ct_share_secrets(bool on);
 /* Starts the public bytes from their beginning. */
 void pqv8_ct_rewind_public(void);

@@ -64,7 +64,8 @@ static void switch_to(uint64_t *stack) {
     harness_switch_stack(call_pending, stack + STACK_WORDS);
 }
 
-/* The offset is arbitrary, but the counts in results/ depend on it. */
+/* Calls `run` with the stack pointer 16 bytes below a cache line's start. The offset is arbitrary,
+ * but the counts in results/ depend on it. */
 ASSEMBLY_FUNCTION(harness_call_aligned, "stp x29, x30, [sp, #-16]!\n"
                                         "mov x29, sp\n"
                                         "and x1, x29, #-64\n"

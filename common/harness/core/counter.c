@@ -96,8 +96,8 @@ __attribute__((always_inline)) static inline struct cost end_interval(struct sta
     return cost;
 }
 
-/* There is one copy, with a call that the compiler cannot see through, so that every interval holds
- * the same code around `run`. */
+/* Returns the cost of `run`, with the overhead. There is one copy, with a call that the compiler
+ * cannot see through, so that every interval holds the same code around `run`. */
 __attribute__((noinline)) static struct cost interval(int (*volatile run)(void), int *status) {
     const struct start start = begin_interval();
     *status = harness_call_aligned(run);

@@ -9,7 +9,8 @@ static uint64_t depth, entered_at, symmetric, outer_calls, inner_calls;
 static struct share outer_cost;
 static uint64_t inner_cost;
 
-/* The hooks are never inlined, so that calibration pays what the library pays. */
+/* Starts counting a primitive, unless it runs inside another. The hooks are never inlined, so that
+ * calibration pays what the library pays. */
 __attribute__((noinline)) void pqv8_hashing_enter(void) {
     if (!counting) {
         return;

@@ -137,8 +137,8 @@ void harness_monitor_after_iteration(int is_last) {
     }
 }
 
-/* Goes by timing, since names would not tell: QEMU copies a real core's identity, and shows the
- * same board under KVM, where the PMU is real. */
+/* Detects an emulator by timing, since names would not tell: QEMU copies a real core's identity,
+ * and shows the same board under KVM, where the PMU is real. */
 void harness_monitor_detect_emulator(void) {
     if (is_deterministic()) {
         return;

@@ -12,7 +12,7 @@ int randombytes(uint8_t *out, size_t size) {
     return selected(out, size);
 }
 
-/* Its name in PQClean's own randombytes.h. */
+/* Does the same, under its name in PQClean's own randombytes.h. */
 int PQCLEAN_randombytes(uint8_t *out, size_t size) {
     return selected(out, size);
 }

@@ -51,7 +51,7 @@ static void end_round(const struct range *range) {
     }
 }
 
-/* This and the next return 0 if the time ran out. */
+/* Tries each suspect in a round of its own. This and the next return 0 if the time ran out. */
 static int try_suspects(const struct range *range, double started) {
     for (size_t i = 0; i < range->suspect_count; i++) {
         if (!has_time(range, started)) {

@@ -215,7 +215,7 @@ static void try_key(size_t index) {
     record_rejection();
 }
 
-/* Reaches the paths that few keys take, such as a sampler's refill. */
+/* Makes exchanges under many keys, to reach the paths that few take, such as a sampler's refill. */
 static void many_keys(void) {
     harness_use_surf();
     harness_bisect((struct range){.what = "key pairs",

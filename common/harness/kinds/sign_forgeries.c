@@ -186,7 +186,8 @@ static void try_key_byte(size_t index) {
     harness_transcript_text(accepts_change(state.pk.bytes + index, 0x11) ? "1" : "0");
 }
 
-/* Shows a verifier that skips equations, which no change to a signature would. */
+/* Changes bytes of the public key. That shows a verifier which skips equations, as no change to a
+ * signature would. */
 void harness_sign_key_bytes(void) {
     use_signed_message();
     harness_bisect((struct range){.what = "bytes of the public key",

@@ -285,7 +285,8 @@ static void first_rejection(void) {
     expect_change_matters(&state.message, 0);
 }
 
-/* The buffers are SHARED, and the signature in them was made in a child, from this RNG's state. */
+/* Makes each call with prepared keys in a process of its own. The buffers are SHARED, and the
+ * signature in them was made in a child, from this RNG's state. */
 void harness_sign_prepared_first_calls(void) {
     if (API->prepared == NULL) {
         return;
@@ -406,7 +407,8 @@ static void damage(struct buffer *key, struct buffer *spare, enum filling fillin
     swap(key, spare);
 }
 
-/* Under a damaged key anything may be valid, so it is enough to return. */
+/* Verifies with a damaged prepared key. Under it anything may be valid, so it is enough to
+ * return. */
 static void verify_with_damaged_key(enum filling filling, size_t place) {
     resize_signature(expected.size);
     damage(&state.ppk, &spare_ppk, filling, place);

@@ -104,7 +104,8 @@ void *__wrap_mmap(void *place, size_t size, int access, int flags, int file, off
     return memory == MAP_FAILED ? memory : remember(memory, size);
 }
 
-/* Its name where _FILE_OFFSET_BITS is 64. The harness needs a 64-bit CPU, so the two are one. */
+/* Wraps mmap under its name where _FILE_OFFSET_BITS is 64. The harness needs a 64-bit CPU, so the
+ * two are one. */
 void *__wrap_mmap64(void *place, size_t size, int access, int flags, int file, off_t offset) {
     return __wrap_mmap(place, size, access, flags, file, offset);
 }

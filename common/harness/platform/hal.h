@@ -8,8 +8,8 @@
 
 /* Runs one command and returns the exit status. A null pointer follows the last argument. */
 int harness_main(int count, char **arguments);
-/* For the platform to call before the program dies of a fault: prints where it happened.
- * `caller` is the link register, and `address` the one that was accessed. Each is 0 if unknown. */
+/* Prints where a fault happened. The platform calls it before the program dies of that. `caller` is
+ * the link register, and `address` the one that was accessed. Each is 0 if unknown. */
 void harness_report_crash(uintptr_t instruction, uintptr_t caller, uintptr_t address);
 
 /* Writes text to the host, unbuffered. What the scheme prints must go elsewhere. */

@@ -31,7 +31,7 @@ static void draw(unsigned sum_bytes, unsigned matrix_bytes) {
     pqv8_probe_secret(scalars, sizeof scalars);
 }
 
-/* As in signing, where it makes the first layer's equations. */
+/* Multiplies a matrix by a vector, as signing does to make the first layer's equations. */
 static void matrix_times_vector(void) {
     for (unsigned size = LONGEST_VECTOR; size >= SHORTEST_VECTOR; size -= 16) {
         draw(size, VINEGAR * size);
@@ -40,7 +40,7 @@ static void matrix_times_vector(void) {
     }
 }
 
-/* As in verification, where it evaluates the public map. */
+/* Evaluates quadratic forms, as verification does with the public map. */
 static void quadratic_forms(void) {
     draw(_PUB_M_BYTE, TRIANGLE(VARIABLES) * _PUB_M_BYTE);
     PQV8_PROBE_TIME(sum, batch_quad_trimat_eval(sum, matrix, scalars, VARIABLES, _PUB_M_BYTE));
@@ -72,8 +72,8 @@ BY_TRIANGLE(triangle, batch_trimat_madd)
 BY_TRIANGLE(triangle_transposed, batch_trimatTr_madd)
 BY_TRIANGLE(both_triangles, batch_2trimat_madd)
 
-/* The largest order passes through every width of row. The secrets include singular matrices, for
- * which the bytes of the inverse mean nothing. */
+/* Inverts a matrix of the largest order, which passes through every width of row. The secrets
+ * include singular matrices, for which the bytes of the inverse mean nothing. */
 static void inversion(void) {
     static uint8_t inverse[_MAX_O * _MAX_O_BYTE];
     static uint8_t buffer[2 * sizeof inverse];

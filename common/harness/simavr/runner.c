@@ -15,7 +15,7 @@ static size_t stop_heap(void) {
     return harness_chip_memory_use().heap;
 }
 
-/* The harness starts with this. Its own stack is large enough, since no scheme runs there. */
+/* Starts the chip, and calls `run`. The usual stack is large enough, since no scheme runs there. */
 int harness_call_on_large_stack(int (*run)(void)) {
     static const struct heap_meter meter = {start_heap, stop_heap};
     const char *firmware = getenv("PQV8_FIRMWARE");
@@ -39,8 +39,8 @@ int harness_call_aligned(int (*run)(void)) {
     return run();
 }
 
-/* The chip checks the registers of every call. This also moves its memory from call to call, so
- * that code fails which forgets the carry into an address's high byte. */
+/* Calls `run` with the chip's buffers at a new place, so that code fails which forgets the carry
+ * into an address's high byte. The chip checks the registers of every call by itself. */
 int harness_call_checking_registers(const char *operation, int (*run)(void)) {
     static uint8_t shift;
     (void)operation;

@@ -56,7 +56,8 @@ void kat_check_stack(void) {
     }
 }
 
-/* simavr ends when the chip sleeps with its interrupts off. run.sh reads the status in the text. */
+/* Puts the chip to sleep with its interrupts off, which ends simavr. run.sh reads the status in the
+ * text. */
 _Noreturn void kat_exit(int status) {
     (void)status;
     cli();

@@ -12,7 +12,7 @@ enum { EXIT_NO_KNOWN_ANSWER = 2, RECORDS_BETWEEN_SIGNS_OF_LIFE = 10 };
 
 uint8_t kat_input[KAT_MAX_BYTES];
 
-/* transcript.c needs it for a function that nothing here calls. */
+/* Does nothing. transcript.c needs it for a function that nothing here calls. */
 void harness_say(const char *format, ...) {
     (void)format;
 }

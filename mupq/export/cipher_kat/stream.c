@@ -71,7 +71,7 @@ static void write_record(unsigned count) {
     }
 }
 
-/* The counter must carry into each of its bytes, may take its last value, and must not wrap. */
+/* Fails unless the counter carries into each byte, may take its last value, and does not wrap. */
 static void check_counter(enum form form) {
     uint8_t nonce[BLOCK];
 

@@ -51,8 +51,9 @@ static void encapsulate(const struct exchange *x, const char *input) {
     pqv8_ct_declassify(x->ct, x->api->ciphertext_bytes);
 }
 
-/* The two functions that branch on is_recipient are not inlined: the compiler might copy a region
- * into both arms, and its traces would then differ. */
+/* Gives the recipient's secret key to the one secret that gets it. This and the next function are
+ * not inlined: the compiler might copy a region into both arms, and its traces would then
+ * differ. */
 static __attribute__((noinline)) void give_recipient_its_key(const struct exchange *x) {
     if (x->is_recipient) {
         memcpy(x->own.sk, x->recipient.sk, x->own.sk_bytes);

@@ -126,7 +126,7 @@ static void decode_single(struct instruction *out, uint32_t encoding) {
     add_data(out, field(encoding, 4, 0), is_vector);
 }
 
-/* Leaves `out` as it is for any other instruction. */
+/* Decodes a load or a store, and leaves `out` as it is for any other instruction. */
 void decode_memory(struct instruction *out, uint32_t encoding) {
     if ((encoding & 0xBF200000) == 0x0C000000) {
         decode_whole_registers(out, encoding);

@@ -8,8 +8,8 @@ static struct bound held; /* nothing issues before this */
 static struct bound free_at[MAX_PORTS];
 static struct value registers[REGISTER_COUNT];
 
-/* The stages are skewed: some sources are read a cycle before the others, and some a cycle after.
- */
+/* Holds the issue back until the sources are ready. The stages are skewed: some sources are read a
+ * cycle before the others, and some a cycle after. */
 static void wait_for_sources(struct bound *issue, const struct instruction *instruction) {
     for (int i = 0; i < instruction->source_count; i++) {
         const struct source source = instruction->sources[i];

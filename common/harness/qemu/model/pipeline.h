@@ -61,7 +61,7 @@ struct progress out_of_order_step(const struct site *site, const struct site *pr
 /* Returns when the instruction can be dispatched. */
 struct bound front_end_fetch(uint64_t address);
 void front_end_dispatched(cycle at);
-/* Steers fetching to `next`. Returns whether the branch was taken as foreseen. */
+/* Steers fetching to `next`. Returns whether the branch was taken as predicted. */
 bool front_end_branch(const struct site *site, uint64_t next, cycle issued);
 
 /* load_store.c */

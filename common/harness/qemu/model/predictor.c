@@ -39,21 +39,21 @@ bool predicts_condition(uint64_t address, bool taken) {
             longer_tag = tag;
         }
     }
-    const bool foreseen = (deciding->counter >= 0) == taken;
+    const bool predicted = (deciding->counter >= 0) == taken;
     if (taken ? deciding->counter < 1 : deciding->counter > -2) {
         deciding->counter = (int8_t)(deciding->counter + (taken ? 1 : -1));
     }
-    if (!foreseen && longer != NULL) {
+    if (!predicted && longer != NULL) {
         *longer = (struct entry){longer_tag, (int8_t)(taken ? 0 : -1)};
     }
     history = history << 1 | taken;
-    return foreseen;
+    return predicted;
 }
 
 bool predicts_target(uint64_t address, uint64_t target) {
     static uint64_t targets[TARGETS];
     uint64_t *last = &targets[(hash(address, 4) >> 32) % TARGETS];
-    const bool foreseen = *last == target;
+    const bool predicted = *last == target;
     *last = target;
-    return foreseen;
+    return predicted;
 }

@@ -1,5 +1,5 @@
-/* The branch predictor. Each function learns the outcome, and returns whether it had foreseen it.
- * Direct jumps and returns are always foreseen, and never come here. */
+/* The branch predictor. Each function learns the outcome, and returns whether it had predicted it.
+ * Direct jumps and returns are always predicted, and never come here. */
 #ifndef PQV8_MODEL_PREDICTOR_H
 #define PQV8_MODEL_PREDICTOR_H
 
