@@ -326,7 +326,8 @@ wire_x7 .req v0
     bytewise eor, v\bit, v\bit, v\next
 .endm
 
-/* The key's loads are spread out, since each holds an A53's load pipe for two cycles. */
+/* Adds `next` to a plane, and loads that plane of the round key. The key's loads are spread out
+ * so, since each holds an A53's load pipe for two cycles. */
 .macro finish_plane bit, next, key
     vector ldr q\key, [key_planes, #(16 * \bit)]
     add_next_row \bit, \next
@@ -452,6 +453,7 @@ low_planes .req x13
     \step d14, d15, 128
 .endm
 
+/* Encrypts whole batches. aes_public_stream.c has the contract. */
 begin_function PQV8_SYMBOL(aes_public_stream_hybrid)
     sub sp, sp, #FRAME_BYTES
     .cfi_def_cfa_offset FRAME_BYTES

@@ -1,4 +1,5 @@
-/* The AES-128 counter stream with the AES instructions and counter-mode caching.
+/* The AES-128 counter stream with the AES instructions and counter-mode caching (Bernstein and
+ * Schwabe, "New AES software speed records", 2008).
  *
  * Let F be the first two rounds. After one round the counter's low byte has reached only column 0,
  * and its next four bytes only the other columns. The second round is an S-box on each byte and
@@ -18,7 +19,7 @@ note_branch_protection
     aesmc \block\().16b, \block\().16b
 .endm
 
-/* Round key i is in v(16 + i). */
+/* Applies F to each block. Round key i is in v(16 + i). */
 .macro first_two_rounds blocks:vararg
     .irp key, v16, v17
         .irp block, \blocks
@@ -27,7 +28,7 @@ note_branch_protection
     .endr
 .endm
 
-/* v28 stands in for round key 2. */
+/* Runs rounds 3 to 10 on each block. v28 stands in for round key 2. */
 .macro other_rounds blocks:vararg
     .irp key, v28, v19, v20, v21, v22, v23, v24
         .irp block, \blocks
@@ -37,7 +38,8 @@ note_branch_protection
     last_round \blocks
 .endm
 
-/* Apple's cores fuse an AESE with the EOR right after it. An in-order core would wait there. */
+/* Runs round 10 on each block. Apple's cores fuse an AESE with the EOR right after it, where an
+ * in-order core would wait. */
 .macro last_round blocks:vararg
 #if PQV8_IN_ORDER
     .irp block, \blocks
@@ -62,7 +64,7 @@ note_branch_protection
     eor \block\().16b, \block\().16b, v26.16b
 .endm
 
-/* x0: the stream, with its round keys in place. Writes F(0) to F(255) after them. */
+/* Writes F(0) to F(255) after the round keys of the stream at x0, which must be in place. */
 begin_function PQV8_SYMBOL(aes_stream_fill_cache)
     ldp q16, q17, [x0], #(11 * 16)
     mov w1, #1
@@ -96,6 +98,7 @@ high .req x5
 entry .req x6
 run .req x7
 
+/* Does aes128_stream_blocks, with its arguments. */
 begin_function PQV8_SYMBOL(aes_stream_from_cache)
     mov w1, w1 /* The upper half of a 32-bit argument is undefined. */
     ld1 {v16.16b, v17.16b, v18.16b, v19.16b}, [cache], #64
