@@ -89,6 +89,7 @@ PQV8_FORCE_INLINE void load_blocks(vector rows[L], const uint8_t *blocks) {
     }
 }
 
+/* Does evaluate_strip for P's rows. */
 PQV8_FORCE_INLINE void evaluate_rows(uint8_t *values, const uint8_t *p, size_t strip, size_t at,
                                      size_t width, size_t rows) {
     PQV8_NO_UNROLL
@@ -123,8 +124,9 @@ PQV8_FORCE_INLINE void deinterleave(vector registers[8], bool by_halfwords) {
     }
 }
 
-/* Takes two columns of 8 rows at a time. Three stages turn the registers [i] with the bytes
- * [k][t / 2][t % 2][u / 2] into the registers [k][t % 2][u / 2] with the bytes [i][t / 2]. */
+/* Does evaluate_strip for P's columns, two columns of 8 rows at a time. Three stages turn the
+ * registers [i] with the bytes [k][t / 2][t % 2][u / 2] into the registers [k][t % 2][u / 2] with
+ * the bytes [i][t / 2]. */
 PQV8_FORCE_INLINE void evaluate_columns(uint8_t *values, const uint8_t *p, size_t strip, size_t at,
                                         size_t width) {
     PQV8_NO_UNROLL
@@ -189,6 +191,7 @@ PQV8_FORCE_INLINE void evaluate_halves(uint8_t *values, size_t apart, size_t poi
     }
 }
 
+/* Does evaluate_strip for P's rows, two at a time. */
 PQV8_FORCE_INLINE void evaluate_rows(uint8_t *values, const uint8_t *p, size_t strip, size_t at,
                                      size_t width, size_t rows) {
     (void)at;
@@ -203,7 +206,7 @@ PQV8_FORCE_INLINE void evaluate_rows(uint8_t *values, const uint8_t *p, size_t s
     }
 }
 
-/* Uses COLUMN_PLANES_BYTES after the values. */
+/* Does evaluate_strip for P's columns. It uses COLUMN_PLANES_BYTES after the values. */
 PQV8_FORCE_INLINE void evaluate_columns(uint8_t *values, const uint8_t *p, size_t strip, size_t at,
                                         size_t width) {
     uint8_t *planes = values + POINTS * POINT_STRIDE(V, strip);

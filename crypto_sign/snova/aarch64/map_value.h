@@ -14,6 +14,7 @@
 #define BATCHES VECTORS(TERMS)
 #define C_PAIRS (R * SEGMENT)
 
+/* Unpacks the low nibbles for an even index, and the high ones for an odd one. */
 PQV8_FORCE_INLINE vector half_of(vector pairs, size_t index) {
     return index % 2 == 0 ? low_nibbles(pairs) : high_nibbles(pairs);
 }

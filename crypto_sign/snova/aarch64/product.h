@@ -96,6 +96,7 @@ typedef struct {
     uint8_t slack[SLACK];
 } snova_group_columns;
 
+/* Returns the lines_shape of one of the group's matrices, for an X of `rows` by r. */
 PQV8_FORCE_INLINE product_shape group_shape(size_t rows, size_t pitch) {
     return lines_shape(rows, R, SPAN, LANES, GROUP * R, pitch);
 }

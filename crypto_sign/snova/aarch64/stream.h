@@ -75,6 +75,7 @@ typedef struct {
 
 _Static_assert(TAKE_BUFFER_BYTES <= SNOVA_READ_BYTES, "a kernel's scratch must hold the buffer");
 
+/* Reads the stream's next matrix, which is matrix j as long as the calls come in turn. */
 static inline void snova_streamed_read(snova_matrix *p, snova_matrices *matrices, size_t j,
                                        uint8_t *scratch) {
     (void)j;

@@ -17,7 +17,7 @@
 
 _Static_assert(SNOVA_ROUND == 3, "prepared keys need fixed coefficients and a key hash");
 
-/* Each writes all of a body. The second leaves no secret on the stack. */
+/* These prepare a key, and write all of its body. The second leaves no secret on the stack. */
 #define snova_prepare_pk SNOVA_NAMESPACE(prepare_pk)
 void snova_prepare_pk(uint8_t *ppk, const uint8_t *pk);
 
