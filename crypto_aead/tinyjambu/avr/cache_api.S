@@ -29,7 +29,7 @@ function tinyjambu_leave_with_cache
     jmp     tinyjambu_leave
 end_function tinyjambu_leave_with_cache
 
-/* r24 is the cache, and r22 the key. */
+/* Fills the key cache at r24 from the key at r22. */
 function crypto_aead_cache_key
     enter
     push_pairs 24
@@ -38,7 +38,7 @@ function crypto_aead_cache_key
     jmp     tinyjambu_leave_with_cache
 end_function crypto_aead_cache_key
 
-/* r24 is the cache, r22 the prefix, and r20 the key cache. */
+/* Fills the prefix cache at r24 from the prefix at r22 and the key cache at r20. */
 function crypto_aead_cache_prefix
     enter
     push_pairs 24

@@ -5,7 +5,7 @@
 
 .equ BLOCK, CHAM_BLOCK_BYTES
 
-/* int name(uint8_t *ctx, const uint8_t *n) */
+/* Defines int name(uint8_t *ctx, const uint8_t *n), which starts a keystream. */
 .macro define_set_nonce name
 begin_function \name
     save_registers 0
@@ -33,7 +33,8 @@ begin_function \name
 end_function \name
 .endm
 
-/* int name(uint8_t *out, const uint8_t *ctx), which holds so many keys in registers */
+/* Defines int name(uint8_t *out, const uint8_t *ctx), which writes one block of keystream. It holds
+ * `keys` round keys in registers. */
 .macro define_block name, keys
 begin_function \name
     save_registers \keys
@@ -129,7 +130,8 @@ end_function \name
     .set .Lbefore, \register
 .endm
 
-/* int name(uint8_t *c, const uint8_t *m, size_t mlen, uint8_t *ctx)
+/* Defines int name(uint8_t *c, const uint8_t *m, size_t mlen, uint8_t *ctx), which writes m XOR the
+ * keystream.
  *
  * The flag T is set for a last block that is partial. Branches depend on the length alone. */
 .macro define_xor name

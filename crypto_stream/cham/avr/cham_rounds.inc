@@ -105,7 +105,8 @@ name_word position, 18, 19, 20, 21 /* the state's first bytes, before round 0 */
     .endr
 .endm
 
-/* A function holds all the keys that it can, or none. */
+/* Pushes or pops a register if the function uses it. A function holds all the keys that it can, or
+ * none. */
 .macro if_used instruction, register
     .if HELD_KEYS != 0 || (WORD == 4 && \register >= 8 && \register <= 17)
     \instruction \register
@@ -162,6 +163,7 @@ name_word position, 18, 19, 20, 21 /* the state's first bytes, before round 0 */
     rotate_by_renaming \x
 .endm
 
+/* Leaves an odd round's addend in t. */
 .macro odd_addend i, next
     take_key \i
     name_rotated turned, \next
