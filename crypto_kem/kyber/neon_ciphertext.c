@@ -51,6 +51,12 @@ PQV8_FORCE_INLINE void decompress_poly(poly *r, const uint8_t *in, uint16_t d) {
     }
 }
 
+/* Decompresses likewise sixteen values, each at the top of a byte. */
+PQV8_FORCE_INLINE void decompress_bytes(int16_t *r, uint8x16_t y) {
+    vst1q_s16(r, vqrdmulhq_s16((int16x8_t)vshll_n_u8(vget_low_u8(y), 7), modulus()));
+    vst1q_s16(r + LANES, vqrdmulhq_s16((int16x8_t)vshll_high_n_u8(y, 7), modulus()));
+}
+
 void CLEAN(poly_compress)(uint8_t r[KYBER_POLYCOMPRESSEDBYTES], const poly *a) {
     if (D_V == 4) { /* No value crosses a byte, so one SLI packs 32 of them. */
         for (size_t i = 0; i < KYBER_N; i += 4 * LANES) {
@@ -66,6 +72,16 @@ void CLEAN(poly_compress)(uint8_t r[KYBER_POLYCOMPRESSEDBYTES], const poly *a) {
 }
 
 void CLEAN(poly_decompress)(poly *r, const uint8_t a[KYBER_POLYCOMPRESSEDBYTES]) {
+    if (D_V == 4) { /* No value crosses a byte, so it takes no TBL to put each at the top of one. */
+        PQV8_UNROLL
+        for (size_t i = 0; i < KYBER_N; i += 4 * LANES) {
+            const uint8x16_t bytes = vld1q_u8(a + i / 2);
+            const uint8x16x2_t y = vzipq_u8(bytes << 4, bytes & 0xF0);
+            decompress_bytes(r->coeffs + i, y.val[0]);
+            decompress_bytes(r->coeffs + i + 2 * LANES, y.val[1]);
+        }
+        return;
+    }
     decompress_poly(r, a, D_V);
 }
 
