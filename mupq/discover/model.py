@@ -49,6 +49,7 @@ class Scheme:
     origin: str = ""  # which pinned tree, or the user's directory; nothing for our own
     response_title: str = ""  # what follows "# " in the first line of its .rsp file
     secrecy: Secrecy | None = None
+    from_kat_file: frozenset[str] = frozenset()  # the keys of the digests that its KAT file gives
 
 
 @dataclass(frozen=True)

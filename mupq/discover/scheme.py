@@ -157,8 +157,8 @@ def _description(
         raise FormatError(f"{folder.directory}: no directory here holds an api.h")
     kind = foreign.kind_of(folder.implementations.values()) or folder.kind_by_place or DEFAULT_KIND
     digests = lwc.digests(folder.directory)
-    bare_scheme = Scheme(folder.name, kind, folder.directory, {}, digests, None, "", Security(), ())
-    return bare_scheme, {}, ()
+    scheme = Scheme(folder.name, kind, folder.directory, {}, digests, None, "", Security(), ())
+    return replace(scheme, from_kat_file=frozenset(digests)), {}, ()
 
 
 def _table_order(implementation: Implementation) -> list[tuple[bool, bool, str]]:
@@ -238,13 +238,14 @@ def _described_scheme(directory: Path, meta: Value) -> Scheme:
         kind=kind,
         directory=directory,
         lengths={name: value.integer() for name, value in lengths.items()},
-        digests=(digests := lwc.digests(directory) | _digests(meta)),
+        digests=(digests := (of_file := lwc.digests(directory)) | _digests(meta)),
         level=meta["claimed-nist-level"].read(Value.integer, None),
         specification=meta["specification"].read(Value.text, ""),
         security=_security(meta["security"]),
         groups=meta["groups"].read(lambda groups: tuple(g.text() for g in groups.items()), ()),
         response_title=meta["nistkat-rsp-title"].text() if "nistkat-rsp-sha256" in digests else "",
         secrecy=meta["constant-time-check"].read(_secrecy, None),
+        from_kat_file=frozenset(key for key in of_file if of_file[key] == digests[key]),
     )
     meta.warn_of_keys_but((*_META_KEYS, *(f"length-{name}" for name in lengths)))
     return scheme

@@ -317,6 +317,6 @@ def _meta(scheme: Scheme) -> Path:
 
 def _expect_stored(scheme: Scheme, key: str, digest: str) -> None:
     if (stored := scheme.digests.get(key, digest)) != digest:
-        is_from_file = lwc.digests(scheme.directory).get(key) == stored
+        is_from_file = key in scheme.from_kat_file
         source = "that of its KAT file" if is_from_file else f"{key} in {_meta(scheme).name}"
         raise ProgramError(f"wrong answer: its digest is {digest}, but {source} is {stored}")
