@@ -53,6 +53,13 @@ class Folder:
         return next((k for k in KINDS.values() if k.directory == self.directory.parent.name), None)
 
     @property
+    def is_in_a_scheme(self) -> bool:
+        """Whether it is one implementation of the scheme above it, which was not given."""
+        if self.directory not in self.implementations.values():
+            return False
+        return _is_scheme(scheme_folder(self.directory.parent, self.tree))
+
+    @property
     def only_adds(self) -> bool:
         """Whether it only adds implementations to a scheme of its name from elsewhere."""
         if _is_unclear(self.directory):

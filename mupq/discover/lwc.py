@@ -13,15 +13,16 @@ _FIELDS = ("Count", "Key", "Nonce", "PT", "AD", "CT")
 RECORDS = 33 * 33
 
 
-def digests(directory: Path) -> dict[str, str]:
+def digests(directory: Path, in_a_scheme: bool = False) -> dict[str, str]:
     """Return the digests of the scheme's KAT file, by their keys in META.yml; none without.
 
     If its own directory has none, those count that the generator left in its implementations'.
+    An implementation that is read alone, though it lies `in_a_scheme`, falls back on that scheme's.
     """
-    files = _kat_files(directory, "*")
-    if len(files) > 1:
-        raise FormatError(f"{directory}: both {files[0].name} and {files[1].name} hold its KATs")
-    if not (files := files or _kat_files(directory, "*/*")):
+    files = _own_file(directory) or _kat_files(directory, "*/*")
+    if in_a_scheme and not files:
+        files = _own_file(directory.parent)
+    if not files:
         return {}
     records = _records(files[0])
     for other in files[1:]:
@@ -36,6 +37,13 @@ def digests(directory: Path) -> dict[str, str]:
         FILE_KEY: "".join(f"{record}\n" for record in records),
     }
     return {key: hashlib.sha256(text.encode()).hexdigest() for key, text in texts.items()}
+
+
+def _own_file(directory: Path) -> list[Path]:
+    files = _kat_files(directory, "*")
+    if len(files) > 1:
+        raise FormatError(f"{directory}: both {files[0].name} and {files[1].name} hold its KATs")
+    return files
 
 
 def _kat_files(directory: Path, pattern: str) -> list[Path]:

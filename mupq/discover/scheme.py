@@ -32,7 +32,7 @@ from mupq.discover.model import (
 )
 from mupq.discover.standards import annotated
 from mupq.errors import suggest
-from mupq.kinds import COUNTER_MODE, DEFAULT_KIND, KINDS
+from mupq.kinds import AEAD, COUNTER_MODE, DEFAULT_KIND, KINDS
 from mupq.names import bare, folded
 from mupq.store import Failure
 from mupq.yamlfile import FormatError, Value
@@ -156,7 +156,7 @@ def _description(
     if not folder.implementations:
         raise FormatError(f"{folder.directory}: no directory here holds an api.h")
     kind = foreign.kind_of(folder.implementations.values()) or folder.kind_by_place or DEFAULT_KIND
-    digests = lwc.digests(folder.directory)
+    digests = lwc.digests(folder.directory, kind == AEAD and folder.is_in_a_scheme)
     scheme = Scheme(folder.name, kind, folder.directory, {}, digests, None, "", Security(), ())
     return replace(scheme, from_kat_file=frozenset(digests)), {}, ()
 

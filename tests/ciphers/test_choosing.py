@@ -64,6 +64,22 @@ def test_a_submission_is_held_against_its_own_kat_file(cli, toy_tree, submission
     assert cli(*argv, "--impl", "ref", "--records", 100).status == 0
 
 
+def test_an_implementation_given_alone_is_held_against_the_kat_file_above(cli, submission):
+    right, wrong = (
+        cli("test", "--schemes-from", submission / name, "-p", "native")
+        for name in ("ref", "wrong")
+    )
+    assert right.status == 0 and "known-answer: not" not in right.stdout
+    assert wrong.status == 1 and "its KAT file is" in wrong.stdout
+
+
+def test_a_kat_file_above_is_not_taken_for_another_schemes(toy_tree):
+    write_cipher(toy_tree, AEAD_API, one=AEAD, other=AEAD)
+    (toy_tree / "LWC_AEAD_KAT_128_96.txt").write_text(KAT)
+    [found] = find([toy_tree / "one"], (), fetch=False).implementations
+    assert not found.scheme.digests
+
+
 def test_what_submissions_commonly_do_passes_with_a_remark(cli, toy_tree, platform):
     early = with_fault(AEAD, "    if (difference) return -1;\n", "")
     early = with_fault(early, "= size;\n    return 0;", "= size;\n    return -!!difference;")
