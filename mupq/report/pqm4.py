@@ -11,7 +11,7 @@ from mupq.kinds import KINDS, Kind
 from mupq.report.builds import legend, size_notes
 from mupq.report.comma_separated import csv_text
 from mupq.report.labels import stand_in
-from mupq.report.model import FLAG_MARK, WEAK_LEGEND, WEAK_MARK, is_cipher, is_weak, keys
+from mupq.report.model import FLAG_MARK, WEAK_LEGEND, WEAK_MARK, is_weak, keys
 from mupq.report.notes import cipher_notes, footnotes, heap_notes, model_notes
 from mupq.report.text import escaped
 from mupq.report.view import View, by_kind, hashing_percent
@@ -67,7 +67,7 @@ def pqm4_csv(view: View) -> str:
 
 def _message(kind: Kind, view: View) -> str:
     """Say of what a cipher's figures are, since their cost goes by it."""
-    lines = [f"Messages of {view.run.message_bytes} bytes."] * is_cipher(kind.name)
+    lines = [f"Messages of {view.run.message_bytes} bytes."] * kind.is_cipher
     return " ".join([*lines, *cipher_notes(view.of_kind(kind).run.results)])
 
 
@@ -90,12 +90,13 @@ def _tables(
                 if section == "Speed":
                     name += f" ({len(next(iter(result.speed.values())))} executions)"
                 rows.append((result, name, figures))
-        if section == "Hashing" and is_cipher(kind.name) and not rows:
+        if section == "Hashing" and kind.is_cipher and not rows:
             continue
         names = (".text", ".data", ".bss", "Total") if section == "Size" else kind.pqm4_operations
         unit = {"Speed": view.run.counter.unit, "Hashing": "%"}.get(section, "bytes")
-        headings = [f"{escape(name)} [{unit}]" for name in names or operations]
-        yield kind, escape(kind.pqm4_title or kind.title), headings, rows
+        cased = str.title if kind.is_cipher else str  # a kernel's name is the user's
+        headings = [f"{escape(name)} [{unit}]" for name in names or map(cased, operations)]
+        yield kind, escape(kind.pqm4_title or cased(kind.title)), headings, rows
 
 
 def _figures(section: str, result: Result, operations: Sequence[str]) -> Sequence[_Figure]:

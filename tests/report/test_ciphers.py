@@ -135,8 +135,14 @@ def test_csv_keeps_each_units_cost_per_byte_apart(cli, stored):
 def test_pqm4s_layout_gives_the_unit_and_the_length(cli, stored):
     lines = cli("report", "csv", *stored(SIMULATED_RUNS[1])).stdout.splitlines()
     assert lines[0].startswith("Speed Evaluation,simulated atmega128")
-    assert "Messages of 64 bytes." in lines[5] and "xor [simulated cycles] (mean)" in lines[6]
+    assert "Messages of 64 bytes." in lines[5] and "Xor [simulated cycles] (mean)" in lines[6]
     assert lines[7].startswith("drip (3 executions),avr,7400,7400,7400")
+
+
+def test_pqm4s_layout_heads_ciphers_as_it_does_the_other_kinds(cli, stored):
+    text = cli("report", "md", *stored(SIMULATED_RUNS[1])).stdout
+    assert "## Stream Ciphers\n| scheme | implementation | xor [simulated cycles] |" in text
+    assert "## Stream Ciphers\n| Scheme | Implementation | Xor [bytes] |" in text
 
 
 def test_cost_is_plotted_against_flash():
