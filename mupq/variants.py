@@ -8,6 +8,8 @@ from itertools import groupby
 from pathlib import Path
 
 from mupq import paths
+from mupq.boards import bundled_boards
+from mupq.build import skip_reason
 from mupq.discover import Implementation, Scheme, csource, manifest
 from mupq.discover.headers import of as api_headers
 from mupq.discover.sources import included_by
@@ -152,6 +154,12 @@ def replaceable(implementation: Implementation) -> list[Kernel]:
         if name in wanted
     }
     return list(kernels.values())
+
+
+def chip_for(base: Implementation) -> str:
+    """Name the bundled microcontroller that runs the base; nothing if none does."""
+    chips = (each for each in bundled_boards().values() if each.architecture.firmware)
+    return next((each.name for each in chips if not skip_reason(base, each)), "")
 
 
 def starter_files(

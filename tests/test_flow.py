@@ -32,7 +32,7 @@ MAY_IMPORT = {
     "paper": {"report", "stats", "store"},
     "rerun": {"engine", "report", "run", "connect", "build", "discover", "boards", "store"}
     | {"counters", "stats"},
-    "variants": {"discover"},
+    "variants": {"build", "discover", "boards"},
     "adopt": {"build", "discover", "boards"},
     "export": {"run", "connect", "store", "build", "discover", "boards", "pins"},
     "constant_time": {"engine", "binary", "run", "connect", "build", "discover", "boards"},

@@ -9,7 +9,6 @@ from itertools import groupby
 from pathlib import Path
 
 from mupq import variants
-from mupq.boards import bundled_boards
 from mupq.cli import options
 from mupq.cli.console import note
 from mupq.discover import Catalog, Implementation, find, located, manifest
@@ -58,7 +57,7 @@ def run(arguments: argparse.Namespace) -> int:
     base = _the_base(catalog, arguments.extends or named[0].name)
 
     kernels = variants.replaceable(base)
-    chip = _the_chip(base)
+    chip = variants.chip_for(base)
     files = variants.starter_files(base, name, kernels, arguments.asm, bool(chip))
     directory = (tree / scheme.name if tree else _shortened(scheme.directory)) / name
     variants.create(directory, files)
@@ -111,18 +110,6 @@ def _the_base(catalog: Catalog, wanted: str) -> Implementation:
             f"The scheme has: {', '.join(found)}."
         )
     return found[wanted]
-
-
-def _the_chip(base: Implementation) -> str:
-    """Name the bundled microcontroller that runs the base; nothing if none does."""
-    needed = {each.architecture for each in base.requirements}
-    for name, board in bundled_boards().items():
-        architecture = board.architecture
-        if base.scheme.kind.name in architecture.kinds and (
-            not needed or architecture.name in needed
-        ):
-            return name
-    return ""
 
 
 def _shortened(path: Path) -> Path:
