@@ -141,8 +141,7 @@ def compare(a: Side, b: Side, chosen: Collection[Pair]) -> Comparison:
                     exact, interval = stats.is_exact(units[0]), samples.interval()
                     steady = stats.never_varies(old, operation, units[0])
                     steady &= len(samples.b) > 1
-                    if is_cipher(old.kind) and exact and samples.paired:  # one pair will do
-                        steady |= len({*old.speed[operation]}) == 1
+                    steady |= samples.paired and stats.is_constant_cipher(old, operation, units[0])
                     rows.append(Row(old, new, operation, samples, exact, interval, steady))
                 elif _does_not_offer(old, operation):
                     added.append(f"{label} {operation}")

@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import combinations, compress, product
 from statistics import NormalDist, fmean
 
-from mupq.kinds import stored_kind
+from mupq.kinds import KERNELS, stored_kind
 from mupq.store import MODELLED, SIMULATED, Result, Unit
 
 MIN_SAMPLES = 5  # for any interval
@@ -33,13 +33,19 @@ def is_exact(unit: Unit) -> bool:
 
 def is_of_kernels(result: Result) -> bool:
     """Tell whether its operations are single functions, which have no keys and never retry."""
-    return result.kind == "kernels"
+    return result.kind == KERNELS.name
 
 
 def never_varies(result: Result, operation: str, unit: Unit) -> bool:
     """Tell whether two or more exact samples all took the same number of instructions."""
     counts = result.instructions.get(operation) or result.speed.get(operation, ())
     return is_exact(unit) and len(counts) > 1 and len(set(counts)) == 1
+
+
+def is_constant_cipher(result: Result, operation: str, unit: Unit) -> bool:
+    """Tell whether a cipher's exact samples all agree. It never retries, so one is enough."""
+    is_cipher = stored_kind(result.kind).is_cipher
+    return is_cipher and is_exact(unit) and len(set(result.speed[operation])) == 1
 
 
 def retries(result: Result, operation: str, unit: Unit) -> bool:

@@ -19,7 +19,7 @@ from mupq.discover import Implementation
 from mupq.engine import Session
 from mupq.engine.scheduling import counted
 from mupq.errors import MupqError, ProgramError, UsageError
-from mupq.kinds import PREPARED_KEYS
+from mupq.kinds import DETACHED_API, PREPARED_KEYS
 from mupq.run import CheckResult
 
 # A static program has fixed addresses, by which instructions are named.
@@ -30,7 +30,7 @@ _UNDECLARED = (
 )
 # Functions that are called only with a claim, each with that claim.
 _CLAIMED_FUNCTIONS = {
-    "crypto_sign_signature": "detached-api",
+    "crypto_sign_signature": DETACHED_API,
     "crypto_sign_signature_prepared": PREPARED_KEYS,
     "crypto_aead_cache_key": PREPARED_KEYS,
     "crypto_stream_block": PREPARED_KEYS,

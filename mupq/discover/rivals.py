@@ -12,11 +12,10 @@ from pathlib import Path
 
 from mupq import paths, pins
 from mupq.discover.model import Implementation, Requirement, Scheme, Security
-from mupq.kinds import SIGN
+from mupq.kinds import DETACHED_API, SIGN
 from mupq.pins import Pin, Tree
 
 _NEON = (Requirement("aarch64", features=frozenset({"asimd"})),)
-_DETACHED = frozenset({"detached-api"})
 _WEDGE = Security(
     "weakened",
     "The wedge attack recovers a key faster than the round 2 submission estimates.",
@@ -96,7 +95,7 @@ def _of_liboqs(name: str, folder: str, stream: str, defines: tuple[str, ...]) ->
             include_dirs=(theirs, glue),
             portable_symmetric=False,
             requirements=_NEON if name == "neon" else (),
-            claims=_DETACHED,
+            claims=frozenset({DETACHED_API}),
             defines=defines,
         )
 

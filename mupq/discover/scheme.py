@@ -32,7 +32,7 @@ from mupq.discover.model import (
 )
 from mupq.discover.standards import annotated
 from mupq.errors import suggest
-from mupq.kinds import AEAD, COUNTER_MODE, DEFAULT_KIND, KINDS
+from mupq.kinds import AEAD, COUNTER_MODE, DEFAULT_KIND, DETACHED_API, KINDS
 from mupq.names import bare, folded
 from mupq.store import Failure
 from mupq.yamlfile import FormatError, Value
@@ -77,7 +77,7 @@ _KEYS = (
 # its row would show figures that it never touched.
 _INHERITED_CLAIMS = frozenset(
     (
-        "detached-api",
+        DETACHED_API,
         "unaligned-buffers",
         "overlapping-buffers",
         "randombytes-failure",

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from mupq import names
 from mupq.discover.model import Requirement
 from mupq.errors import suggest
-from mupq.kinds import COUNTER_MODE, FIXED_KEY, PREPARED_KEYS
+from mupq.kinds import COUNTER_MODE, DETACHED_API, FIXED_KEY, PREPARED_KEYS
 from mupq.yamlfile import Value, comma_separated
 
 _CLAIMS = (
-    "detached-api",
+    DETACHED_API,
     "unaligned-buffers",
     "overlapping-buffers",
     "randombytes-failure",

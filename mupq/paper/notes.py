@@ -220,7 +220,7 @@ def _samples(
 
 def _baselines(baselines: Sequence[Timing], names: Names, unit: str = "") -> str:
     """Say what the speed-ups are over. That of a kernel is the ratio of its medians."""
-    of = " of means" * any(r.kind != "kernels" for _, r, _ in baselines)
+    of = " of means" * any(not stats.is_of_kernels(r) for _, r, _ in baselines)
     of += f" in {unit}" * bool(unit)
 
     def name(result: Result) -> str:
@@ -258,7 +258,7 @@ def _unchecked(timings: Sequence[Timing], names: Names) -> str:
     kernels = keys(
         [names.latex(name)]
         for source, result, name in timings
-        if result.kind == "kernels" and name not in result.kernel_checks
+        if stats.is_of_kernels(result) and name not in result.kernel_checks
         if (base := source.view.baseline_of(result)) and base is not result and name in base.speed
     )
     return f"Output not compared: {first_names(kernels)}." * bool(kernels)

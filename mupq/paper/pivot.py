@@ -87,12 +87,16 @@ def pivot(item: Item, contents: Contents, names: Names) -> Pivot:
     hidden = [axis for axis in (*_DOWN[:2], *_ACROSS[1:]) if axis not in (*down, *across)]
     alone = (its for axis in hidden if len(its := headings.keys([axis], named_only=True)) == 1)
     subject = [each for [[each]] in alone if each and each.identity[0] not in _IN_THE_NOTE]
-    of_kernels = any(f.result and f.result.kind == "kernels" for f in figures)
+    of_kernels = _has_kernels(figures)
     names.known.update(AXES, ["kernel"])
     titles = [names.latex("kernel" if of_kernels and a == "operation" else a) for a in down]
     return Pivot(
         down, across, titles, full, columns, cells, subject, among, unranked, has_close_call
     )
+
+
+def _has_kernels(figures: Sequence[Figure]) -> bool:
+    return any(each.result and stats.is_of_kernels(each.result) for each in figures)
 
 
 def _described(figure: Figure) -> str:
@@ -124,7 +128,7 @@ def _axes(item: Item, figures: Sequence[Figure]) -> tuple[list[str], list[str]]:
         needed.add("implementation")
     if theirs and "implementation" not in (*down, *across, *needed):  # a name for the citation
         needed.add("scheme")
-    if not down and not across and any(f.result and f.result.kind == "kernels" for f in figures):
+    if not down and not across and _has_kernels(figures):
         down = ["scheme"] * ("scheme" in needed) + ["operation"]
         across = ["machine"] * ("machine" in needed) + ["implementation"]
     unplaced = needed - {*down, *across}

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TypeVar
 
-from mupq import store
+from mupq import stats, store
 from mupq.errors import MupqError, UsageError, suggest
 from mupq.names import Pair, bare, folded, pairs_named
 from mupq.paper.choices import Item, Names, no_match
@@ -130,7 +130,7 @@ def _joined(item: Item, load: Load) -> list[Run]:
 
 
 def _is_of_kernels(run: store.Run) -> bool:
-    return any(result.kind == "kernels" for result in run.results)
+    return any(map(stats.is_of_kernels, run.results))
 
 
 def _machines(runs: Sequence[Run]) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from mupq.kinds import SIGN
 from mupq.store import Result
 
 # How the names of each one's parameter sets begin, without punctuation.
@@ -21,9 +22,8 @@ _FAMILIES = {
 
 def absent_candidates(results: Sequence[Result]) -> Iterator[str]:
     """Yield a sentence if the results set a candidate beside another family of signatures."""
-    names = {
-        re.sub("[^a-z0-9]", "", each.scheme.lower()) for each in results if each.kind == "sign"
-    }
+    signatures = (each.scheme for each in results if each.kind == SIGN.name)
+    names = {re.sub("[^a-z0-9]", "", scheme.lower()) for scheme in signatures}
     of_each = {
         family: set(filter(re.compile(start).match, names)) for family, start in _FAMILIES.items()
     }

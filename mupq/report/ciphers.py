@@ -19,7 +19,6 @@ from mupq.report.model import (
     first_names,
     flagged,
     integer,
-    is_cipher,
     is_flagged,
     keys,
     percent,
@@ -97,7 +96,7 @@ def cipher_tables(seen: Sequence[View], full: bool = False) -> Iterator[Shown]:
     seen = [view.with_prepared() for view in seen]
     makers = (_speed, _single_calls, _memory, *((_samples, _stack, _code, _sizes) if full else ()))
     for kind, suffix, of_kind in by_kind(seen):
-        for views in by_unit(of_kind) if is_cipher(kind.name) else ():
+        for views in by_unit(of_kind) if kind.is_cipher else ():
             part = _Part(kind, views, _rows(views, seen), name_fields(seen, left_out="message"))
             for table in (make(part) for make in makers):
                 end = "" if SIMULATED in table.title else stand_in_suffix(views)

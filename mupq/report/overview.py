@@ -18,7 +18,6 @@ from mupq.report.model import (
     first_names,
     flagged,
     integer,
-    is_cipher,
     is_flagged,
     is_weak,
     keys,
@@ -48,7 +47,7 @@ def parts(seen: Sequence[View]) -> Iterator[tuple[str, list[View]]]:
     """Yield the end of a title and the views, for each unit and each kind but the ciphers."""
     schemes = [view.only(lambda result: not is_of_kernels(result)) for view in seen]
     for kind, suffix, of_kind in by_kind(schemes):
-        for views in () if is_cipher(kind.name) else by_unit(of_kind):
+        for views in () if kind.is_cipher else by_unit(of_kind):
             yield suffix + stand_in_suffix(views), views
 
 

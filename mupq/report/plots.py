@@ -41,6 +41,7 @@ from mupq.report.sheet import (
     text_width,
 )
 from mupq.report.view import Cost, View, by_kind, is_withheld, transmitted
+from mupq.stats import is_of_kernels
 from mupq.store import Result
 
 SUFFIXES = ("svg", "pdf", "png")
@@ -111,7 +112,7 @@ def speed_ups(
     for result in view.run.results:
         for operation in operations if view.baseline_of(result) is not result else ():
             row, panel = form.scheme(result), form.rename(operation)
-            if result.kind == "kernels":
+            if is_of_kernels(result):
                 row, panel = panel, row
             points = panels.setdefault(panel, {})
             if is_withheld(result, view.baseline_of(result), operation):
@@ -128,7 +129,7 @@ def speed_ups(
     ]
 
     legend = sorted(keys(panels.values()))
-    figure = "median" if all(each.kind == "kernels" for each in view.run.results) else "mean"
+    figure = "median" if all(map(is_of_kernels, view.run.results)) else "mean"
     title = f"Speed-up of {figure}s over {view.baseline_name()} in {view.run.counter.unit}{about}"
     explanation = (
         f"Each point is the baseline's {figure} over the implementation's, on a log scale."

@@ -106,7 +106,7 @@ def _prepared_tables(view: View) -> Iterator[Table]:
             for result in part.run.results
             for operation in kind.prepared.operations
             if result.prepared and operation.name in timed_operations(result)
-            if not is_cipher(kind.name)
+            if not kind.is_cipher
         ]
         fields: list[Field[_Prepared]] = [
             *name_fields([view]),
@@ -132,7 +132,7 @@ def _prepared_size(row: _Prepared) -> str:
 
 def _sizes_tables(view: View) -> Iterator[Table]:
     for kind, suffix, [part] in by_kind([view.only(lambda result: not is_of_kernels(result))]):
-        if is_cipher(kind.name):
+        if kind.is_cipher:
             continue
         table = sizes_table(part.run.results)
         fields = [

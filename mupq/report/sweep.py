@@ -111,7 +111,7 @@ def _is_constant(entry: _Entry, operation: str) -> bool:
     """Tell whether a few samples are enough: they agree, and no rare retry can have been missed."""
     view, result = entry
     if is_cipher(result.kind):
-        return stats.is_exact(view.run.counter.unit) and len({*result.speed[operation]}) == 1
+        return stats.is_constant_cipher(result, operation, view.run.counter.unit)
     may_retry = stored_kind(result.kind).may_retry(operation)
     return not may_retry and stats.never_varies(result, operation, view.run.counter.unit)
 

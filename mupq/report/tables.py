@@ -18,7 +18,6 @@ from mupq.report.model import (
     Table,
     flagged,
     integer,
-    is_cipher,
     is_weak,
     keys,
     name_cells,
@@ -59,7 +58,7 @@ def tables(seen: Sequence[View], standalone: bool = True) -> Iterator[Table]:
     for kind, suffix, parts in by_kind(
         [view.only(lambda r: not is_of_kernels(r)) for view in seen]
     ):
-        if is_cipher(kind.name):  # which have tables of their own
+        if kind.is_cipher:  # which have tables of their own
             continue
         results = [result for view in parts for result in view.run.results]
         blocks: dict[str, Callable[[View], _Block]] = {}
