@@ -159,10 +159,15 @@ class Matched:
         return min(quotients[rank], self.ratio), max(quotients[-1 - rank], self.ratio)
 
 
+def are_paired(a: Result, b: Result) -> bool:
+    """Tell whether one seed gives sample i of both the same input."""
+    return a.scheme == b.scheme and not (a.own_generator or b.own_generator)
+
+
 def matched(a: Result, b: Result, operation: str, same_inputs: bool = True) -> Matched | None:
     """Choose the samples to compare. Where they are paired, only the iterations that both have."""
     of_a, of_b = a.speed.get(operation, ()), b.speed.get(operation, ())
-    paired = same_inputs and a.scheme == b.scheme and not (a.own_generator or b.own_generator)
+    paired = same_inputs and are_paired(a, b)
     if paired:
         of_a, of_b = of_a[: len(of_b)], of_b[: len(of_a)]
     return Matched(of_a, of_b, paired) if any(of_a) and any(of_b) else None

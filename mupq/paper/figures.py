@@ -18,10 +18,12 @@ from mupq.report.model import (
     NO_ESTIMATE,
     NO_FIGURE,
     SET_UP_MARK,
+    is_bound,
     is_flagged,
     keys,
     mean_size,
     plus_minus,
+    prepared_operation,
     timed_operations,
 )
 from mupq.report.view import View, cost_per_byte, hashing_percent, is_withheld
@@ -81,11 +83,8 @@ def _speed(view: View, result: Result, operation: str) -> Reading | None:
 
 def is_rough(view: View, result: Result, operation: str) -> bool:
     """Tell whether there are too few samples for a mean, or to be sure that nothing retries."""
-    if not (cost := view.cost(result, operation)):
-        return False
-    is_few = len(result.speed[operation]) < stats.RELIABLE_SAMPLES
-    may_retry = stored_kind(result.kind).may_retry(operation)
-    return cost.is_rough if cost.retries else may_retry and is_few
+    cost = view.cost(result, operation)
+    return bool(cost and cost.is_rough) or view.may_miss_retries(result, operation)
 
 
 def _cpb(view: View, result: Result, operation: str) -> Reading | None:
@@ -110,8 +109,7 @@ def _speed_up(view: View, result: Result, operation: str) -> Reading | None:
     if not (ratio := view.speed_up(result, operation)):
         return None
     # Within a scheme both sides met the same retries. Across schemes the ratio is as rough as they.
-    is_paired = result.scheme == baseline.scheme
-    is_paired &= not (result.own_generator or baseline.own_generator)
+    is_paired = stats.are_paired(result, baseline)
     rough = not is_paired and any(is_rough(view, each, operation) for each in (result, baseline))
     marks = keys(_marks(each, "speed", operation) for each in (result, baseline))
     return Reading(ratio, marks=(plus_minus(None),) * rough + tuple(marks))
@@ -130,9 +128,7 @@ def _hashing(_: View, result: Result, operation: str) -> Reading | None:
 
 def _of_prepared(figure: str, view: View, result: Result, operation: str) -> Reading | None:
     """Give what goes with an operation on a prepared key."""
-    its = next(
-        (o for o in stored_kind(result.kind).prepared.operations if o.name == operation), None
-    )
+    its = prepared_operation(result, operation)
     if not (its and result.prepared):
         return None
     if figure == "prepared-key":
@@ -350,7 +346,7 @@ def _sizes(name: str, found: Sequence[Source]) -> Iterator[Figure]:
         reading = Reading(result.sizes[name])
         if (mean := mean_size(result, name)) is not None:
             reading = Reading(mean, "mean")
-        elif name == "signature" and result.signature_seen not in (None, reading.value):
+        elif is_bound(result, name):
             reading = replace(reading, word=UP_TO)
         yield Figure(name, result.scheme, reading, BYTES, result=result)
     failed = keys((failure.scheme for failure in each.failures) for each in found)

@@ -11,19 +11,20 @@ from mupq.paper.pivot import Pivot, implementation_name, machine_name
 from mupq.paper.sources import Source
 from mupq.report import builds
 from mupq.report.cautions import throttled
-from mupq.report.labels import MESSAGE, compiler_name, conditions, differences
+from mupq.report.labels import MESSAGE, compiler_name, conditions, differences, optimisation
 from mupq.report.latex import escaped
 from mupq.report.model import (
     FLAG_MARK,
     NO_ESTIMATE,
     OTHER_BUILD_MARK,
     SET_UP_MARK,
-    WEAK_MARK,
+    WEAK_LEGEND,
     are_ciphers,
     first_names,
     is_cipher,
     is_weak,
     keys,
+    prepared_operation,
 )
 from mupq.report.notes import cipher_notes
 from mupq.report.sweep import grouped
@@ -149,7 +150,7 @@ def _conditions(
         source, run = sources[at], runs[at]
         its = {
             "compiler": compiler_name(run.toolchain.version),
-            "optimisation": ["-O0", *(f for f in run.toolchain.flags if f.startswith("-O"))][-1],
+            "optimisation": optimisation(run.toolchain.flags),
             "LTO": "LTO" * run.toolchain.lto,
             **{name: across[at].get(name, "") for name in ("flags", "seed", "revision")},
         }
@@ -246,11 +247,10 @@ def _prepared(timings: Sequence[Timing], names: Names) -> Iterator[str]:
     """Say what the timed operations leave out."""
     yield from cipher_notes(result for _, result, _ in timings)
     for _, result, operation in timings:
-        for each in stored_kind(result.kind).prepared.operations:
-            if each.name == operation:
-                set_up = " and ".join(map(names.latex, each.preparations))
-                what = set_up if is_cipher(result.kind) else "the work on the key"
-                yield f"{names.latex(operation)} leaves out {what}."
+        if its := prepared_operation(result, operation):
+            set_up = " and ".join(map(names.latex, its.preparations))
+            what = set_up if is_cipher(result.kind) else "the work on the key"
+            yield f"{names.latex(operation)} leaves out {what}."
 
 
 def _unchecked(timings: Sequence[Timing], names: Names) -> str:
@@ -322,7 +322,7 @@ def _remarks(
     """Say what sets a row apart from the rest."""
     shown = list(shown)
     if any(is_weak(each.security) for each in (*results, *(r for _, r in shown))):
-        yield f"{WEAK_MARK} Published attacks affect this set."
+        yield WEAK_LEGEND
     otherwise = [(builds.difference(s.view.run, r), r) for s, r in shown if r.is_built_otherwise]
     for alike in grouped(otherwise, lambda each: each[0]):
         who = ", ".join(keys([_label(names, r.scheme, r.implementation)] for _, r in alike))

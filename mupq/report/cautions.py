@@ -4,7 +4,6 @@ import statistics
 from collections.abc import Iterable, Iterator, Sequence
 
 from mupq import stats
-from mupq.kinds import stored_kind
 from mupq.report.model import WEAK_MARK, first_names, is_cipher, is_weak, keys
 from mupq.report.view import View
 from mupq.store import Result, Run
@@ -89,10 +88,10 @@ def cost_notes(seen: Sequence[View]) -> Iterator[str]:
         )
     if unseen := keys(
         [f"{each.label} {operation}"]
-        for each, operation, cost in costs
-        if stored_kind(each.kind).may_retry(operation)
-        and not cost.retries
-        and len(each.speed[operation]) < stats.RELIABLE_SAMPLES
+        for view in seen
+        for each in view.run.results
+        for operation in each.speed
+        if view.may_miss_retries(each, operation)
     ):
         yield (
             f"No retries were seen, but under {stats.RELIABLE_SAMPLES} samples can miss rare ones: "

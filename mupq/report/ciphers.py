@@ -16,17 +16,24 @@ from mupq.report.model import (
     SCHEME,
     Column,
     Table,
-    first_names,
     flagged,
     integer,
     is_flagged,
     keys,
     percent,
+    prepared_operation,
     takes_message,
     timed_operations,
 )
 from mupq.report.notes import heap_notes
-from mupq.report.overview import Entry, entries, mark_notes, marked_cost, name_fields
+from mupq.report.overview import (
+    Entry,
+    entries,
+    mark_notes,
+    marked_cost,
+    name_fields,
+    withheld_notes,
+)
 from mupq.report.sweep import Slope, best, grouped, per_byte
 from mupq.report.tables import cost_cell, sizes_table, speed_up_cell
 from mupq.report.view import (
@@ -37,7 +44,7 @@ from mupq.report.view import (
     hashing_percent,
     summarise,
 )
-from mupq.store import SIMULATED, CodeSize, Result
+from mupq.store import SIMULATED, CodeSize, Result, Unit
 
 _CHIP_MEMORY = (
     "Flash is code, constants and initial values, with what they take from libc and libgcc. RAM is "
@@ -68,7 +75,7 @@ class _Part:
     names: list[Field[_Row]]  # without the message length
 
     @property
-    def unit(self) -> str:
+    def unit(self) -> Unit:
         return self.views[0].run.counter.unit
 
     @property
@@ -158,9 +165,7 @@ def _speed(part: _Part) -> Table:
     notes = [f"N B is the median for a message of N bytes, and {per} is that divided by N."]
     if slopes:
         notes.append("+1 B is the cost of a further byte, between the two longest messages.")
-    for alike in grouped((each for each in slopes if each.reason), lambda each: each.reason):
-        names = keys([f"{each.result.label} {each.operation}"] for each in alike)
-        notes.append(f"Withheld: {alike[0].reason} ({first_names(names)}).")
+    notes += withheld_notes(slopes)
     if Column("speed-up") in table.columns:
         over = " or ".join(keys(view.baseline_name().split(" or ") for view in part.views))
         notes.append(f"A speed-up is a ratio of means at {lengths[-1]:,} bytes, over {over}.")
@@ -275,9 +280,8 @@ def _samples(part: _Part) -> Table:
         return integer(summarise(counts)[0] if counts else None)
 
     def gain(place: int, row: _Row) -> str:
-        its = (each for each in part.kind.prepared.operations if each.name == row.operation)
-        unit = row.view.run.counter.unit
-        return next((prepared.gain(row.result, each, unit).cells[place] for each in its), "")
+        its = prepared_operation(row.result, row.operation)
+        return prepared.gain(row.result, its, part.unit).cells[place] if its else ""
 
     def length(row: _Row) -> str:
         return integer(min(row.lengths) if takes_message(row.result, row.operation) else None)

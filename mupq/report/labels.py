@@ -62,8 +62,7 @@ def _candidates(runs: Sequence[Run]) -> Iterator[tuple[str, list[str], bool]]:
     yield "compiler version", of("compiler"), True
     yield "compiler command", of("compiler command"), True
     yield "target", [shlex.join(filter(_OF_BOARD.fullmatch, its)) for its in own], True
-    levels = [["-O0", *filter(_OPTIMISATION.fullmatch, its)][-1] for its in flags]
-    yield "optimisation", levels, False
+    yield "optimisation", list(map(optimisation, flags)), False
     yield "LTO", ["LTO" if run.toolchain.lto else "no LTO" for run in runs], False
     yield "flags", [shlex.join(filter(_is_other_flag, its)) for its in own], False
     yield "symmetric code", of("symmetric code", "{} hashing"), False
@@ -75,6 +74,11 @@ def _candidates(runs: Sequence[Run]) -> Iterator[tuple[str, list[str], bool]]:
     yield "core", of("core", "core {}"), True
     yield "started", [run.started for run in runs], True
     yield "position", [f"run {place}" for place, _ in enumerate(runs, 1)], True
+
+
+def optimisation(flags: Sequence[str]) -> str:
+    """Return the -O flag that counts."""
+    return ["-O0", *filter(_OPTIMISATION.fullmatch, flags)][-1]
 
 
 def _is_other_flag(flag: str) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from mupq.kinds import stored_kind
+from mupq.kinds import PreparedOperation, stored_kind
 from mupq.store import Result
 
 WEAK_MARK = "(!)"
@@ -123,11 +123,16 @@ def are_ciphers(results: Iterable[Result]) -> bool:
     return {is_cipher(each.kind) for each in results} == {True}
 
 
+def prepared_operation(result: Result, name: str) -> PreparedOperation | None:
+    """Return the record of an operation with a prepared key; None for any other operation."""
+    operations = stored_kind(result.kind).prepared.operations
+    return next((each for each in operations if each.name == name), None)
+
+
 def takes_message(result: Result, operation: str) -> bool:
     """Tell a cipher's operations on a message from its set-up and its single blocks."""
-    kind = stored_kind(result.kind)
-    prepared = (each.name for each in kind.prepared.operations if each.plain)
-    return operation in (*kind.operations, *prepared)
+    prepared = prepared_operation(result, operation)
+    return bool(prepared.plain) if prepared else operation in stored_kind(result.kind).operations
 
 
 def name_cells(result: Result) -> tuple[str, str]:
@@ -168,10 +173,13 @@ def mean_size(result: Result, name: str) -> float | None:
     return statistics.fmean(lengths) if lengths else None
 
 
+def is_bound(result: Result, name: str) -> bool:
+    """Tell whether a size is only a maximum: KAT count 0 has a signature of another length."""
+    return name == "signature" and result.signature_seen not in (None, result.sizes.get(name))
+
+
 def size(result: Result, name: str) -> str:
     """Write a size. One that varies is its mean, or its bound in a run that has no lengths."""
     if (mean := mean_size(result, name)) is not None:
         return f"mean {integer(mean)}"
-    maximum = result.sizes.get(name)
-    varies = name == "signature" and result.signature_seen not in (None, maximum)
-    return f"{'up to ' if varies else ''}{integer(maximum)}"
+    return f"{'up to ' if is_bound(result, name) else ''}{integer(result.sizes.get(name))}"

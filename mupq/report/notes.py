@@ -23,6 +23,7 @@ from mupq.report.model import (
     WEAK_LEGEND,
     Notes,
     first_names,
+    is_bound,
     is_cipher,
     is_weak,
     keys,
@@ -137,7 +138,7 @@ def _method(view: View) -> Iterator[str]:
     yield from with_names(
         (f"The signature of KAT count 0 has {each.signature_seen:,} bytes", each.scheme)
         for each in run.results
-        if each.signature_seen not in (None, each.sizes.get("signature"))
+        if is_bound(each, "signature")
     )
     yield from signature_notes(run.results)
     yield from heap_notes(run.results)

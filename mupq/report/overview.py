@@ -201,11 +201,16 @@ def per_byte_tables(seen: Sequence[View]) -> Iterator[Shown]:
         notes = ["The cost per byte is the rise from the shortest message to the longest."]
         if any(each.retries and each.value is not None for each in slopes):
             notes.append("Where there are retries, it is the rise of the calls that had none.")
-        for alike in grouped((each for each in slopes if each.reason), lambda each: each.reason):
-            names = keys([f"{each.result.label} {each.operation}"] for each in alike)
-            notes.append(f"Withheld: {alike[0].reason} ({first_names(names)}).")
+        notes += withheld_notes(slopes)
         if table.rows:
             yield replace(table, notes=tuple(notes)), views
+
+
+def withheld_notes(slopes: Sequence[Slope]) -> Iterator[str]:
+    """Yield each reason for which a cost per byte is withheld, with the rows that it is about."""
+    for alike in grouped((each for each in slopes if each.reason), lambda each: each.reason):
+        names = keys([f"{each.result.label} {each.operation}"] for each in alike)
+        yield f"Withheld: {alike[0].reason} ({first_names(names)})."
 
 
 def _lengths(slopes: Sequence[Slope], entry: Entry) -> str:

@@ -7,12 +7,10 @@ from typing import TypeVar
 
 from mupq import stats
 from mupq.kinds import stored_kind
-from mupq.report.labels import MACHINE, MESSAGE, conditions, differences
+from mupq.report.labels import MACHINE, MESSAGE, conditions
 from mupq.report.model import is_cipher, is_flagged, keys, takes_message, timed_operations
 from mupq.report.view import View
 from mupq.store import Result
-
-__all__ = ["BEST", "TIED", "Slope", "best", "differences", "grouped", "is_shown_dearer", "per_byte"]
 
 BEST, TIED = "best", "tied"
 _MAX_MARGIN = 0.1  # of a cost per byte that is still given

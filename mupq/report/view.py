@@ -83,6 +83,12 @@ class View:
         margin = stats.mean_margin(samples) if is_seen or len(samples) >= _MANY_SAMPLES else None
         return Cost(statistics.fmean(samples), retries=True, margin=margin)
 
+    def may_miss_retries(self, result: Result, operation: str) -> bool:
+        """Tell whether an operation that may retry showed no retry, in too few samples to tell."""
+        is_few = 0 < len(result.speed.get(operation, ())) < stats.RELIABLE_SAMPLES
+        may_retry = stored_kind(result.kind).may_retry(operation)
+        return is_few and may_retry and not self.retries(result, operation)
+
     def costs(self) -> Iterator[tuple[Result, str, Cost]]:
         """Yield the cost of each operation of the chosen rows."""
         for result in self.run.results:

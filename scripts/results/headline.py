@@ -18,6 +18,7 @@ from mupq.report.model import (
     size,
     timed_operations,
 )
+from mupq.report.notes import span
 from mupq.report.tables import cost_cell
 from mupq.report.text import markdown_table
 from mupq.report.view import View
@@ -141,8 +142,8 @@ def _method(views: Sequence[View]) -> Iterator[str]:
     yield f"Compiler: {runs[-1].toolchain.version}, `-O3`, no LTO."
     yield "An operation that retries has its mean ± a 95% interval, and any other its median."
     results = [result for run in runs for result in run.with_prepared().results]
-    counts = {len(samples) for result in results for samples in result.speed.values()}
-    yield f"Each is of {' to '.join(f'{n:,}' for n in sorted({min(counts), max(counts)}))} samples."
+    counts = [len(samples) for result in results for samples in result.speed.values()]
+    yield f"Each is of {span(counts)} samples."
     if any(cost.is_rough for view in views for _, _, cost in view.costs()):
         yield f"Where an interval is wider than ± {stats.TARGET_MARGIN:.0%}, they are too few."
     if any(result.no_estimate for result in results):

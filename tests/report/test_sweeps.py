@@ -9,7 +9,7 @@ from mupq import report
 from mupq.errors import UsageError
 from mupq.report import sweep
 from mupq.report.joining import joined
-from mupq.report.labels import compiler_name
+from mupq.report.labels import compiler_name, differences
 from mupq.store import Compiler, Failure, Flag
 from tests.report.runs import EMULATED, REAL, modelled, result
 from tests.report.test_formats import csv_rows, sections_of, table_and_notes
@@ -58,7 +58,7 @@ def marks(operation, *runs):
     ],
 )
 def test_runs_are_named_by_what_differs_and_by_nothing_that_follows_from_it(other, expected):
-    assert sweep.differences([build("-O3"), other])[1] == expected
+    assert differences([build("-O3"), other])[1] == expected
 
 
 @pytest.mark.parametrize(
