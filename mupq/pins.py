@@ -35,7 +35,8 @@ _TIMEOUT_SETTINGS = {
     "GIT_HTTP_LOW_SPEED_TIME": "60",
     "GIT_TERMINAL_PROMPT": "0",
 }
-# Inside a git hook these would turn our commands on the user's own repository.
+# Inside a git hook these would turn our commands on the user's own repository. The rest stays,
+# unlike in revision.ask_git, since a fetch may need GIT_SSH and its like.
 _GIT_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 
 

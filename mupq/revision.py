@@ -24,16 +24,20 @@ def commit_of(root: Path) -> str:
     # Without this test, git would describe whatever repository happens to lie further up.
     if not (root / ".git").exists():
         return ""
-    git = ("git", "--no-optional-locks", "-C", str(root))
-    # Inside a git hook, some of these would point at another repository.
-    env = {name: value for name, value in os.environ.items() if not _names_a_repository(name)}
     try:
-        commit = tools.run([*git, "rev-parse", "--short=12", "HEAD"], env=env)
+        commit = ask_git(root, "rev-parse", "--short=12", "HEAD")
         # New tables in results/ do not make the measured code another.
-        changes = tools.run([*git, "status", "--porcelain", "--", ":!results"], env=env)
+        changes = ask_git(root, "status", "--porcelain", "--", ":!results")
     except tools.ToolError:
         return ""
     return commit + DIRTY * bool(changes)
+
+
+def ask_git(checkout: Path, *arguments: str) -> str:
+    """Run a query of git in a checkout, and return what it prints, or raise ToolError."""
+    # Inside a git hook, some of these would point at another repository.
+    env = {name: value for name, value in os.environ.items() if not _names_a_repository(name)}
+    return tools.run(["git", "--no-optional-locks", "-C", str(checkout), *arguments], env=env)
 
 
 def _names_a_repository(variable: str) -> bool:

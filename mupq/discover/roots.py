@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mupq import pins, tools
+from mupq.revision import ask_git
 from mupq.yamlfile import Value
 
 _STATUS_OPTIONS = ("--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignored")
@@ -15,9 +16,8 @@ _STATUS_OPTIONS = ("--porcelain", "-z", "--no-renames", "--untracked-files=norma
 @dataclass(frozen=True)
 class Root:
     directory: Path
-    origin: str = (
-        ""  # as a run records it, but for `state`; nothing for the manifest's own directory
-    )
+    # As a run records it, but for `state`; nothing for the manifest's own directory.
+    origin: str = ""
     unfetched: pins.Pin | None = None  # what the cache lacks. Reading a manifest never fetches
 
 
@@ -76,12 +76,9 @@ def state(checkout: Path, used: Callable[[], Iterable[Path]]) -> str:
     top = next((each for each in (checkout, *checkout.parents) if (each / ".git").exists()), None)
     if not top:
         return ""
-    git = ("git", "--no-optional-locks", "-C", str(checkout))
-    # Inside a git hook, some of these would point at another repository.
-    env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     try:
-        commit = tools.run([*git, "rev-parse", "HEAD", "HEAD:./"], env=env).split()[0]
-        status = tools.run([*git, "status", *_STATUS_OPTIONS], env=env)
+        commit = ask_git(checkout, "rev-parse", "HEAD", "HEAD:./").split()[0]
+        status = ask_git(checkout, "status", *_STATUS_OPTIONS)
     except tools.ToolError:
         return ""
     changes = {top / name: code for code, name in re.findall(r"([^\s\0]+) +([^\0]+)", status)}
