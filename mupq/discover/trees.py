@@ -1,7 +1,7 @@
 """Finds the schemes in our tree, the user's and the pinned ones, and selects among them."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from mupq.discover.pinned import GROUPS, Pinned, is_pinned
 from mupq.discover.scheme import assemble
 from mupq.discover.standards import STANDARDS
 from mupq.discover.typed_paths import located
-from mupq.errors import MupqError, UsageError, suggest
+from mupq.errors import MupqError, Note, UsageError, ignore, suggest
 from mupq.kinds import KINDS
 from mupq.names import Pair, folded, pairs_named, split
 from mupq.store import Failure
@@ -35,7 +35,7 @@ def find(
     excluded: Sequence[str] = (),
     implementations: Sequence[str] = (),
     fetch: bool = True,
-    note: Callable[[str], None] = lambda text: None,
+    note: Note = ignore,
     kinds: Collection[str] = (),
 ) -> Catalog:
     """Read what the user selected. A pinned tree is fetched only if that needs it.

@@ -14,18 +14,47 @@ import shutil
 import signal
 import subprocess
 import tarfile
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
 from mupq import paths, tools
-from mupq.errors import MupqError
+from mupq.errors import MupqError, Note, ignore
+from mupq.pins.table import (
+    AWS_LC,
+    AWS_LC_INCLUDES,
+    GIT_SHELF,
+    LIBOQS,
+    PINS,
+    PQCLEAN_NEWER,
+    PQCLEAN_OLDER,
+    S2N_BIGNUM,
+    Pin,
+)
+
+__all__ = [
+    "AWS_LC",
+    "AWS_LC_INCLUDES",
+    "LIBOQS",
+    "PINS",
+    "PQCLEAN_NEWER",
+    "PQCLEAN_OLDER",
+    "S2N_BIGNUM",
+    "FetchError",
+    "Pin",
+    "Tree",
+    "cached",
+    "edits",
+    "fetch",
+    "folders_of",
+    "git_pin",
+    "project_of",
+]
 
 _OFFLINE_VARIABLE = "PQV8_OFFLINE"
 _SOURCE_FILE = "pqv8-source.txt"
 _LIST_FILE = "pqv8-files.txt"  # each file as it was fetched, in the format of sha256sum
-_GIT_SHELF = "git"  # of the trees that manifests pin
 _SILENCE_SECONDS = 15
 _DOWNLOAD_SECONDS = 600
 _TIMEOUT_SETTINGS = {
@@ -38,95 +67,6 @@ _TIMEOUT_SETTINGS = {
 # Inside a git hook these would turn our commands on the user's own repository. The rest stays,
 # unlike in revision.ask_git, since a fetch may need GIT_SSH and its like.
 _GIT_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
-
-
-@dataclass(frozen=True)
-class Pin:
-    """One state of a project: a crate, a commit, or a crate with its nearest commit."""
-
-    project: str
-    holds: str = ""  # for messages
-    shelf: str = _GIT_SHELF  # its directory in the cache
-    # Patterns of the folders and files that are kept. A build checks all of each that it reads.
-    folders: tuple[str, ...] = (".",)
-    crate: str = ""
-    version: str = ""
-    sha256: str = ""  # of the crate, as a Cargo.lock gives it
-    root: str = ""  # of the tree, inside the crate
-    repository: str = ""
-    commit: str = ""  # beside a crate, it need not hold the very same files
-    listing: str = ""  # SHA-256 of the crate's _LIST_FILE, for a cached tree that lacks its own
-
-    @property
-    def title(self) -> str:
-        return f"{self.project}'s {self.holds}" if self.holds else f"the sources of {self.project}"
-
-    @property
-    def fetchers(self) -> list[str]:
-        """The tools that can fetch it, in the order in which they are tried."""
-        return ["cargo"] * bool(self.crate) + ["git"] * bool(self.commit)
-
-    @property
-    def git_source(self) -> str:
-        return f"{self.project} from git, commit {self.commit}"
-
-
-_PQCLEAN = Pin(
-    "PQClean",
-    shelf="pqclean",
-    folders=("common", "crypto_kem/*", "crypto_sign/*"),
-    root="pqclean",
-    repository="https://github.com/PQClean/PQClean.git",
-)
-PQCLEAN_NEWER = replace(
-    _PQCLEAN,
-    holds="ML-DSA, Falcon, SPHINCS+ and ML-KEM",
-    crate="pqcrypto-mldsa",
-    version="0.1.2",
-    sha256="f9f812cd126a2582599478a434fea75937b4b05d234c64a49e0cea129e130528",
-    commit="d746637a685935d6d960a13bce92b994994b2e80",
-    listing="c5519946b9a8366108f5eb4a0baf6f479b856a6f33bb67577b62f729b4f8b658",
-)
-PQCLEAN_OLDER = replace(
-    _PQCLEAN,
-    holds="Dilithium, Rainbow, Kyber and Saber",
-    crate="pqcrypto-saber",
-    version="0.1.11",
-    sha256="7453b631d7bd268fffadf70514cdf05c9e9fd9574e26eafb85b5b86402e34c5b",
-    commit="6cd3167b397e1150289a383baef52bc6cfc9eadf",
-    listing="b93000a51c2cb958e04d461779f210d84a02ffe5916c25fcc0eb11bf8e9dc37e",
-)
-S2N_BIGNUM = "third_party/s2n-bignum/s2n-bignum-imported"  # in AWS-LC
-AWS_LC_INCLUDES = ("include", f"{S2N_BIGNUM}/include")
-AWS_LC = Pin(
-    "AWS-LC",
-    holds="copies of mldsa-native and mlkem-native",
-    shelf="aws-lc",
-    folders=(
-        *(f"crypto/fipsmodule/{name}" for name in ("ml_dsa", "ml_kem", "sha", "cpucap")),
-        "crypto/internal.h",
-        "LICENSE",
-        *AWS_LC_INCLUDES,
-        "generated-src/*-aarch64/crypto/fipsmodule/keccak1600-armv8.S",
-        "third_party/s2n-bignum/*.h",
-        f"{S2N_BIGNUM}/arm/sha3",
-    ),
-    crate="aws-lc-sys",
-    version="0.48.0",
-    sha256="82ec955e13eec806cd038e664fd67b891ed5df90d973b525ce6b61464f0e2563",
-    root="aws-lc",
-)
-LIBOQS = Pin(
-    "liboqs",
-    holds="MAYO and UOV",
-    shelf="liboqs",
-    folders=("src/sig/mayo/*", "src/sig/uov/*", "tests/KATs/sig"),
-    crate="oqs-sys",
-    version="0.11.0+liboqs-0.13.0",
-    sha256="ac6d66ee528a895ce5cc08851698d109c5d7ee5d7a0b3b40d61550eda91e414f",
-    root="liboqs",
-)
-PINS = (PQCLEAN_NEWER, PQCLEAN_OLDER, AWS_LC, LIBOQS)
 
 
 @dataclass(frozen=True)
@@ -148,7 +88,7 @@ def cached(pin: Pin) -> Tree | None:
         return None
 
 
-def fetch(pin: Pin, note: Callable[[str], None] = lambda _: None) -> Tree:
+def fetch(pin: Pin, note: Note = ignore) -> Tree:
     """Return the tree, fetching it unless it is cached. FetchError says how else to supply it."""
     try:
         return cached(pin) or _fetch_under_lock(pin, note)
@@ -205,7 +145,7 @@ def _tree_of(path: Path) -> tuple[Pin, Path] | None:
         if len(parts) < 2:
             continue
         tree = cache.joinpath(*parts[:2])
-        if parts[0] == _GIT_SHELF:
+        if parts[0] == GIT_SHELF:
             return Pin(f"commit {tree.name.rpartition('-')[2]}"), tree
         if pin := next((each for each in PINS if (each.shelf, _name(each)) == parts[:2]), None):
             return pin, tree
@@ -260,7 +200,7 @@ def _place(pin: Pin) -> Path:
     return paths.cache_dir() / pin.shelf / _name(pin)
 
 
-def _fetch_under_lock(pin: Pin, note: Callable[[str], None]) -> Tree:
+def _fetch_under_lock(pin: Pin, note: Note) -> Tree:
     if os.environ.get(_OFFLINE_VARIABLE, "") not in ("", "0"):
         raise FetchError(f"{_OFFLINE_VARIABLE} forbids fetching them")
     place = _place(pin)
