@@ -6,11 +6,8 @@ from pathlib import Path
 
 from mupq import paths
 from mupq.build import binding
-from mupq.build.diagnosis import explained
 from mupq.discover import Implementation, csource, headers, rng, symbols
 from mupq.kinds import COUNTER_MODE, FIXED_KEY, PREPARED_KEYS
-
-__all__ = ["claim_flags", "explained", "source", "source_flags"]
 
 # How an adapter that includes api.h by itself learns of a claim.
 _MACROS = {
@@ -48,7 +45,6 @@ def source(
     if renaming := rng.renaming_header(implementation):
         others += [f"#include {spelt(renaming.name, renaming)}", "#define PQV8_RENAMED_RANDOMBYTES"]
     lines += [*others, '#include "harness/adapters/other_randombytes.h"'] if others else []
-    flags += ["-D_Alignas=alignas"] if found.cxx else []  # its header may include common/'s
     file = place / ("binding.cpp" if found.cxx else "binding.c")
     write(file, os.fsencode("\n".join([*lines, ""])))
     return file, flags

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from mupq import tools
 from mupq.boards import Board
-from mupq.build import adapter
 from mupq.build import plan as planning
 from mupq.build.built import Built
 from mupq.build.configuration import Configuration
+from mupq.build.diagnosis import explained
 from mupq.build.executor import OnStep, errors_of, locked, warnings
 from mupq.build.origins import Origins, files_digest
 from mupq.build.plan import HASHING, MEMORY, PLAIN, Plan, Program, Unit
@@ -134,7 +134,7 @@ def _outcome(unit: Unit, survey: Survey, plan: Plan, error: str) -> Built:
         for program in (*siblings, *plan.links):  # asked for or not, it is out of date
             (directory / unit.place / unit.name_of(program)).unlink(missing_ok=True)
         error += unit.tooling.linked.advice(error)
-        return Built(implementation, unit.symmetric, adapter.explained(implementation, error))
+        return Built(implementation, unit.symmetric, explained(implementation, error))
     printed = (warnings(directory, step) for step in plan.steps)
     return Built(
         implementation,

@@ -11,9 +11,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from mupq.build.builder import build
 from mupq.build.built import Built
 from mupq.build.configuration import Configuration
+from mupq.build.size import without_lto
 from mupq.build.toolchain import Symbol
 from mupq.discover import Implementation
 
@@ -45,10 +45,7 @@ _Tables = Mapping[Path, Sequence[Symbol]]  # by source
 
 def with_own_symmetric(configuration: Configuration, programs: Sequence[Built]) -> list[Built]:
     """Add the sources that their objects give away to each program's `own_symmetric`."""
-    readable = programs
-    if configuration.lto:  # such objects show no static function. code_size needs this build too
-        configuration = configuration.without_lto()
-        readable = build(configuration, [built.implementation for built in programs])
+    readable = without_lto(configuration, programs)  # LTO's objects show no static function
     toolchain, found = configuration.toolchain, []
     for built, plain in zip(programs, readable, strict=True):
         names = list(built.own_symmetric)

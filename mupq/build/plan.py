@@ -271,6 +271,8 @@ def _compile(
     output = f"{place}/{directory_name(source.name, source.name)}.o"
     depfile = "" if source.suffix == ".s" else f"{output}.d"
     command = [*configuration.toolchain.cc, *_for_language(configuration.cflags, source), *flags]
+    if source.suffix in CPP_SUFFIXES and configuration.toolchain.family == "gcc":
+        command.append("-D_Alignas=alignas")  # for the headers of common/; clang knows C's spelling
     command += STRICT_FLAGS if configuration.strict and ours and source.suffix == ".c" else ()
     command += ["-MD", "-MF", depfile, "-MT", output] if depfile else []
     command += ["-c", str(source), "-o", draft(output)]
@@ -307,8 +309,6 @@ def _object(
     ours = _is_ours(source, unit.implementation.directory)
     if sum(each.name == source.name for each in unit.implementation.files) > 1:
         place += f"/{directory_name(source.parent.name, source.parent)}"
-    if source.suffix in CPP_SUFFIXES and configuration.toolchain.family == "gcc":
-        flags.append("-D_Alignas=alignas")  # for the headers of common/; clang knows C's spelling
     if unit.first_header and ours and source.suffix == ".c":
         flags += ["-include", str(unit.first_header)]
     if unit.implementation.apple_assembly:
