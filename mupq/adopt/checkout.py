@@ -23,7 +23,6 @@ ARM = re.compile(r"neon|aarch64|arm64|armv[89](?!\.?1?-?m)", re.IGNORECASE)
 X86 = _word(r"x86|x64|amd64|i[36]86|avx|s?sse|aes_?ni|gfni|bmi|v?pclmul\w*|broadwell|haswell")
 _OTHER_CPU = _word(r"riscv|rv32|rv64v?|ppc|ppc64le|s390x|c?m4f?|armv7\w*|armv81m|mve")
 _ASIDE = _word(r"tests?|bench|benchmarks?|examples?|demos?|fuzz|proofs?|docs?|(?:nist)?kat")
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILINE)
 
 
 def is_aside(name: str) -> bool:
@@ -43,6 +42,7 @@ class Checkout:
         self.root, self.build = root, build
         self.files = sorted({file for top in (root, build) if top for file in _walk(top)})
         self._texts: dict[Path, str] = {}
+        self._included: dict[Path, list[str]] = {}
 
     @property
     def name(self) -> str:
@@ -86,7 +86,9 @@ class Checkout:
         return self._texts[file]
 
     def included_names(self, file: Path) -> list[str]:
-        return _INCLUDE.findall(self.text(file))
+        if file not in self._included:
+            self._included[file] = list(csource.includes(file, {}))
+        return self._included[file]
 
     def with_included(self, file: Path, directories: Sequence[Path]) -> list[Path]:
         """Return a file and all that it may include, whichever way each #if goes."""

@@ -19,6 +19,7 @@ from typing import TypeVar
 from mupq import paths, tools
 from mupq.adopt.checkout import plain
 from mupq.build import Configuration, configure
+from mupq.build.includes import listed_in
 from mupq.discover import csource
 from mupq.errors import MupqError
 
@@ -161,7 +162,8 @@ class Compiler:
     def _compile(self, unit: Unit, level: str) -> Object:
         output = self._new(".o")
         rule = output.with_suffix(".d")
-        arguments = [level, "-MMD", "-MF", str(rule), "-c", str(unit.file), "-o", str(output)]
+        arguments = [level, "-MMD", "-MF", str(rule), "-MT", output.name]
+        arguments += ["-c", str(unit.file), "-o", str(output)]
         for header in unit.flags.hidden if unit.file.suffix.startswith(".c") else ():
             arguments += [f"-D{guard(header)}", "-include", str(_OURS[0] / header.name)]
         try:
@@ -169,11 +171,12 @@ class Compiler:
         except tools.ToolError as error:
             return Object(unit, (unit.file,), error=tools.headline(error.output))
         symbols = self.toolchain.symbols([output])[output]
+        listed = listed_in(rule) if rule.exists() else []  # plain assembly has no rule
         start = 1 if self.toolchain.mach_o else 0
         exported = [s.name[start:] for s in symbols if s.exported]
         return Object(
             unit,
-            tuple(dict.fromkeys((unit.file, *_prerequisites(rule)))),
+            tuple(dict.fromkeys((unit.file, *map(plain, map(Path, listed))))),
             defined=frozenset(exported),
             in_cpp=frozenset(filter(None, map(_demangled, exported))),
             weak=frozenset(s.name[start:] for s in symbols if s.letter in "WVC"),
@@ -222,10 +225,3 @@ def _demangled(symbol: str) -> str:
     """Return the name of a C++ function outside any namespace, or nothing."""
     match = re.match(r"_Z(\d+)(.*)", symbol)
     return match[2][: int(match[1])] if match else ""
-
-
-def _prerequisites(rule: Path) -> list[Path]:
-    """Read the files of a make rule. There is none for assembly that is not preprocessed."""
-    text = os.fsdecode(rule.read_bytes()).replace("\\\n", " ") if rule.exists() else ""
-    words = re.findall(r"(?:\\.|\S)+", text.partition(": ")[2])
-    return [plain(Path(re.sub(r"\\([ #])", r"\1", word).replace("$$", "$"))) for word in words]

@@ -78,7 +78,7 @@ def includes(file: Path, known: Mapping[str, bool]) -> Iterator[str]:
         elif name == "endif" and branches:
             branches.pop()
         elif name == "include" and False not in branches:
-            yield rest.strip('"<>')
+            yield _header(rest)
 
 
 def always_included(file: Path) -> Iterator[str]:
@@ -90,7 +90,7 @@ def always_included(file: Path) -> Iterator[str]:
         elif name == "endif":
             depth -= 1
         elif name == "include" and depth <= 0:
-            yield rest.strip('"<>')
+            yield _header(rest)
 
 
 def functions(file: Path, defined: bool) -> Iterator[tuple[str, str]]:
@@ -102,6 +102,11 @@ def functions(file: Path, defined: bool) -> Iterator[tuple[str, str]]:
         prototype = " ".join(statement.split()).removeprefix("extern ")
         if (end == "@") == defined and (function := _FUNCTION.fullmatch(prototype)):
             yield function[1], prototype
+
+
+def _header(operand: str) -> str:
+    """Return what an #include names, without its quotes and whatever follows them."""
+    return re.split('[">]', operand.lstrip('"<'))[0]
 
 
 def _directives(text: str) -> list[tuple[str, str]]:
