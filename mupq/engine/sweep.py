@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from mupq.boards import choose_target
 from mupq.build import OPTIMISATIONS
 from mupq.engine.job import Job
 from mupq.engine.scheduling import counted
@@ -31,6 +32,8 @@ def prepared(jobs: Sequence[Job], note: Note) -> list[Job]:
     if jobs[0].kernels and len({job.settings.message_bytes for job in jobs}) > 1:
         raise UsageError("--kernels excludes --mlen", "a probe chooses its own lengths")
     jobs = _without_needless_lengths(jobs, note)
+    if len(jobs) > 1 and len(set(map(_build, jobs))) == 1 and not jobs[0].connection:
+        choose_target(jobs[0].platform)  # names missing tools once, and not for each length
     return _checked([replace(job, combination=_label(job, jobs)) for job in jobs], note)
 
 

@@ -36,6 +36,12 @@ def test_without_the_tools_the_error_names_their_packages(cli, monkeypatch):
     assert outcome.status == 1 and "gcc-avr avr-libc simavr libsimavr-dev" in outcome.stderr
 
 
+def test_a_sweep_of_lengths_names_the_missing_tools_once(cli, monkeypatch, tmp_path):
+    monkeypatch.setattr("shutil.which", lambda name: None)
+    outcome = cli("bench", "-p", "atmega128", "--results", tmp_path)
+    assert outcome.status == 1 and outcome.stderr.count("gcc-avr") == 1
+
+
 def test_without_simavrs_header_the_error_names_its_package(on_avr, monkeypatch):
     monkeypatch.setattr("mupq.connect.simavr._HEADER", "simavr/absent.h")
     outcome = on_avr("test", "cham-64-128-ctr16/avr")
