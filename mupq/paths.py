@@ -52,6 +52,16 @@ def arm64_valgrind_dir() -> Path:
     return cache_dir() / "valgrind-arm64"
 
 
+def sent_dir() -> Path:
+    """Return where the uploads are kept that boards' later uploads may be deltas of."""
+    return cache_dir() / "sent"
+
+
+def leases_dir() -> Path:
+    """Return the directory that has a file for each labgrid reservation of pqv8's."""
+    return cache_dir() / "leases"
+
+
 def build_root() -> Path:
     """Return the parent of all build directories."""
     if configured := os.environ.get("PQV8_BUILD_DIR"):

@@ -1,28 +1,36 @@
 # shellcheck shell=sh
 # What a board's shell is taught at the start of a session, without these comments.
-# rpc.py owns the variables b, c, e, k, n, r, s, t and u.
+# rpc.py owns the variables b, c, e, k, n, o, p, r, s, t, u and w, and the functions beat and pulse.
 
 # Moves into a new directory in which programs may run.
 enter() {
-    console=$(stty -g)
     trap leave EXIT
     trap exit HUP INT PIPE TERM
-    # Noise must not be taken for Ctrl-C, Ctrl-D or Ctrl-S.
-    stty -echo -isig -ixon eof undef
     for place in "${TMPDIR:-/tmp}" /var/tmp "$HOME" /; do
         home=$place/pqv8.$t
         mkdir -m 700 "$home" || continue
-        cd "$home" && echo >x && chmod +x x && ./x && u=used && return
+        cd "$home" && echo >x && chmod +x x && ./x && u=used w=lines && settle && return
         rm -rf "$home"
     done
     home=
 } 2>/dev/null
 
+# Finds the directory in which uploads are kept for later sessions. It must be this user's own.
+settle() {
+    pulse
+    for cache in "${XDG_CACHE_HOME:-$HOME/.cache}/pqv8/received" "$place/pqv8-received"; do
+        mkdir -p -m 700 "$cache"
+        [ -O "$cache" ] && [ ! -L "$cache" ] && true >"$cache/used" && return
+    done
+    cache=$home
+}
+
 leave() {
     [ "$child" ] && kill "$watchdog" && stop
     kill "$holder"
+    kill "$p"
     [ "$home" ] && rm -rf "$home"
-    stty "$console"
+    stty "$o"
 } 2>/dev/null
 
 # TERM comes first, since a counter may have to restore the system's state.
@@ -30,7 +38,7 @@ stop() {
     kill "$child" && sleep 1 && kill -9 "$child"
 }
 
-# Takes the lock of lock.py, and sets $locked. It lapses when this shell is gone, or has heard
+# Takes the lock of lock_this_machine, and sets $locked. It lapses when this shell is gone, or has heard
 # nothing for a minute: sshd can take hours to notice that its client has vanished.
 hold() {
     locked=yes
@@ -73,14 +81,62 @@ take() {
     case $($k <block) in "$2"*) [ $(wc -c <part) -eq "$3" ] && cat block >>part ;; esac
 } 2>/dev/null
 
+# kept ENTRY...: prints those that the cache has.
+kept() {
+    for entry; do [ -e "$cache/$entry" ] && echo "$entry"; done
+}
+
+# store ENTRY: keeps the file "part" under that name, in place of others of the same digest.
+store() (
+    set +f
+    rm -f "$cache/${1%.*}".*
+    cat part >"$cache/$1"
+) 2>/dev/null
+
+# trim KIB: empties the cache if it is larger.
+trim() {
+    set -- "$1" $(du -sk "$cache")
+    [ "$2" -gt "$1" ] && empty
+} 2>/dev/null
+
+empty() (
+    set +f
+    rm -f "$cache"/????????????????.*
+)
+
+# Gives up a cache that is damaged, or whose disk is full.
+forget() {
+    empty
+    cache=$home
+} 2>/dev/null
+
+# restore DIGEST SIZE FILE: unpacks a file from the cache, and prints its checksum.
+restore() {
+    set +f
+    set -- "$2" "$3" "$cache/$1".*
+    [ -e "$3" ] && read -r parent shared start unpacker <"$3" || return
+    stream "${3##*/}" | $unpacker | tail -c +"$start" | head -c "$1" >"$2"
+    chmod +x "$2" && $k <"$2"
+}
+
+# stream ENTRY: prints the part that it shares with its parent, and then its own.
+stream() (
+    read -r parent shared rest <"$cache/$1" || exit
+    [ "$parent" = - ] || stream "$parent" | head -c "$shared"
+    tail -n +2 "$cache/$1"
+)
+
 # job TIMEOUT MAX_BYTES COMMAND...: leaves in "result" a line about its end, then stdout and stderr.
-# Output above MOST bytes is dropped, since the disk may be the board's memory.
+# The command is a function, or exec and a program. The guard stands in for the pulse meanwhile.
+# Output above MAX_BYTES is dropped, since the disk may be the board's memory.
 job() {
     timeout=$1 max_bytes=$2
     shift 2
     rm -f hung
     stty isig
-    (ulimit -c 0; ulimit -f 65536; exec "$@") </dev/null >out 2>err &
+    kill "$p"
+    p=
+    (ulimit -c 0; ulimit -f 65536; "$@") </dev/null >out 2>err &
     child=$!
     guard &
     watchdog=$!
@@ -88,6 +144,7 @@ job() {
     status=$?
     child=
     kill $watchdog
+    pulse
     stty -isig
     [ $status -gt 128 ] && status=$(kill -l $status || echo $status)
     [ -e hung ] && status=hung
@@ -101,8 +158,8 @@ job() {
 # has no listener.
 guard() {
     trap '' PIPE
-    quiet=0 size=
-    while sleep 1 >/dev/null && echo "@$t!" && kill -0 $child; do
+    quiet=0 size= ticks=0
+    while sleep 1 >/dev/null && beat $((ticks += 1)) && kill -0 $child; do
         true >used
         before=$size size=$(wc -c <out) quiet=$((quiet + 1))
         [ $size -le $max_bytes ] || break

@@ -36,6 +36,14 @@ class Output:
 
 
 @dataclass(frozen=True)
+class Memory:
+    """What the jobs of one command pass on to each other about their machines."""
+
+    places: dict[str, str] = field(default_factory=dict)  # the one that each address gave first
+    silent: set[str] = field(default_factory=set)  # consoles whose board may have rebooted
+
+
+@dataclass(frozen=True)
 class Endpoint:
     """What a connection is opened with."""
 
@@ -45,6 +53,7 @@ class Endpoint:
     timeout: float = DEFAULT_TIMEOUT  # seconds for which a program may be silent
     cancelled: threading.Event = field(default_factory=threading.Event)
     note: Note = ignore
+    memory: Memory = field(default_factory=Memory)
 
 
 class Connection:
@@ -52,6 +61,8 @@ class Connection:
 
     emulated = False  # whether an emulator on this machine runs each program
     board: Board  # set by attach
+    place = ""  # the machine's name, where a lab chose it for the address
+    has_spares = False  # whether the address stands for further machines
 
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
@@ -61,6 +72,11 @@ class Connection:
     def identity(self) -> Identity:
         """What the machine says about itself. On another machine, it decides the build."""
         return host_identity()
+
+    @property
+    def host(self) -> str:
+        """What to call the machine; nothing if it is this one."""
+        return self.place or self.endpoint.address
 
     def executor(self, on_board: bool) -> Executor:
         """Return what runs the compiler: the machine's own if `on_board`, and if it has one."""
@@ -73,8 +89,8 @@ class Connection:
     @property
     def machine(self) -> Machine:
         """Where the programs run, as a run stores it."""
-        name, address = self.endpoint.connection, self.endpoint.address
-        return Machine(self.board.name, name, self.identity.name, self.emulated, host=address)
+        name = self.endpoint.connection
+        return Machine(self.board.name, name, self.identity.name, self.emulated, host=self.host)
 
     @property
     def slots(self) -> int:
@@ -105,6 +121,10 @@ class Connection:
     def exclusive(self) -> AbstractContextManager[None]:
         """Keep other runs from timing on the machine meanwhile."""
         return lock_this_machine(self.endpoint)
+
+    def spare(self) -> "Connection | None":
+        """Connect to a further machine of the address, if one is free now and was not tried."""
+        return None
 
     def close(self) -> None:
         """Release the machine."""

@@ -64,6 +64,10 @@ class RemoteExecutor(Executor):
     def locate(self, output: Path) -> str:
         return f"work/{output.relative_to(paths.build_root())}"
 
+    def has_linked(self, program: Path) -> bool:
+        """Tell whether the board made this program, and so has it."""
+        return any(directory / step.output == program for directory, step in self._built)
+
     def locate_sent(self, file: Path) -> str:
         return f"{_MIRROR}{file}"
 
@@ -88,7 +92,7 @@ class RemoteExecutor(Executor):
             if file.is_file()
         }
         new = {name: data for name, data in files.items() if self._sent.get(name) != data}
-        script = _script(self.locate(directory), todo, mirrored, self._shell.checksum)
+        script = _script(self.locate(directory), todo, mirrored, self._shell.rpc.checksum)
         self._shell.upload(_archive(new | {"build.sh": os.fsencode(script)}), "sources.tar")
         self.ask(["sh", "-c", "tar xf sources.tar && exec sh build.sh"])
         self._sent |= new

@@ -4,6 +4,9 @@ One typed line starts a loop on the board that runs a request only if its checks
 reply counts only with this session's token, the request's number and the right checksum, so echo
 and kernel messages can delay an answer but never become one. A request that is sent again is
 answered again without being run again.
+
+The board also beats once a second, with a number that changes while it gets on with a request.
+That tells a slow line from a lost request, and both from a board that has rebooted.
 """
 
 import base64
@@ -16,6 +19,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from typing import Protocol
 
 from mupq.connect.connection import POLL_SECONDS
@@ -35,7 +39,14 @@ _REPLYING = (
     "if echo YQ==|base64 -d >$u 2>&1;then e=base64;else e='od -An -v -tx1';fi;"
     'pack(){ r=$(printf %s $({ eval "$1";} 2>&1|$e));}'
 )
-TIMEOUT = 20.0  # seconds without an answer, after which a board counts as lost
+# Noise must not be taken for Ctrl-C, Ctrl-D or Ctrl-S.
+_SHIELDING = """{ o=$(stty -g);trap 'stty "$o"' EXIT;stty -echo -isig -ixon eof undef;} 2>$u"""
+# The number is the size of the file that is arriving. The beats overwrite each other on a terminal.
+_PULSING = (
+    "w=/dev/null;beat(){ printf '\\r@%s!%s@' $t $1;};pulse(){ kill $p;"
+    "while sleep 1 >/dev/null&&kill -0 $$&&beat $(wc -c <$w);do :;done&p=$!;} 2>/dev/null;pulse"
+)
+TIMEOUT = 20.0  # seconds without an answer or progress, after which a board counts as lost
 MAX_DATA_LINES = 64
 MAX_STRAY_BYTES = 4 << 20  # between two answers; the longest answer has half a MiB
 GRACE = 1.5  # seconds that the board has for a request, before it is sent again
@@ -43,6 +54,8 @@ GRACE = 1.5  # seconds that the board has for a request, before it is sent again
 _PLAIN = frozenset((string.ascii_letters + string.digits + " _./=:,+").encode())
 _PIECE = 160  # bytes of a script in one line, which stays below any terminal's limit
 _KEPT_BYTES = 200
+_FRESH_SECONDS = 0.5  # for which a sign of life allows typing
+_SECONDS_FOR_A_BEAT = 3.0
 
 
 class Transport(Protocol):
@@ -77,9 +90,13 @@ class Rpc:
         self._unread = bytearray()
         self._seen, self._last_seen = 0, b""
         self._stray = 0
-        self._last_answer = time.monotonic()
+        self._beat = re.compile(rf"\r?@{self._token}!([0-9]*)@".encode())
+        self._is_pulsing = False
+        self._last_beat, self._reply_so_far = b"", 0
+        self._last_sign = self._last_progress = time.monotonic()
         self._misses = 0
         self._busy = False
+        self.is_silent = False  # a console's board has stopped beating, so nothing more is typed
 
     def start(self) -> None:
         deadline = time.monotonic() + self.transport.seconds_to_answer
@@ -91,8 +108,11 @@ class Rpc:
                     f"no shell answered within {self.transport.seconds_to_answer:g} s",
                     "check the wiring and --baud, and that a Linux shell is logged in there",
                 )
+        self._retry(f"r=;{_SHIELDING}")
+        self._retry(f"r=;{_PULSING}")
+        self._is_pulsing = True
 
-    @property
+    @cached_property
     def checksum(self) -> str:
         """The checksum command that the loop found on the board."""
         return self.ask('printf %s "$k"').decode(errors="replace")
@@ -119,9 +139,10 @@ class Rpc:
 
     def close(self) -> None:
         with suppress(BoardLostError):
-            if self.transport.noisy:
+            if self.transport.noisy and self._number and self._may_type(_SECONDS_FOR_A_BEAT, True):
                 stuck = _INTERRUPT + b"\n" * MAX_DATA_LINES if self._busy else b""
-                self.transport.write(stuck + _QUIT if self._number else b"")
+                self.transport.write(stuck + _QUIT)
+        self._number = 0
         self.transport.close()
 
     def _try_to_start(self, attempt: int, deadline: float) -> bool:
@@ -146,7 +167,6 @@ class Rpc:
             self._send(f"t={self._token};n={self._number};{_REPLYING};r=$(echo|$e);r=${{r# }};say")
             if found := self._listen(self._find_reply, soon(2 + attempt)):
                 self.has_base64 = found[1] == b"Cg=="
-                self._last_answer = time.monotonic()
                 return True
         return False
 
@@ -157,28 +177,50 @@ class Rpc:
         return reply
 
     def _attempt(self, script: str, data: bytes, reply_bytes: int) -> bytes | None:
-        if not self._misses:
-            self._last_answer = time.monotonic()  # the time between requests is not the board's
-        elif self.transport.noisy:
+        noisy = self.transport.noisy
+        if noisy and not self._may_type(TIMEOUT):
+            remedy = "if the board has rebooted, log in there again"
+            raise self._lost(f"no valid answer for {TIMEOUT:g} s", remedy)
+        if self._misses and noisy:
             self.transport.write(b"\x11" + b"\n" * MAX_DATA_LINES)
         self._busy = True
         sent = self._send(f'[ "$n" = {self._number} ]||{{ n={self._number};{script}\n}};say', data)
+        if not self._misses:
+            self._last_progress = time.monotonic()  # the time between requests is not the board's
         travel = (sent + 2 * reply_bytes) * self.transport.seconds_per_byte
-        wait = travel + (min(GRACE * (1 + self._misses), 4) if self.transport.noisy else TIMEOUT)
-        # A running program's watchdog beats once a second.
-        beat = re.compile(f"@{self._token}!".encode())
-        while found := self._listen(
-            lambda text: self._find_reply(text) or beat.search(text), time.monotonic() + wait
-        ):
-            self._last_answer = time.monotonic()
-            if found.re is not beat:
-                self._misses, self._busy = 0, False
+        deadline = time.monotonic() + travel
+        deadline += min(GRACE * (1 + self._misses), 4) if noisy else TIMEOUT
+        while time.monotonic() < deadline:
+            before = self._last_progress
+            if found := self._listen(self._find_reply, min(deadline, time.monotonic() + GRACE)):
+                self._misses, self._busy, self._last_sign = 0, False, time.monotonic()
                 return self._decoded(found[1].decode())
-            wait = max(wait, 3)
+            if self._last_progress > before:
+                more = _SECONDS_FOR_A_BEAT if noisy else TIMEOUT
+                deadline = max(deadline, self._last_progress + more)
         self._misses += 1
-        if time.monotonic() - self._last_answer > TIMEOUT + travel:
+        if time.monotonic() - self._last_progress > TIMEOUT + travel:
             raise self._lost(f"no valid answer for {TIMEOUT:g} s")
         return None
+
+    def _may_type(self, seconds: float, is_closing: bool = False) -> bool:
+        """Wait for a fresh sign that our shell is still what reads the console.
+
+        After a reboot, a key would stop the boot loader, or be taken for a login.
+        """
+        if self.is_silent or not self._is_pulsing:
+            return not self.is_silent
+        started = time.monotonic()
+        if started - self._last_sign < _FRESH_SECONDS:
+            return True
+        # What has piled up while nobody was reading may be older than a reboot.
+        while self._receive(is_closing) and time.monotonic() < started + _FRESH_SECONDS:
+            pass
+        stale = self._last_sign = started - _FRESH_SECONDS
+        while self._last_sign == stale and time.monotonic() < started + seconds:
+            self._receive(is_closing)
+        self.is_silent = self._last_sign == stale
+        return not self.is_silent
 
     def _decoded(self, text: str) -> bytes:
         try:
@@ -204,26 +246,40 @@ class Rpc:
         self, find: Callable[[bytes], re.Match[bytes] | None], deadline: float
     ) -> re.Match[bytes] | None:
         while not (found := find(bytes(self._unread))):
-            if self.cancelled.is_set():
-                raise KeyboardInterrupt
             if time.monotonic() > deadline:
                 return None
-            try:
-                data = self.transport.read()
-            except BoardLostError:
-                if self.cancelled.wait(POLL_SECONDS):  # Ctrl-C reaches ssh as well
-                    raise KeyboardInterrupt from None
-                raise
-            self._seen += len(data)
-            self._last_seen = (self._last_seen + data)[-_KEPT_BYTES:]
-            self._stray += len(data)
-            if self._stray > MAX_STRAY_BYTES:
-                raise self._lost(f"it printed more than {MAX_STRAY_BYTES >> 20} MiB and no answer")
-            self._unread += data
-            del self._unread[: -(1 << 20)]
+            self._receive()
         del self._unread[: found.end()]
         self._stray = 0
         return found
+
+    def _receive(self, is_closing: bool = False) -> bool:
+        """Read for a moment, and note signs of life and of progress. Tell whether anything came."""
+        if self.cancelled.is_set() and not is_closing:
+            raise KeyboardInterrupt
+        try:
+            data = self.transport.read()
+        except BoardLostError:
+            if not is_closing and self.cancelled.wait(POLL_SECONDS):  # Ctrl-C reaches ssh as well
+                raise KeyboardInterrupt from None
+            raise
+        self._seen += len(data)
+        self._last_seen = (self._last_seen + data)[-_KEPT_BYTES:]
+        self._stray += len(data)
+        if self._stray > MAX_STRAY_BYTES:
+            raise self._lost(f"it printed more than {MAX_STRAY_BYTES >> 20} MiB and no answer")
+        text, now = bytes(self._unread + data), time.monotonic()
+        for beat in self._beat.finditer(text):
+            self._stray -= len(beat[0])
+            self._last_sign = now
+            if beat[1] != self._last_beat:
+                self._last_beat, self._last_progress = beat[1], now
+        self._unread = bytearray(self._beat.sub(b"", text)[-(1 << 20) :])
+        # On a slow line, the beats wait behind a long reply.
+        begun = re.search(rf"@{self._token}\.[0-9]+:[A-Za-z0-9+/=]*\Z".encode(), self._unread)
+        if begun and len(begun[0]) != self._reply_so_far:
+            self._reply_so_far, self._last_sign, self._last_progress = len(begun[0]), now, now
+        return bool(data)
 
     def _lost(self, cause: str, remedy: str = "") -> BoardLostError:
         seen = f"{self._seen} bytes seen"

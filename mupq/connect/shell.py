@@ -2,16 +2,14 @@
 programs run in it."""
 
 import base64
-import gzip
 import hashlib
-import lzma
 import math
 import re
 import shlex
 import signal
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -32,6 +30,7 @@ from mupq.connect.connection import (
 )
 from mupq.connect.remote_build import RemoteExecutor
 from mupq.connect.rpc import MAX_DATA_LINES, Rpc, Transport, escaped
+from mupq.connect.uploads import Uploader
 from mupq.errors import BoardLostError, MupqError, Note
 
 MAX_DOWNLOAD_BYTES = 64 << 20  # board.sh lets no program write a larger file
@@ -41,12 +40,6 @@ _MIN_BLOCK = 128
 _MAX_FAILED_TRIES = 20
 _SECONDS_FOR_A_TOOL = 600
 _KEPT_PROGRAMS = 4  # a small board's /tmp is in its memory
-# Best first. Each is tried on the board, since a command of that name may not be able to unpack.
-_PACKERS: dict[str, Callable[[bytes], bytes]] = {
-    "xz -dc": lambda data: lzma.compress(data, check=lzma.CHECK_CRC32),
-    "gzip -dc": lambda data: gzip.compress(data, 6),
-    "cat": bytes,
-}
 
 
 class ShellConnection(Connection):
@@ -59,7 +52,10 @@ class ShellConnection(Connection):
         self.shell = Shell(transport, endpoint.cancelled, endpoint.note)
         self._strip = ""
         self._uploaded: list[str] = []
+        self._builder: RemoteExecutor | None = None
         try:
+            if transport.name in endpoint.memory.silent:
+                raise BoardLostError(f"{transport.name}: the board was lost, and is left alone")
             endpoint.note(f"Connecting: {transport.name}")
             self.shell.start()
             self._identity = parse_identity(
@@ -83,7 +79,8 @@ class ShellConnection(Connection):
     def executor(self, on_board: bool) -> Executor:
         if not on_board:
             return LOCAL
-        return RemoteExecutor(self.shell, self.endpoint.address, self.identity.board)
+        self._builder = RemoteExecutor(self.shell, self.host, self.identity.board)
+        return self._builder
 
     def attach(self, board: Board, toolchain: Toolchain | None = None) -> None:
         super().attach(board)
@@ -92,12 +89,15 @@ class ShellConnection(Connection):
                 self._strip = replace(toolchain, executor=LOCAL).binutil("strip")
 
     def run(self, program: Path, arguments: Sequence[str], plugin: str = "") -> Output:
+        if self._builder and self._builder.has_linked(program):
+            there = self._builder.locate(program)
+            return self.shell.run([there, *arguments], self.endpoint.timeout)
         # Named by its path, not its content: another command may rebuild it in the meantime.
         name = hashlib.sha256(bytes(program)).hexdigest()[:12]
         if name not in self._uploaded:
             if len(self._uploaded) == _KEPT_PROGRAMS:
                 self.shell.ask(f"rm -f {self._uploaded.pop(0)}")
-            self.shell.upload(self._stripped(program), name)
+            self.shell.upload(self._stripped(program), name, str(program.parent))
             self._uploaded.append(name)
         return self.shell.run([f"./{name}", *arguments], self.endpoint.timeout)
 
@@ -107,6 +107,8 @@ class ShellConnection(Connection):
 
     def close(self) -> None:
         self.shell.close()
+        if self.shell.rpc.is_silent:
+            self.endpoint.memory.silent.add(self.shell.transport.name)
 
     def _stripped(self, program: Path) -> bytes:
         if self._strip:
@@ -122,8 +124,8 @@ class Shell:
     def __init__(self, transport: Transport, cancelled: threading.Event, note: Note) -> None:
         self.transport, self.cancelled, self.note = transport, cancelled, note
         self.warnings: list[str] = []
-        self._rpc = Rpc(transport, cancelled)
-        self._unpacker = ""
+        self.rpc = Rpc(transport, cancelled)
+        self._uploader = Uploader(self)
         # On a serial line, a block takes about a second and a half.
         self._max_block = (
             min(int(1 / transport.seconds_per_byte), 11_520) if transport.noisy else 1 << 18
@@ -131,32 +133,27 @@ class Shell:
         self._blocks = {"up": self._max_block, "down": self._max_block // 8}
 
     def start(self) -> None:
-        self._rpc.start()
+        self.rpc.start()
         text = Path(__file__).with_name("board.sh").read_text()
         functions = re.sub(r"^\s*(#.*\n\s*)*", "", text, flags=re.MULTILINE)
-        if not self._rpc.ask('printf %s "$home"', f"{functions}enter"):
+        if not self.rpc.ask('printf %s "$home"', f"{functions}enter"):
             raise MupqError(
                 f"{self.transport.name}: no program can be stored and run in the board's "
                 "$TMPDIR, /tmp, /var/tmp or home directory"
             )
 
-    @property
-    def checksum(self) -> str:
-        """The board's command that digests its stdin."""
-        return self._rpc.checksum
-
     def close(self) -> None:
-        self._rpc.close()
+        self.rpc.close()
 
     def ask(self, script: str) -> bytes:
         """Run a quick script, and return all that it prints."""
-        self._rpc.ask(":", f"({script}\n) </dev/null >answer 2>&1")
+        self.rpc.ask(":", f"({script}\n) </dev/null >answer 2>&1")
         return self.download("answer")
 
     def hold(self) -> None:
         """Wait until no other run is using the board."""
         waited = False
-        while (state := self._rpc.ask("printf $locked", "hold")) == b"busy":
+        while (state := self.rpc.ask("printf $locked", "hold")) == b"busy":
             if not waited:
                 self.note(WAITING.format(self.transport.name))
             waited = True
@@ -169,10 +166,14 @@ class Shell:
             self.note(self.warnings[0])
 
     def run(self, command: Sequence[str], timeout: float) -> Output:
-        """Run a command, which may take any time if it is never silent for `timeout` s."""
+        """Run a program, which may take any time if it is never silent for `timeout` s."""
+        return self.call(["exec", *command], timeout)
+
+    def call(self, command: Sequence[str], timeout: float = _SECONDS_FOR_A_TOOL) -> Output:
+        """Run a function of board.sh likewise."""
         self.hold()
         job = shlex.join(["job", str(math.ceil(timeout)), str(MAX_STDOUT_BYTES), *command])
-        first_line = self._rpc.ask("head -n 1 result", job)
+        first_line = self.rpc.ask("head -n 1 result", job)
         if not (ending := _ENDING.fullmatch(first_line)):
             raise BoardLostError(
                 f"{self.transport.name}: the board kept no output; is its disk full?"
@@ -194,17 +195,15 @@ class Shell:
             raise tools.ToolError(f"{self.transport.name}: {shlex.join(command)}", output)
         return done.stdout.decode(errors="replace").strip()
 
-    def upload(self, data: bytes, name: str) -> None:
-        self._unpacker = self._unpacker or self._find_unpacker()
-        if problem := self._upload(data, name, self._unpacker):
-            raise BoardLostError(f"{self.transport.name}: an upload arrived damaged. {problem}")
+    def upload(self, data: bytes, name: str, family: str = "") -> None:
+        self._uploader.upload(data, name, family)
 
     def download(self, name: str) -> bytes:
         file, data = shlex.quote(name), bytearray()
         while True:
             wanted = self._blocks["down"]
             query = f"tail -c +{len(data) + 1} {file} 2>/dev/null|head -c {wanted}"
-            block = self._rpc.try_once(query, "", b"", wanted)
+            block = self.rpc.try_once(query, "", b"", wanted)
             if block is None or len(block) == wanted:
                 self._adapt("down", block is not None)
             data += block or b""
@@ -214,32 +213,18 @@ class Shell:
             if block is not None and len(block) < wanted:
                 return bytes(data)
 
-    def _find_unpacker(self) -> str:
-        # xz saves a fifth of the bytes, and takes longer than a network needs for those.
-        *candidates, plain = list(_PACKERS)[0 if self.transport.noisy else 1 :]
-        return next((each for each in candidates if not self._upload(b"x", "x", each)), plain)
-
-    def _upload(self, data: bytes, name: str, unpacker: str) -> str:
-        """Upload and unpack a file. Return what went wrong, if anything did."""
-        self._send(_PACKERS[unpacker](data))
-        file = shlex.quote(name)
-        script = f"{unpacker} <part >{file}&&chmod +x {file}&&$1 <{file}"
-        done = self.run(["sh", "-c", script, "sh", self._rpc.checksum], _SECONDS_FOR_A_TOOL)
-        if done.stdout.startswith(self._rpc.digest(data).encode()):
-            return ""
-        return done.stderr or "Its checksum is wrong."
-
-    def _send(self, data: bytes) -> None:
+    def send(self, data: bytes) -> None:
+        """Put the data, as it is, into the file "part"."""
         self.hold()
-        self._rpc.ask(":", "true >part")
+        self.rpc.ask(":", "true >part")
         stored = failed = 0
         while stored < len(data):
             block = data[stored : stored + self._blocks["up"]]
             lines = self._encoded(block)
-            take = f"take {len(lines)} {self._rpc.digest(block)} {stored}"
+            take = f"take {len(lines)} {self.rpc.digest(block)} {stored}"
             # The spare line ends make up for a few lost ones.
             payload = b"\n".join(lines) + b"\n" * (4 if self.transport.noisy else 1)
-            size = self._rpc.try_once("wc -c <part", take, payload, 0) or b""
+            size = self.rpc.try_once("wc -c <part", take, payload, 0) or b""
             arrived = size.strip().isdigit() and int(size) > stored
             self._adapt("up", arrived)
             stored, failed = (int(size), 0) if arrived else (stored, failed + 1)
@@ -250,10 +235,10 @@ class Shell:
                 )
 
     def _encoded(self, block: bytes) -> list[bytes]:
-        width = 750 if self._rpc.has_base64 else 240
+        width = 750 if self.rpc.has_base64 else 240
         parts = [block[start : start + width] for start in range(0, len(block), width)]
         assert len(parts) < MAX_DATA_LINES or not self.transport.noisy
-        if self._rpc.has_base64:
+        if self.rpc.has_base64:
             return [base64.b64encode(part) for part in parts]
         return [escaped(part).encode() for part in parts]
 

@@ -5,6 +5,7 @@ import select
 import subprocess
 import sys
 import time
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import IO
 
@@ -35,7 +36,16 @@ OPTIONS = (
 
 
 def connect(endpoint: Endpoint) -> ShellConnection:
-    transport = SshTransport(endpoint.address, endpoint.options.get("ssh-config"))
+    config = endpoint.options.get("ssh-config")
+    command = ["ssh", "-T", "-x", "-a", *(["-F", config] if config else [])]
+    for option in (
+        f"ConnectTimeout={rpc.TIMEOUT:.0f}",
+        "ClearAllForwardings=yes",
+        "RemoteCommand=none",
+        "ServerAliveInterval=30",  # the link is idle while the programs are built
+    ):
+        command += ["-o", option]
+    transport = SshTransport(f"ssh {endpoint.address}", [*command, "--", endpoint.address])
     return ShellConnection(endpoint, transport)
 
 
@@ -44,23 +54,20 @@ class SshTransport:
 
     noisy = False
     seconds_per_byte = 1 / 20_000  # a poor link; this only lengthens deadlines
+    seconds_to_end = 1.0
 
-    def __init__(self, destination: str, config: str | None = None) -> None:
-        self.name = f"ssh {destination}"
+    def __init__(
+        self, name: str, command: Sequence[str], environment: Mapping[str, str] | None = None
+    ) -> None:
+        """Start `command`, which runs its further words on the board as ssh does."""
+        self.name = name
         attended = sys.stdin is not None and sys.stdin.isatty()
         self.seconds_to_answer = _SECONDS_FOR_A_PASSWORD if attended else rpc.TIMEOUT + 2
-        command = ["ssh", "-T", "-x", "-a", *(["-F", config] if config else [])]
-        for option in (
-            f"ConnectTimeout={rpc.TIMEOUT:.0f}",
-            "ClearAllForwardings=yes",
-            "RemoteCommand=none",
-            "ServerAliveInterval=30",  # the link is idle while the programs are built
-        ):
-            command += ["-o", option]
         try:
             # The login shell, whichever it is, sees the one word "sh" and nothing else.
             self._process = subprocess.Popen(
-                [*command, "--", destination, "sh"],
+                [*command, "sh"],
+                env=environment,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -99,7 +106,7 @@ class SshTransport:
     def close(self) -> None:
         self._input.close()
         try:
-            self._process.wait(1)
+            self._process.wait(self.seconds_to_end)
         except subprocess.TimeoutExpired:
             self._process.kill()
             self._process.wait()

@@ -3,6 +3,8 @@
 import errno
 import os
 import time
+from contextlib import suppress
+from urllib.parse import urlsplit
 
 import serial
 
@@ -12,13 +14,24 @@ from mupq.connect.shell import ShellConnection
 from mupq.errors import BoardLostError, MupqError
 
 DEFAULT_BAUD = 115200
+
+
+def _port_problem(text: str) -> str:
+    if "://" not in text:
+        return "" if text else "must name a port, such as /dev/ttyUSB0"
+    with suppress(ValueError):
+        if (url := urlsplit(text)).scheme in ("rfc2217", "socket") and url.hostname and url.port:
+            return ""
+    return f"must be a device, rfc2217://HOST:PORT or socket://HOST:PORT, not {text!r}"
+
+
 OPTIONS = (
     Option(
         "uart",
         "PORT",
-        "reach a shell on its serial console",
+        "reach a shell on its serial console: a device, rfc2217://HOST:PORT or socket://HOST:PORT",
         short="-u",
-        problem=lambda port: "" if port else "must name a port, such as /dev/ttyUSB0",
+        problem=_port_problem,
     ),
     Option(
         "baud", "BAUD", f"the console's speed (default: {DEFAULT_BAUD})", bounds=(300, 12_000_000)
@@ -51,13 +64,17 @@ class SerialTransport:
 
     noisy = True
 
-    def __init__(self, port: str, baud: int = DEFAULT_BAUD) -> None:
-        self.name = f"{port} at {baud} baud"
+    def __init__(self, port: str, baud: int = DEFAULT_BAUD, name: str = "") -> None:
+        self.name = f"{name or port} at {baud} baud"
         self.seconds_per_byte = 10 / baud
         self.seconds_to_answer = rpc.TIMEOUT
+        write_timeout: float | None = rpc.TIMEOUT / 4
+        if urlsplit(port).scheme == "rfc2217":
+            # It has its socket's timeout. Many servers never confirm the unused modem lines.
+            port, write_timeout = f"{port}{'&' if '?' in port else '?'}ign_set_control", None
         try:
-            self._port = serial.Serial(
-                port, baud, timeout=POLL_SECONDS, write_timeout=rpc.TIMEOUT / 4, exclusive=True
+            self._port = serial.serial_for_url(
+                port, baud, timeout=POLL_SECONDS, write_timeout=write_timeout, exclusive=True
             )
         except (OSError, ValueError) as error:
             number = getattr(error, "errno", None)
@@ -69,7 +86,11 @@ class SerialTransport:
 
     def read(self) -> bytes:
         try:
-            return self._port.read(self._port.in_waiting or 1)
+            data = self._port.read(1)
+            # A socket tells only whether any byte is waiting.
+            while data and len(data) < 4096 and (waiting := self._port.in_waiting):
+                data += self._port.read(waiting)
+            return data
         except OSError as error:
             raise BoardLostError(f"{self.name}: the port is gone ({error})") from error
 
