@@ -294,6 +294,9 @@ def _cautions(comparison: Comparison) -> Iterator[str]:
         "A and B have different code for hashing and AES, which is part of the ratio": lambda row: (
             (row.a.symmetric, row.a.own_symmetric) != (row.b.symmetric, row.b.own_symmetric)
         ),
+        "A and B were measured on different places, which is part of the ratio": lambda row: (
+            len({row.a.place, row.b.place} - {""}) > 1
+        ),
         "A and B were not built alike, which is part of the ratio": lambda row: (
             (row.a.toolchain, row.a.libraries) != (row.b.toolchain, row.b.libraries)
         ),

@@ -20,6 +20,7 @@ from mupq.boards import (
 )
 from mupq.boards.identity import REMEDY_FOR_32_BITS, REMEDY_FOR_ROSETTA
 from mupq.build.toolchain import find_toolchain
+from mupq.connect import lease
 from mupq.connect.qemu import LOG_SLOWDOWN, PLUGIN_REMEDY, find_emulator
 from mupq.constant_time.valgrind import arm64_valgrind
 from mupq.discover import find
@@ -81,6 +82,14 @@ def diagnose_host() -> Iterator[Diagnosis]:
         yield Diagnosis(State.OK, "SSH", found)
     else:
         yield _lacking("SSH", "there is no client, so --ssh cannot work", "openssh-client")
+    if found := shutil.which(lease.CLIENT):
+        yield Diagnosis(State.OK, "labgrid", found)
+    else:
+        detail = (
+            "there is no client, which only --labgrid needs. Install it apart from pqv8, since it "
+            "brings a fork of pyserial"
+        )
+        yield Diagnosis(State.LACKING, "labgrid", detail, lease.INSTALL)
 
 
 def diagnose_job(job: Job, progress: Progress) -> Iterator[Diagnosis]:

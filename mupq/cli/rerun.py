@@ -48,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
     stored = store.load(path := store.newest(path) if path.is_dir() else path)
     note(f"Repeating {path}" + f", and not the {counted(others, 'older run')} there" * (others > 0))
     plan = rerun.plan(stored, choices, note)
-    named, can_build = rerun.differences(plan)
+    named, can_build = rerun.differences(plan, note)
     nothing = "Nothing so far." if plan.foreign else "Nothing that the run records."
     _show(Notes("What differs or is missing", tuple(named or [nothing])))
     note(plan.description)
@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
             return EXIT_FAILED if plan.lost else EXIT_OK
         _require_consent(arguments.yes)
         plan = rerun.admitted(plan, note)
-        every, can_build = rerun.differences(plan)
+        every, can_build = rerun.differences(plan, note)
         _show_further([line for line in every if line not in named])
     if not can_build:
         raise MupqError("the run cannot be repeated, since something is missing")

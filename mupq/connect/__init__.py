@@ -1,12 +1,13 @@
 """The ways to reach a machine and run a program on it: one module and one row for each."""
 
 from mupq.boards import Target
-from mupq.connect import qemu, simavr, ssh, uart
+from mupq.connect import labgrid, qemu, simavr, ssh, uart
 from mupq.connect.connection import (
     DEFAULT_TIMEOUT,
     Connection,
     ConnectionType,
     Endpoint,
+    Memory,
     Option,
     Output,
 )
@@ -17,6 +18,7 @@ __all__ = [
     "Connection",
     "ConnectionType",
     "Endpoint",
+    "Memory",
     "Option",
     "Output",
     "connect",
@@ -33,6 +35,7 @@ CONNECTIONS = {
         ConnectionType("simavr", simavr.Simavr),
         ConnectionType("ssh", ssh.connect, ssh.OPTIONS),
         ConnectionType("uart", uart.connect, uart.OPTIONS),
+        ConnectionType("labgrid", labgrid.connect, labgrid.OPTIONS),
     )
 }
 

@@ -1,6 +1,6 @@
 """Benchmarks a job: builds, chooses the counter, measures each implementation, stores the run."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,12 +9,14 @@ from mupq import store, tools
 from mupq.build import HASHING, KERNELS, MEMORY, PLAIN, Built, Program, with_own_symmetric
 from mupq.build.records import file_digest, text_digest
 from mupq.build.symmetric_use import with_symmetric_use
+from mupq.connect import Connection
 from mupq.counters import COUNTERS
 from mupq.engine import kernels, resume, testing
 from mupq.engine.job import Job
 from mupq.engine.provenance import empty_run
 from mupq.engine.scheduling import Progress, counted, work_through
 from mupq.engine.session import Session, open_session
+from mupq.engine.spreading import Admit, Work
 from mupq.errors import BoardLostError, MupqError, ProgramError
 from mupq.run import Harness, measure
 from mupq.run.counter_choice import choose_counter
@@ -47,8 +49,9 @@ def bench(job: Job, progress: Progress | None = None) -> Benchmark:
         digests = {file: file_digest(file) for each in programs for file in each.programs.values()}
 
         connection, note = session.connection, session.progress.note
-        counter, machine = choose_counter(_any_harness(session, programs), job.counter, job.cpu)
-        counter = replace(counter, model=described(session.core) if session.core else None)
+        starter = _any_that_starts(session, programs)
+        chosen, machine = choose_counter(Harness(connection, starter), job.counter, job.cpu)
+        counter = replace(chosen, model=described(session.core) if session.core else None)
         rejected = (f"\n  not {each.counter}: {each.reason}" for each in counter.rejected)
         note(f"Counter: {counter.name}, in {counter.unit}{''.join(rejected)}")
         run, settings = empty_run(session, outcomes, counter, machine), job.settings
@@ -71,7 +74,13 @@ def bench(job: Job, progress: Progress | None = None) -> Benchmark:
         doubts = {} if job.kernels else testing.compare_with_others(session, programs)
         verdicts = kernels.verdicts(session, programs) if job.kernels else {}
 
-        def work(built: Built) -> _Measured:
+        def admit(spare: Connection) -> None:
+            session.admit(spare)
+            its, where = choose_counter(Harness(spare, starter), job.counter, job.cpu)
+            if (its, replace(where, host=machine.host)) != (chosen, machine):
+                raise MupqError(f"{spare.host} has another counter or core than {machine.host}")
+
+        def work(connection: Connection, built: Built) -> _Measured:
             each, withheld = built.implementation, []
             if (doubt := doubts.get(each.label)) and doubt.outcome == "fail":
                 return Failure(each.scheme.name, each.name, "check", doubt.summary), []
@@ -96,6 +105,7 @@ def bench(job: Job, progress: Progress | None = None) -> Benchmark:
                     origin=built.origin,
                     toolchain=built.compiler,
                     libraries=built.linked.names,
+                    place=connection.place,
                 )
                 if unseen and outcome.hashing:
                     outcome = replace(outcome, hashing={})
@@ -108,7 +118,7 @@ def bench(job: Job, progress: Progress | None = None) -> Benchmark:
         alone = nullcontext() if row.deterministic else connection.exclusive()
         with alone, _begun(session, run) as begun:
             threads = connection.slots if row.deterministic else 1
-            return _measure_missing(session, begun, programs, work, threads)
+            return _measure_missing(session, begun, programs, work, threads, admit)
 
 
 def _linked_as(job: Job) -> list[Program]:
@@ -173,40 +183,47 @@ def _measure_missing(
     session: Session,
     begun: Benchmark,
     programs: Sequence[Built],
-    work: Callable[[Built], _Measured],
+    work: Work[_Measured],
     threads: int,
+    admit: Admit,
 ) -> Benchmark:
     """Measure what the run lacks, and store it after each implementation."""
     run, path = begun.run, begun.path
     order = {each.label: index for index, each in enumerate(session.implementations)}
-    measured = {result.label for result in run.results}
-    missing = [built for built in programs if built.implementation.label not in measured]
+    connection, spreads = session.connection, session.may_spread
+    missing = resume.missing(run, programs, None if spreads else connection.place)
     warnings = dict.fromkeys(run.warnings)
-    lacking: dict[str, list[str]] = {}  # the implementations by remark, so that each is made once
+    lacking: dict[str, dict[str, None]] = {}  # implementations by remark, so that each is made once
 
     def save(new: Run) -> None:
         nonlocal run
-        run = new
+        places = ", ".join(sorted({each.place for each in new.results} - {""}))
+        run = replace(new, machine=replace(new.machine, host=places or new.machine.host))
         if path:
             store.save(run, path)
 
     def keep(done: _Measured) -> str:
         outcome, withheld = done
+        results = [each for each in run.results if each.label != outcome.label]
+        failures = tuple(each for each in run.failures if each.label != outcome.label)
+        for names in lacking.values():
+            names.pop(outcome.label, None)
         if isinstance(outcome, Failure):
-            save(replace(run, failures=(*run.failures, outcome)))
+            save(replace(run, results=tuple(results), failures=(*failures, outcome)))
             return f"FAILED ({outcome.stage}): {outcome.message}"
-        results = sorted((*run.results, outcome), key=lambda result: order.get(result.label, -1))
+        results = sorted((*results, outcome), key=lambda result: order.get(result.label, -1))
         warnings.update(dict.fromkeys(_disagreement(outcome.scheme, results)))
         warnings.update(dict.fromkeys(outcome.warnings))
         for remark in withheld:
-            lacking.setdefault(remark, []).append(outcome.label)
-        gaps = (f"{remark} ({', '.join(names)})." for remark, names in lacking.items())
-        save(replace(run, results=tuple(results), warnings=(*warnings, *gaps)))
+            lacking.setdefault(remark, {})[outcome.label] = None
+        gaps = (f"{remark} ({', '.join(names)})." for remark, names in lacking.items() if names)
+        save(replace(run, results=tuple(results), failures=failures, warnings=(*warnings, *gaps)))
         samples = max(map(len, (outcome.speed or outcome.instructions).values()), default=0)
         return counted(samples, "sample") if samples else "done"
 
     try:
-        work_through("Measuring", session.progress, missing, work, keep, threads)
+        helps = admit if spreads else None
+        work_through("Measuring", session.progress, connection, missing, work, keep, threads, helps)
         save(replace(run, complete=resume.is_whole(run)))
     except store.RunFileError as error:
         return Benchmark(run, path, error)
@@ -220,14 +237,13 @@ def _measure_missing(
     return Benchmark(run, path)
 
 
-def _any_harness(session: Session, programs: Sequence[Built]) -> Harness:
+def _any_that_starts(session: Session, programs: Sequence[Built]) -> Path:
     """Find a program that starts, so that a broken one is not taken for a broken counter."""
     errors = []
     for built in programs:
-        harness = Harness(session.connection, built.program)
         try:
-            harness.sizes()
-            return harness
+            Harness(session.connection, built.program).sizes()
+            return built.program
         except ProgramError as error:
             errors.append(f"{built.implementation.label}: {error}")
     raise MupqError(f"no program starts. {errors[0]}")

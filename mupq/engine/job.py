@@ -10,7 +10,8 @@ from typing import Any
 from mupq import yamlfile
 from mupq.boards import architecture_of, bundled_names, find_board, without_commas
 from mupq.boards.core_model import CoreModel
-from mupq.connect import DEFAULT_TIMEOUT, ConnectionType, Option, remote_types
+from mupq.build.symmetric import OURS
+from mupq.connect import DEFAULT_TIMEOUT, ConnectionType, Memory, Option, remote_types
 from mupq.counters import COUNTERS
 from mupq.discover import Catalog
 from mupq.errors import UsageError, suggest
@@ -46,12 +47,13 @@ class Job:
     # The options of the connections to other machines, by name: {"ssh": "pi@raspberrypi"}.
     link: Mapping[str, Any] = field(default_factory=dict)
     timeout: float = DEFAULT_TIMEOUT
+    memory: Memory = field(default_factory=Memory, compare=False)  # its copies share it
 
     optimisation: str = "speed"
     lto: bool = False
     cc: str | None = None
     cflags: str = ""
-    symmetric: str = "pqv8"
+    symmetric: str = OURS
     build_there: bool = False
 
     # For bench.

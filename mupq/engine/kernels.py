@@ -38,7 +38,15 @@ def verdicts(session: Session, programs: Sequence[Built]) -> dict[str, Verdict]:
     """Compare the programs' kernels, and return the verdicts by label."""
     comparison = _Comparison(session, programs)
     threads = session.connection.slots
-    work_through("Checking", session.progress, programs, comparison.run, _summary, threads)
+    work_through(
+        "Checking",
+        session.progress,
+        session.connection,
+        programs,
+        lambda _, built: comparison.run(built),
+        _summary,
+        threads,
+    )
     return {each.implementation.label: comparison.verdict(each.implementation) for each in programs}
 
 

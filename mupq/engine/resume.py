@@ -124,6 +124,24 @@ def continued(path: Path, old: Run, new: Run, others: Sequence[Built]) -> Run:
     )
 
 
+def missing(run: Run, programs: Sequence[Built], place: str | None) -> list[Built]:
+    """Return what is still to measure on `place`, which is None if it may be any of several.
+
+    A scheme stays on one place, so one that was begun on another is measured again as a whole.
+    """
+    places = {each.label: each.place for each in run.results}
+    by_scheme: dict[str, set[str | None]] = {}
+    for each in (built.implementation for built in programs):
+        by_scheme.setdefault(each.scheme.name, set()).add(places.get(each.label))
+    unfinished = {name for name, its in by_scheme.items() if None in its or len(its) > 1}
+    return [
+        built
+        for built in programs
+        if built.implementation.scheme.name in unfinished
+        and (place is None or places.get(built.implementation.label) != place)
+    ]
+
+
 def is_whole(run: Run) -> bool:
     """Tell whether all that was chosen, at the start or on resuming, has had its turn."""
     outcomes: list[Result | Failure] = [*run.results, *run.failures]

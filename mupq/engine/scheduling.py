@@ -1,14 +1,16 @@
 """Works through the implementations of a job, or through several jobs, and tells of progress."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import TypeVar
 
 from mupq.build import Built
 from mupq.build.executor import OnStep
+from mupq.connect import Connection
 from mupq.engine.job import Job
+from mupq.engine.spreading import Admit, Spread, Work
 
 T = TypeVar("T")
 
@@ -31,27 +33,44 @@ class Progress:
 def work_through(
     title: str,
     progress: Progress,
+    connection: Connection,
     programs: Sequence[Built],
-    work: Callable[[Built], T],
+    work: Work[T],
     keep: Callable[[T], str],
     threads: int,
+    admit: Admit | None = None,
 ) -> None:
     """Run `work` on threads, and hand each outcome to `keep`, which returns a progress message.
 
+    With `admit` the connection's spares help, and an outcome may come again, to replace the first.
     Ctrl-C stops the programs that are running, and is passed on.
     """
     progress.note(f"{title} {counted(len(programs), 'implementation')}")
-    with progress.bar(title) as advance, ThreadPoolExecutor(threads) as pool:
+    if admit:
+        outcomes = Spread(connection, programs, work, admit).outcomes()
+    else:
+        outcomes = _side_by_side(connection, programs, work, threads)
+    done: set[str] = set()
+    with progress.bar(title) as advance, closing(outcomes):
         advance(0, len(programs))
+        for built, outcome in outcomes:
+            if progress.cancelled.is_set():  # a tool that was ended may have spoilt the outcome
+                raise KeyboardInterrupt
+            done.add(label := built.implementation.label)
+            progress.note(f"[{len(done)}/{len(programs)}] {label}: {keep(outcome)}")
+            advance(len(done), len(programs))
+
+
+def _side_by_side(
+    connection: Connection, programs: Sequence[Built], work: Work[T], threads: int
+) -> Generator[tuple[Built, T], None, None]:
+    with ThreadPoolExecutor(threads) as pool:
         try:
-            labels = {pool.submit(work, built): built.implementation.label for built in programs}
-            for done, future in enumerate(as_completed(labels), 1):
-                if progress.cancelled.is_set():  # a tool that was ended may have spoilt the outcome
-                    raise KeyboardInterrupt
-                progress.note(f"[{done}/{len(programs)}] {labels[future]}: {keep(future.result())}")
-                advance(done, len(programs))
+            futures = {pool.submit(work, connection, built): built for built in programs}
+            for future in as_completed(futures):
+                yield futures[future], future.result()
         except BaseException:
-            progress.cancelled.set()
+            connection.endpoint.cancelled.set()
             pool.shutdown(cancel_futures=True)
             raise
 

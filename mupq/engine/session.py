@@ -79,6 +79,23 @@ class Session:
                 note(f"{name}: keeps pqv8's symmetric code, {provider.otherwise}")
         return outcomes
 
+    @property
+    def may_spread(self) -> bool:
+        """Whether further machines may help. The runs of a sweep are compared, so they keep to
+        one; and what a board has built is on that board alone."""
+        is_built_here = not self.configuration.toolchain.executor.address
+        return self.connection.has_spares and is_built_here and not self.job.combination
+
+    def admit(self, spare: Connection) -> None:
+        """Prepare a further machine for the programs, or raise if it is unlike the first."""
+        theirs, ours = spare.identity, self.connection.identity
+        if theirs != ours:
+            raise MupqError(
+                f"{spare.host} ({theirs.name}) is not the same model and CPU "
+                f"as {self.connection.host} ({ours.name})"
+            )
+        spare.attach(self.configuration.board, self.configuration.toolchain)
+
     def build_others(
         self, implementations: Sequence[Implementation], programs: Sequence[Program]
     ) -> list[Built]:
@@ -90,8 +107,13 @@ class Session:
 
 
 @contextmanager
-def open_session(job: Job, progress: Progress | None = None) -> Iterator[Session]:
-    """Connect, and settle what to build and how. Another machine is first asked what it is."""
+def open_session(
+    job: Job, progress: Progress | None = None, of_waiting: Note | None = None
+) -> Iterator[Session]:
+    """Connect, and settle what to build and how. Another machine is first asked what it is.
+
+    A caller that wants no progress gives `of_waiting`, to hear at least of a wait for the machine.
+    """
     job.check()
     _require_suited(job)
     progress = progress or Progress()
@@ -99,15 +121,16 @@ def open_session(job: Job, progress: Progress | None = None) -> Iterator[Session
     with ExitStack() as stack:
 
         def connect(row: ConnectionType) -> Connection:
+            tell = of_waiting if of_waiting and job.connection else note
             endpoint = Endpoint(
-                row.name, job.address, job.link, job.timeout, progress.cancelled, note
+                row.name, job.address, job.link, job.timeout, progress.cancelled, tell, job.memory
             )
             return stack.enter_context(closing(row.open(endpoint)))
 
         if job.connection:
             connection = connect(job.connection)
             identity = connection.identity
-            target = remote_target(_platform(job, identity), identity, job.address)
+            target = remote_target(_platform(job, identity), identity, connection.host)
             executor = connection.executor(_builds_on_board(job, identity))
         else:
             identity = host_identity()

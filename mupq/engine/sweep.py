@@ -82,7 +82,7 @@ def _checked(jobs: Sequence[Job], note: Note) -> list[Job]:
         try:
             if job.address in lost:
                 raise lost[job.address]
-            with open_session(job) as session:
+            with open_session(job, of_waiting=note) as session:
                 c = session.configuration
                 settled[build] = (job.name, c.board, c.record)
         except MupqError as error:

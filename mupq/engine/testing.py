@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from mupq.build import Built, build, skip_reason
+from mupq.connect import Connection
 from mupq.discover import Implementation
 from mupq.engine.job import Job
 from mupq.engine.scheduling import Progress, work_through
@@ -78,21 +79,27 @@ def _witnesses(session: Session, chosen: Sequence[Built], bases: bool) -> list[B
 
 
 def _test_each(
-    title: str, session: Session, programs: Sequence[Built], suite: _Suite, done: dict[str, Tested]
+    title: str,
+    session: Session,
+    programs: Sequence[Built],
+    suite: _Suite,
+    done: dict[str, Tested],
+    spreads: bool = False,
 ) -> None:
     """Run the suite on each program, and put what comes of it into `done`, by label."""
-    connection, toolchain = session.connection, session.configuration.toolchain
+    first, toolchain = session.connection, session.configuration.toolchain
 
-    def work(built: Built) -> Tested:
+    def work(connection: Connection, built: Built) -> Tested:
         harness = Harness(connection, built.program, session.job.sanitize, toolchain)
         return suite(harness, built.implementation)
 
     def keep(tested: Tested) -> str:
         done[tested.implementation.label] = tested
-        first = next((each for each in tested.results if each.outcome == "fail"), None)
-        return f"FAILED ({first.check}): {first.summary.splitlines()[0]}" if first else "done"
+        bad = next((each for each in tested.results if each.outcome == "fail"), None)
+        return f"FAILED ({bad.check}): {bad.summary.splitlines()[0]}" if bad else "done"
 
-    work_through(title, session.progress, programs, work, keep, connection.slots)
+    admit = session.admit if spreads else None
+    work_through(title, session.progress, first, programs, work, keep, first.slots, admit)
 
 
 def _run_suite(job: Job, progress: Progress | None, suite: _Suite) -> Report:
@@ -108,7 +115,7 @@ def _run_suite(job: Job, progress: Progress | None, suite: _Suite) -> Report:
         programs = [built for built in outcomes if not built.error]
         witnesses, stopped = _witnesses(session, programs, bases=True), None
         try:
-            _test_each("Testing", session, [*witnesses, *programs], suite, done)
+            _test_each("Testing", session, [*witnesses, *programs], suite, done, session.may_spread)
         except (KeyboardInterrupt, BoardLostError) as stop:
             stopped = stop
         unchosen = [

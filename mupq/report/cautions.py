@@ -33,6 +33,7 @@ def warnings(run: Run, shown: Sequence[Result] | None = None) -> Iterator[str]:
     if run.machine.emulated and not stats.is_exact(run.counter.unit):
         yield f"These {run.counter.unit} come from an emulator and say nothing about a real core."
     yield from _core_warnings(run)
+    yield from _place_warnings(run)
     yield from with_names(
         (f"No estimate: {reason}", f"{each.label} {operation}")
         for each in results
@@ -51,6 +52,20 @@ def warnings(run: Run, shown: Sequence[Result] | None = None) -> Iterator[str]:
     flags = keys(each.warnings for each in results)
     of_others = set(keys(each.warnings for each in run.results)).difference(flags)
     yield from (line for line in keys((run.warnings, flags)) if line not in of_others)
+
+
+def _place_warnings(run: Run) -> Iterator[str]:
+    """Say which schemes each place measured, if there were several, and which had two."""
+    pairs = dict.fromkeys((each.place, each.scheme) for each in run.results)
+    if len({place for place, _ in pairs}) < 2:
+        return
+    yield from with_names((f"Only part of the run is from {place}", name) for place, name in pairs)
+    schemes = [scheme for _, scheme in pairs]
+    yield from with_names(
+        ("Measured on several places, so a speed-up may compare two machines", scheme)
+        for scheme in schemes
+        if schemes.count(scheme) > 1
+    )
 
 
 def attacks(run: Run) -> Iterator[str]:

@@ -13,7 +13,7 @@ from mupq.boards import find_board
 from mupq.boards.timing import core_of
 from mupq.connect.qemu import find_emulator
 from mupq.engine import open_session, resume, sources
-from mupq.errors import MupqError
+from mupq.errors import MupqError, Note
 from mupq.rerun.plan import Plan
 from mupq.store import Run
 
@@ -21,7 +21,7 @@ from mupq.store import Run
 _LATER = ("connection", "core type", "core", "counter", "unit", "counter scope", "PMU")
 
 
-def differences(plan: Plan) -> tuple[list[str], bool]:
+def differences(plan: Plan, note: Note) -> tuple[list[str], bool]:
     """Return a sentence for each, and whether anything can be built.
 
     While the plan needs consent, the compiler is not asked, and the file's trees are not searched.
@@ -34,7 +34,7 @@ def differences(plan: Plan) -> tuple[list[str], bool]:
     can_build = not plan.obstacles and bool(job.catalog.implementations or plan.waiting)
     if can_build and not plan.foreign:
         try:
-            with open_session(job) as session:
+            with open_session(job, of_waiting=note) as session:
                 c = session.configuration
                 files |= sources.of_libraries(c, session.implementations)
                 now = replace(stored, toolchain=c.record, machine=session.connection.machine)

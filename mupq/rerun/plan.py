@@ -19,6 +19,7 @@ from mupq.boards.target import DEFAULT_BOARD, choose_target
 from mupq.boards.tuning import CORE_MACROS, GENERIC, core_macro
 from mupq.build import OPTIMISATIONS
 from mupq.build.configuration import ISA_FLAGS
+from mupq.connect import remote_types
 from mupq.counters import COUNTERS
 from mupq.discover import Catalog
 from mupq.engine import Job, resume
@@ -101,8 +102,9 @@ def plan(stored: Run, choices: Choices, note: Note) -> Plan:
     if lacks_machine or (stored.machine.host and not given.connection):
         place = stored.machine.host or stored.machine.board
         effect = "its speed is not repeated" if lacks_machine else "this machine stands in"
+        ways = " or ".join(f"--{each.name}" for each in remote_types())
         remarks.append(
-            f"The run was measured on {place}, and {effect}. To use a board, give --ssh or --uart."
+            f"The run was measured on {place}, and {effect}. To use a board, give {ways}."
         )
     cpu = None if lacks_machine else stored.counter.cpu
 

@@ -62,7 +62,7 @@ class Machine:
     emulated: bool
     core: int | None = None  # the core that the programs were pinned to
     core_type: str = ""  # as that core names itself
-    host: str = ""  # the SSH destination or the serial port
+    host: str = ""  # the SSH destination, the serial port, or the places that gave the results
 
 
 @dataclass(frozen=True)
@@ -198,6 +198,7 @@ class Result(_Outcome):
     repetitions: dict[str, int] = field(default_factory=dict)  # the calls in one interval
     kernel_checks: dict[str, str] = field(default_factory=dict)  # whose output it matched
     with_set_up: tuple[str, ...] = ()  # those whose interval holds some of their set-up
+    place: str = ""  # of a labgrid lab, on which it was measured
 
     @property
     def is_built_otherwise(self) -> bool:

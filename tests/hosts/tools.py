@@ -21,6 +21,16 @@ def from_pypi(requirement):
     return _cached(requirement.replace("==", "-"), install)
 
 
+def with_own_python(requirement):
+    """The programs of a package that has an environment to itself, as pipx would give it."""
+
+    def install(directory):
+        _run([sys.executable, "-m", "venv", directory], requirement)
+        _run([directory / "bin/pip", "install", "--quiet", "--compile", requirement], requirement)
+
+    return _cached(requirement.replace("==", "-"), install) / "bin"
+
+
 def from_conda_forge(package, version):
     def install(directory):
         client = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)

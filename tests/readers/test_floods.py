@@ -1,7 +1,10 @@
 """A board that prints without end, or nonsense. In place of ssh, a script starts a shell here."""
 
 import os
+import random
+import shlex
 import shutil
+import sys
 import threading
 from contextlib import ExitStack, closing
 
@@ -18,6 +21,7 @@ from tests.remote.console import Console
 def stack(tmp_path, monkeypatch):
     monkeypatch.setenv("PQV8_LOCK", str(tmp_path / "lock"))
     monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     with ExitStack() as stack:
         yield stack
 
@@ -48,7 +52,7 @@ def start(stack):
 def over_ssh(tool, start):
     def connect(login="exec sh"):
         tool("ssh", login)
-        return start(SshTransport("board.invalid"))
+        return start(SshTransport("ssh", ["ssh"]))
 
     return connect
 
@@ -79,6 +83,22 @@ def test_a_login_that_prints_without_end(over_ssh, login, cause):
 def test_a_talkative_login_still_works(over_ssh):
     banner = "yes | head -c 1000000"
     assert over_ssh(f"{banner}; {banner} >&2; exec sh").ask("echo 7") == b"7\n"
+
+
+SLOW_PIPE = "import os, time\nwhile d := os.read(0, 800): os.write(1, d); time.sleep(0.1)"
+
+
+@pytest.mark.parametrize("direction", ["up", "down"])
+def test_a_link_of_8_kb_a_second_is_waited_for(over_ssh, monkeypatch, direction):
+    """One block takes twice the timeout, and waits in a buffer as it does in ssh's."""
+    slow = shlex.join([sys.executable, "-c", SLOW_PIPE])
+    board = over_ssh(f"cat | cat | {slow} | sh" if direction == "up" else f"sh | {slow}")
+    board.upload(b"", "data")
+    monkeypatch.setattr(rpc, "TIMEOUT", 3)
+    monkeypatch.setattr(board.transport, "seconds_per_byte", 0)
+    data = random.Random(1).randbytes(36_000)
+    board.upload(data, "data")
+    assert direction == "up" or board.download("data") == data
 
 
 def test_the_last_words_of_ssh_are_shown(over_ssh):

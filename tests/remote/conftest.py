@@ -3,7 +3,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from mupq import revision
+from mupq import paths, revision
 from mupq.connect.shell import Shell
 from mupq.connect.uart import SerialTransport
 from tests.remote.console import Console
@@ -13,6 +13,7 @@ from tests.remote.console import Console
 def lock(tmp_path, monkeypatch):
     """No test waits for a real run, and a commit during a test does not make it another run."""
     monkeypatch.setenv("PQV8_LOCK", str(tmp_path / "lock"))
+    monkeypatch.setattr(paths, "sent_dir", lambda: tmp_path / "sent")
     monkeypatch.setattr(revision, "current", lambda: "1.0+abc")
     return tmp_path / "lock"
 

@@ -21,14 +21,16 @@ _ON_TERMINAL = (
 
 
 class Console:
-    def __init__(self, home, command=("sh", "-i"), path=None):
+    def __init__(self, home, command=("sh", "-i"), path=None, environment=None):
         self.up = self.down = lambda data: data  # towards the board, and from it
         self.sent = 0
+        self.rate = None  # bytes a second in each direction, if it is to be slow
         self._near, self._port = pty.openpty()
         tty.setraw(self._port)
         self.port = os.ttyname(self._port)
         self._far, terminal = pty.openpty()
-        environment = {"HOME": home, "TMPDIR": home, "PQV8_LOCK": os.environ["PQV8_LOCK"]}
+        own = {"HOME": home, "TMPDIR": home, "PQV8_LOCK": os.environ["PQV8_LOCK"]}
+        environment = own | (environment or {})
         self._shell = subprocess.Popen(
             [sys.executable, "-c", _ON_TERMINAL, shutil.which(command[0]), *command[1:]],
             stdin=terminal,
@@ -47,6 +49,13 @@ class Console:
 
     def unplug(self):
         self.up = self.down = lambda _: b""
+
+    def reboot(self):
+        """Stop answering, as a board does that starts anew. Gives what is typed from now on."""
+        typed = bytearray()
+        self.up, self.down = lambda data: typed.extend(data) or b"", lambda _: b""
+        os.write(self._near, b"\r\nU-Boot 2025.01\r\nHit any key to stop autoboot:  2 ")
+        return typed
 
     def close(self):
         self._closed.set()
@@ -70,8 +79,10 @@ class Console:
                     waiting[self._far] += self.up(data)
                 if self._far in readable:
                     waiting[self._near] += self.down(os.read(self._far, 4096))
+                most = self.rate and self.rate // 20
                 for end in writable:
-                    waiting[end] = waiting[end][os.write(end, waiting[end]) :]
+                    waiting[end] = waiting[end][os.write(end, waiting[end][:most]) :]
+                time.sleep(0.05 if most else 0)
             except BlockingIOError:
                 continue
             except OSError:  # the shell has ended

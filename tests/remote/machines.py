@@ -7,7 +7,7 @@ import shutil
 import socket
 import subprocess
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import serial
@@ -44,8 +44,13 @@ def running(command, **options):
             process.kill()
 
 
-def when(condition, action):
-    threading.Thread(target=lambda: (wait_until(condition), action())).start()
+def when(condition, action, seconds=30):
+    threading.Thread(target=lambda: (wait_until(condition, seconds), action())).start()
+
+
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def free_port():
@@ -64,9 +69,10 @@ def sshd(directory, environment):
     if os.geteuid() == 0:
         Path("/run/sshd").mkdir(exist_ok=True)  # a service manager would make it
     port, log = free_port(), directory / "log"
+    environment = {"XDG_CACHE_HOME": directory} | environment
     settings = " ".join(f'"{name}={value}"' for name, value in environment.items())
     (directory / "sshd_config").write_text(
-        f"ListenAddress 127.0.0.1:{port}\nHostKey {directory}/host\nPidFile none\n"
+        f"ListenAddress 127.0.0.1:{port}\nHostKey {directory}/host\nPidFile {directory}/pid\n"
         f"AuthorizedKeysFile {directory}/user.pub\nStrictModes no\nPermitUserRC no\n"
         "PasswordAuthentication no\nKbdInteractiveAuthentication no\nUsePAM yes\n"
         f"SetEnv {settings}\n"
@@ -80,6 +86,18 @@ def sshd(directory, environment):
     with running([server, "-D", "-f", directory / "sshd_config", "-E", log]):
         wait_until(lambda: log.exists() and "Server listening" in log.read_text())
         yield directory / "config"
+
+
+def sessions(directory):
+    """The processes that serve the clients of the sshd in that directory."""
+    found = [int((directory / "pid").read_text())]
+    for parent in found:  # which grows meanwhile
+        for stat in Path("/proc").glob("[0-9]*/stat"):
+            with suppress(OSError):
+                name, _, rest = stat.read_text().rpartition(")")
+                if "(sshd" in name and int(rest.split()[1]) == parent:
+                    found.append(int(stat.parent.name))
+    return found[1:]
 
 
 @contextmanager

@@ -6,14 +6,17 @@ import re
 import shutil
 import signal
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
 from mupq import store
-from mupq.connect import rpc
+from mupq.connect import rpc, uart
 from mupq.connect.connection import Endpoint, lock_this_machine
 from mupq.errors import BoardLostError, HangError
+from tests.remote import labs
 from tests.remote.console import Noise, wait_until
 from tests.support import needs
 from tests.support.toys import write_scheme
@@ -115,6 +118,59 @@ def test_a_board_that_falls_silent_is_lost(console, session, short_timeout):
     line.unplug()
     with pytest.raises(BoardLostError, match="no valid answer"):
         board.run(["true"], 600)
+
+
+@pytest.mark.parametrize("moment", ["idle", "running", "closing"])
+def test_nothing_is_typed_at_a_board_that_has_rebooted(
+    console, session, board_tmp, monkeypatch, moment
+):
+    line = console()
+    board = session(line)
+    monkeypatch.setattr(rpc, "TIMEOUT", 4)
+    with ThreadPoolExecutor() as pool:
+        if moment == "running":
+            work = pool.submit(board.run, ["sh", "-c", "touch started; exec sleep 20"], 60)
+            wait_until(lambda: list(board_tmp.glob("*/started")))
+        time.sleep(2.2)  # for beats to pile up, which must not count as signs of life
+        typed = line.reboot()
+        if moment == "idle":
+            work = pool.submit(board.run, ["true"], 60)
+        if moment != "closing":
+            assert "rebooted" in str(work.exception())
+    board.close()
+    time.sleep(0.2)
+    assert typed == b""
+
+
+def test_the_next_job_leaves_a_rebooted_board_alone(console, monkeypatch):
+    line = console()
+    endpoint = Endpoint("uart", line.port)
+    with closing(uart.connect(endpoint)):
+        time.sleep(0.6)
+        typed = line.reboot()
+    with pytest.raises(BoardLostError, match="left alone"):
+        uart.connect(endpoint)
+    assert typed == b""
+
+
+def test_a_line_that_is_slower_than_its_baud_rate_is_waited_for(console, session, monkeypatch):
+    line = console()
+    board = session(line)
+    board.upload(DATA[:1], "data")
+    monkeypatch.setattr(rpc, "TIMEOUT", 3)
+    line.rate = 2500
+    board.upload(DATA[:12_000], "data")
+    assert board.download("data") == DATA[:12_000]
+
+
+@pytest.mark.system
+@pytest.mark.parametrize(("protocol", "scheme"), [("rfc2217", "rfc2217"), ("raw", "socket")])
+def test_a_console_behind_a_terminal_server(stack, console, protocol, scheme):
+    needs.linux()
+    port = stack.enter_context(labs.serial_server(console().port, protocol))
+    with closing(uart.connect(Endpoint("uart", f"{scheme}://127.0.0.1:{port}"))) as connection:
+        connection.shell.upload(DATA, "data")
+        assert connection.shell.download("data") == DATA
 
 
 @pytest.mark.parametrize(

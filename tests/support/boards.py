@@ -54,9 +54,9 @@ def sanitized_for(platform, **options):
         needs.lack("sanitizers that start", str(error))
 
 
-def output_of(command, cwd=None):
+def output_of(command, cwd=None, env=None):
     done = subprocess.run(
-        [str(word) for word in command], cwd=cwd, capture_output=True, timeout=600, check=False
+        [str(word) for word in command], cwd=cwd, env=env, capture_output=True, timeout=600
     )
     assert done.returncode == 0, f"{command} gave {done.returncode}:\n{done.stderr.decode()}"
     return done.stdout
