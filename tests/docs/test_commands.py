@@ -12,7 +12,7 @@ import pytest
 
 from mupq import paths, store
 from mupq.cli import options
-from mupq.connect import ssh, uart
+from mupq.connect import labgrid, ssh, uart
 from mupq.errors import MupqError
 from tests.ciphers.toys import AEAD, AEAD_API, write_cipher
 from tests.docs.pages import PAGES, ROOT, block, commands_of
@@ -35,7 +35,7 @@ HASTE = {"bench": ("-i", 1), "test": ("--budget", 0.02)}
 
 
 def is_remote(command):
-    return bool({"--ssh", "--uart", "--boards"} & set(command.words))
+    return bool({"--ssh", "--uart", "--labgrid", "--boards"} & set(command.words))
 
 
 def cases():
@@ -108,6 +108,7 @@ def no_other_machine(monkeypatch):
         raise MupqError(f"{REACHED} {address}")
 
     monkeypatch.setattr(ssh, "SshTransport", stop)
+    monkeypatch.setattr(labgrid, "Lab", stop)
     monkeypatch.setattr(uart, "SerialTransport", stop)
 
 
