@@ -14,13 +14,19 @@ from mupq.discover import headers
 from mupq.errors import MupqError
 from mupq.store import CodeSize
 
-# ELF and Mach-O section names. Unwind tables, notes and debugging data count as none of these.
+# ELF and Mach-O section names.
 _TEXT = re.compile(r"\.text|\.rodata|\.progmem|\.data\.rel\.ro|__text|__const|__cstring|__literal")
 _DATA = re.compile(r"\.t?data(?!\.rel\.ro)|__data")
 _BSS = re.compile(r"\.t?bss|\.noinit|__bss|__common|\*COM\*")
 _CONSTRUCTORS = re.compile(r"\.init_array|\.ctors|__mod_init_func|__init_offsets")
+# Unwind tables, notes, debugging data and start-up code count as none of those.
+_UNCOUNTED = re.compile(
+    r"\.(comment|note|debug|group|llvm|sframe|[cd]tors|(init|fini)(_array|\d))|__(mod|init)_"
+    r"|(\.|__)(eh_frame|gcc_except_tab|unwind_info)"
+)
 _ELF_LINE = re.compile(r"^(\S+)\s+(\d+)\s+\d+\s*$", re.MULTILINE)
-_MACH_O_LINE = re.compile(r"Section \(\w+, (\w+)\): (\d+)")
+_MACH_O_LINE = re.compile(r"Section \((\w+), (\w+)\): (\d+)")
+_ELF_HEADER = re.compile(r"\] (\S+) +(\w+) +(?:[0-9a-f]+ +){4}([A-Za-z]+) ")  # name, type, flags
 _MAX_ADAPTER_BYTES = 2048  # more than ours has at any -O level, with thin wrappers inlined
 
 
@@ -202,12 +208,29 @@ def _sum(configuration: Configuration, sections: Sequence[tuple[str, int]]) -> C
 
 
 def _sections(toolchain: Toolchain, objects: Sequence[str]) -> list[tuple[str, int]]:
+    """List names and sizes. A name of the scheme's own gets a usual one in front, to be counted."""
     # -m is the one format that both of Apple's size programs, old and new, print alike.
-    options, line = (
-        (["-m"], _MACH_O_LINE) if toolchain.mach_o else (["-A", "-d", "--common"], _ELF_LINE)
-    )
+    options = ["-m"] if toolchain.mach_o else ["-A", "-d", "--common"]
     listing = toolchain.executor.ask([toolchain.binutil("size"), *options, *objects])
-    sections = line.findall(listing)
-    if not sections:
+    found = (_MACH_O_LINE if toolchain.mach_o else _ELF_LINE).findall(listing)
+    if not found:
         raise MupqError(f"size listed no section of {objects[0]}: {listing[:200]!r}")
-    return [(name, int(size)) for name, size in sections]
+    sections = [(name, int(size)) for *_, name, size in found]
+    usual = (_TEXT, _DATA, _BSS, _UNCOUNTED)
+    own = {name for name, size in sections if size and not any(e.match(name) for e in usual)}
+    if toolchain.mach_o:
+        by_segment = {"__TEXT": "__text", "__DATA_CONST": "__const", "__DATA": "__data"}
+        kinds = {name: by_segment.get(segment, "") for segment, name, _ in found}
+    else:
+        kinds = _loaded_sections(toolchain, objects) if own else {}
+    return [(kinds.get(name, "") + name if name in own else name, size) for name, size in sections]
+
+
+def _loaded_sections(toolchain: Toolchain, objects: Sequence[str]) -> dict[str, str]:
+    """Return, for each ELF section that takes memory, the usual one that has its flags."""
+    listing = toolchain.executor.ask([toolchain.binutil("readelf"), "-SW", *objects])
+    return {
+        name: ".bss" if kind == "NOBITS" else ".data" if "W" in flags else ".text"
+        for name, kind, flags in _ELF_HEADER.findall(listing)
+        if "A" in flags
+    }

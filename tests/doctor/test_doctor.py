@@ -62,6 +62,7 @@ def test_a_bare_machine_gets_a_command_for_each_lack(cli, bare):
         "cargo",
         "openssh-client",
     ]
+    assert "fork of pyserial\n         fix: pipx install labgrid" in outcome.stdout
 
 
 @needs.on_linux

@@ -38,6 +38,29 @@ def test_only_what_is_missing_or_failed_is_measured(bench, toy_tree, runs, begun
     assert run.complete and not run.failures and list(runs.iterdir()) == [begun]
 
 
+def test_a_scheme_that_was_begun_on_another_place_is_measured_again(
+    cli, bench, toy_tree, runs, monkeypatch
+):
+    def resumed_on(place, *argv):
+        monkeypatch.setattr(Connection, "place", place)
+        outcome = bench(*QUICK, "--resume", *argv)
+        assert outcome.status == 0, outcome.stderr
+        run = store.load(store.newest(runs))
+        return run.machine.host, [each.place for each in run.results], outcome
+
+    write_scheme(toy_tree, "done")
+    write_scheme(toy_tree, "toy", {"ref": {}, "twin": {}})
+    assert resumed_on("a", "--impl", "ref")[:2] == ("a", ["a", "a"])
+    host, places, outcome = resumed_on("b", "--impl", "twin")
+    assert (host, sorted(places)) == ("a, b", ["a", "a", "b"])
+    assert "a speed-up may compare two machines (toy)" in outcome.stdout
+    compared = cli("compare", "ref", "twin", "--run", store.newest(runs))
+    assert "different places, which is part of the ratio (toy)" in compared.stdout
+    _, places, outcome = resumed_on("b")
+    assert places == ["a", "b", "b"] and "Measuring 1 implementation\n" in outcome.stderr
+    assert "two machines" not in outcome.stdout and "is from b (toy)" in outcome.stdout
+
+
 def test_unlike_samples_are_never_mixed(bench, toy_tree, begun, monkeypatch):
     def refused(what, *argv):
         before = begun.read_bytes()

@@ -7,6 +7,7 @@ from mupq.build import Toolchain
 from mupq.errors import HangError, MeasurementError
 from mupq.run import Harness
 from tests.harness import faults
+from tests.support import needs
 from tests.support.toys import write_scheme
 
 
@@ -62,3 +63,18 @@ def test_code_that_goes_wrong_on_the_painted_stack_fails(bench, toy_tree):
     outcome, run = bench("--nohashing")
     assert (outcome.status, run.results, run.warnings) == (1, (), ())
     assert (run.failures[0].stage, run.failures[0].message) == ("stack", "verify returned -1")
+
+
+@needs.on_linux
+@pytest.mark.parametrize("cc", ["gcc", pytest.param("clang", marks=pytest.mark.system)])
+def test_sections_with_names_of_their_own_are_counted(bench, toy_tree, cc):
+    sections = (
+        '.section .fast,"ax"\n.zero 4000\n.section tables,"a"\n.zero 400\n'
+        '.section .state,"aw"\n.zero 40\n.section .room,"aw",@nobits\n.zero 4\n'
+        '.section .remark,""\n.zero 40000\n.section .note.GNU-stack,""\n'
+    )
+    write_scheme(toy_tree, "toy", {"ref": {}, "placed": {"placed.S": sections}})
+    outcome, run = bench("--cc", cc, "--nohashing", "--nostack")
+    assert outcome.status == 0, outcome.stderr
+    ref, placed = (each.code_size for each in run.results)
+    assert placed == store.CodeSize(ref.text + 4400, ref.data + 40, ref.bss + 4)
