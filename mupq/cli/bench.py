@@ -5,7 +5,6 @@ import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from mupq import engine, store
 from mupq.boards import architecture_of, find_board
@@ -60,9 +59,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     group = parser.add_argument_group(
         "measuring",
-        "With no SCHEME, and no --schemes-from, bench takes SNOVA at level 1 beside ML-DSA,\n"
-        "Falcon and SPHINCS+. 'pqv8 bench all' takes every signature scheme and KEM. On an AVR it\n"
-        "takes the ciphers, at 8, 64 and 1024 bytes; elsewhere, name their group, 'lightweight'.",
+        "With no SCHEME, and no --schemes-from, bench takes SNOVA at level 1 beside MAYO, UOV,\n"
+        "ML-DSA, Falcon and SPHINCS+. 'pqv8 bench all' takes every signature scheme and KEM. On\n"
+        "an AVR it takes the ciphers, at 8, 64 and 1024 bytes; elsewhere, name their group,\n"
+        "'lightweight'.",
     )
     group.add_argument(
         "-i",
@@ -76,7 +76,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=options.seconds,
         metavar="SECONDS",
         help="time for each implementation's samples "
-        f"(default: {CounterType.budget:g}, or {COUNTERS['model'].budget:g} with the model)",
+        f"(default: {CounterType.budget:g}; {COUNTERS['model'].budget:g} with the model, "
+        f"{COUNTERS['simavr'].budget:g} on an AVR)",
     )
     options.add_inputs(group)
     parser.set_defaults(mlen=None)  # an architecture may have lengths of its own
@@ -159,13 +160,10 @@ def _bench_each(arguments: argparse.Namespace, jobs: Sequence[engine.Job]) -> in
             sys.stdout.flush()
             _point_to_cycles(jobs[min(finished)], in_order[0])
             files = (done.path for done in in_order if done.path and done.path.exists())
-            console.note(f"For these tables again: pqv8 report {shlex.join(map(_short, files))}")
+            names = (str(console.shortened(file)) for file in files)
+            console.note(f"For these tables again: pqv8 report {shlex.join(names)}")
 
     return console.run_each(jobs, bench, finish)
-
-
-def _short(path: Path) -> str:
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
 def _without_slow_code(job: engine.Job) -> engine.Job:

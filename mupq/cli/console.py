@@ -4,6 +4,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from mupq.build.executor import OnStep
 from mupq.engine import Job, Progress, run_jobs
@@ -53,6 +54,11 @@ class Console(Progress):
 
 def note(text: str) -> None:
     Console().note(text)
+
+
+def shortened(path: Path) -> Path:
+    """Return the path as the user would type it in the current directory."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def run_each(

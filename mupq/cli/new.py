@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mupq import variants
 from mupq.cli import options
-from mupq.cli.console import note
+from mupq.cli.console import note, shortened
 from mupq.discover import Catalog, Implementation, find, located, manifest
 from mupq.discover.kernels import require_api
 from mupq.errors import EXIT_OK, MupqError, UsageError, suggest
@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     kernels = variants.replaceable(base)
     chip = variants.chip_for(base)
     files = variants.starter_files(base, name, kernels, arguments.asm, bool(chip))
-    directory = (tree / scheme.name if tree else _shortened(scheme.directory)) / name
+    directory = (tree / scheme.name if tree else shortened(scheme.directory)) / name
     variants.create(directory, files)
 
     choice = [scheme.name, "--impl", f"{base.name},{name}", *(("-p", chip) if chip else ())]
@@ -110,10 +110,6 @@ def _the_base(catalog: Catalog, wanted: str) -> Implementation:
             f"The scheme has: {', '.join(found)}."
         )
     return found[wanted]
-
-
-def _shortened(path: Path) -> Path:
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def _replaceable(kernels: Sequence[variants.Kernel]) -> str:
