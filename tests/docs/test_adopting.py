@@ -10,8 +10,8 @@ import pytest
 
 from mupq import paths, store
 from tests.adopt.projects import contents
+from tests.docs.desk import HASTE, as_a_shell_would
 from tests.docs.pages import ROOT, block, code_of
-from tests.docs.test_commands import HASTE, as_a_shell_would
 from tests.support import needs
 from tests.support.boards import configuration_for
 
