@@ -134,13 +134,13 @@ def _format_of(output: Path, asked: str | None) -> str:
     if not re.match(r"\.[a-z]", suffix):  # none, or the end of a version or a date
         return asked or "md"
     form = asked or next((name for name, ends in FORMATS.items() if suffix in ends), None)
-    if form and not _FOREIGN.fullmatch(suffix):
-        return form
     remedy = f"end the name in {', '.join(ends[0] for ends in FORMATS.values())} or .txt"
+    if not _FOREIGN.fullmatch(suffix):
+        if not form:
+            console.note(f"warning: {output} gets Markdown; {remedy}, or choose with --format")
+        return form or "md"
     if suffix[1:] in plots.SUFFIXES:
         remedy += ". pdflatex makes a PDF of the .tex file, and --plots DIR writes the plots"
-    elif not _FOREIGN.fullmatch(suffix):
-        remedy += ", or choose with --format"
     raise UsageError(f"--output {output}: pqv8 does not write tables as {output.suffix}", remedy)
 
 

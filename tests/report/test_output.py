@@ -27,9 +27,7 @@ def report(cli, stored):
     return lambda *argv: cli("report", path, *argv)
 
 
-@pytest.mark.parametrize(
-    "argv", ["x.pdf", "x.PDF", "x.docx", "x.md.gz", "x.typ", "x.pdf --format latex"]
-)
+@pytest.mark.parametrize("argv", ["x.pdf", "x.PDF", "x.docx", "x.md.gz", "x.pdf --format latex"])
 def test_a_format_that_we_do_not_write_is_refused(report, out, argv):
     name, *more = argv.split()
     outcome = report("--output", out / name, "--plots", out / "plots", *more)
@@ -52,6 +50,12 @@ def test_the_name_or_the_option_chooses_the_format(report, out, argv, start):
     name, *more = argv.split()
     assert report("--output", out / name, *more).status == 0
     assert (out / name).read_text().startswith(start)
+
+
+def test_an_unknown_suffix_gets_markdown_and_a_warning(report, out):
+    assert "x.typ gets Markdown" in report("--output", out / "x.typ").stderr
+    assert (out / "x.typ").read_text().startswith("## ")
+    assert "Markdown" not in report("--output", out / "x.typ", "--format", "md").stderr
 
 
 def test_a_write_that_is_cut_short_leaves_the_old_file(stored, out):
