@@ -1,5 +1,6 @@
 """A board, and the file that describes it."""
 
+import hashlib
 import os
 import re
 import shlex
@@ -20,6 +21,21 @@ _KEYS_TO_RECOGNISE = ("cores", "models", "generic")
 _SUFFIXES = (".yml", ".yaml")
 # Compilers switch these on in pairs.
 _PAIRED_FEATURES = {"aes": "pmull", "sha3": "sha512"}
+# Bundled files as a release had them, by the start of their SHA-256. A copy of one is not edited.
+_RELEASED = {
+    ("apple-m1", "e06497d661322a21"),
+    ("apple-m2", "7ed52b3b089a33ad"),
+    ("apple-m3", "8ee6ae17430a33da"),
+    ("apple-m4", "048888c1d7f6ddc9"),
+    ("cortex-a53-aes", "f9d392657d64d5ed"),
+    ("graviton2", "740ffa23da46ae7f"),
+    ("graviton3", "92b8a8ca1ee9bc5d"),
+    ("graviton4", "077983e34fd44105"),
+    ("rk3588", "36b31e6e2978d039"),
+    ("rpi3", "9cc11e49654f8135"),
+    ("rpi4", "28ad88edb119dd1c"),
+    ("rpi5", "720ed79956117209"),
+}
 
 
 @dataclass(frozen=True)
@@ -186,8 +202,11 @@ def _bundled_files() -> dict[str, Path]:
 
 def _name(path: Path) -> str:
     """Name a board after its file. An edited copy of a bundled one must not pass for that."""
-    bundled = _bundled_files().get(path.stem)
-    edited = bundled and bundled.read_bytes() != path.read_bytes()
+    edited = False
+    if bundled := _bundled_files().get(path.stem):
+        text = path.read_bytes()
+        is_released = (path.stem, hashlib.sha256(text).hexdigest()[:16]) in _RELEASED
+        edited = text != bundled.read_bytes() and not is_released
     return f"{path.stem}-custom" if edited or path.stem == "native" else path.stem
 
 
