@@ -26,7 +26,7 @@ FORMATS = {  # and the suffixes that ask for each
     "latex": (".tex", ".latex"),
     "html": (".html", ".htm"),
 }
-# Nothing that we write opens under these names, so --format does not make them right.
+# Nothing that we write opens under these names.
 _FOREIGN = re.compile(
     r"\.(pdf|e?ps|dvi|svg|png|jpe?g|gif|docx?|xlsx?|pptx?|od[pst]|rtf|json|xml|ya?ml|zip|[gx]z)"
 )
@@ -129,7 +129,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _format_of(output: Path, asked: str | None) -> str:
-    """Return the format for this file, unless its name promises one that we do not write."""
+    """Return the format for this file, unless its name alone asks for one that we lack."""
     suffix = output.suffix.lower()
     if not re.match(r"\.[a-z]", suffix):  # none, or the end of a version or a date
         return asked or "md"
@@ -139,6 +139,9 @@ def _format_of(output: Path, asked: str | None) -> str:
         if not form:
             console.note(f"warning: {output} gets Markdown; {remedy}, or choose with --format")
         return form or "md"
+    if asked:
+        console.note(f"warning: {output} gets {asked}, whatever its name says")
+        return asked
     if suffix[1:] in plots.SUFFIXES:
         remedy += ". pdflatex makes a PDF of the .tex file, and --plots DIR writes the plots"
     raise UsageError(f"--output {output}: pqv8 does not write tables as {output.suffix}", remedy)

@@ -27,7 +27,7 @@ def report(cli, stored):
     return lambda *argv: cli("report", path, *argv)
 
 
-@pytest.mark.parametrize("argv", ["x.pdf", "x.PDF", "x.docx", "x.md.gz", "x.pdf --format latex"])
+@pytest.mark.parametrize("argv", ["x.pdf", "x.PDF", "x.docx", "x.md.gz"])
 def test_a_format_that_we_do_not_write_is_refused(report, out, argv):
     name, *more = argv.split()
     outcome = report("--output", out / name, "--plots", out / "plots", *more)
@@ -56,6 +56,11 @@ def test_an_unknown_suffix_gets_markdown_and_a_warning(report, out):
     assert "x.typ gets Markdown" in report("--output", out / "x.typ").stderr
     assert (out / "x.typ").read_text().startswith("## ")
     assert "Markdown" not in report("--output", out / "x.typ", "--format", "md").stderr
+
+
+def test_a_format_that_is_given_is_written_under_any_name(report, out):
+    assert "x.xls gets csv" in report("--output", out / "x.xls", "--format", "csv").stderr
+    assert (out / "x.xls").read_text() == report("--format", "csv").stdout
 
 
 def test_a_write_that_is_cut_short_leaves_the_old_file(stored, out):
