@@ -57,11 +57,6 @@ def sent_dir() -> Path:
     return cache_dir() / "sent"
 
 
-def leases_dir() -> Path:
-    """Return the directory that has a file for each labgrid reservation of pqv8's."""
-    return cache_dir() / "leases"
-
-
 def build_root() -> Path:
     """Return the parent of all build directories."""
     if configured := os.environ.get("PQV8_BUILD_DIR"):

@@ -26,9 +26,9 @@ settle() {
 }
 
 leave() {
-    [ "$child" ] && kill "$watchdog" && stop
+    [ "$child" ] && kill -9 "$watchdog" && stop
     kill "$holder"
-    kill "$p"
+    kill -9 "$p"
     [ "$home" ] && rm -rf "$home"
     stty "$o"
 } 2>/dev/null
@@ -134,7 +134,7 @@ job() {
     shift 2
     rm -f hung
     stty isig
-    kill "$p"
+    kill -9 "$p"
     p=
     (ulimit -c 0; ulimit -f 65536; "$@") </dev/null >out 2>err &
     child=$!
@@ -143,7 +143,8 @@ job() {
     wait $child
     status=$?
     child=
-    kill $watchdog
+    # Not TERM: a subshell that bash has only just forked would run `leave`.
+    kill -9 $watchdog
     pulse
     stty -isig
     [ $status -gt 128 ] && status=$(kill -l $status || echo $status)

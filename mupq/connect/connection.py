@@ -40,6 +40,8 @@ class Memory:
     """What the jobs of one command pass on to each other about their machines."""
 
     places: dict[str, str] = field(default_factory=dict)  # the one that each address gave first
+    shared: set[str] = field(default_factory=set)  # the addresses that several jobs have
+    by_ssh: dict[str, bool] = field(default_factory=dict)  # how each place was reached
     silent: set[str] = field(default_factory=set)  # consoles whose board may have rebooted
 
 
@@ -122,8 +124,11 @@ class Connection:
         """Keep other runs from timing on the machine meanwhile."""
         return lock_this_machine(self.endpoint)
 
-    def spare(self) -> "Connection | None":
-        """Connect to a further machine of the address, if one is free now and was not tried."""
+    def spare(self, unfit: set[str], cancelled: threading.Event) -> "Connection | None":
+        """Connect to a further machine of the address, if one is free now and is not `unfit`.
+
+        One that fails to connect is added to those. It obeys `cancelled`, in place of the job's.
+        """
         return None
 
     def close(self) -> None:
@@ -140,6 +145,7 @@ class Option:
     short: str = ""  # another flag for it
     bounds: tuple[int, int] | None = None  # with these it is a whole number, and otherwise text
     problem: Callable[[str], str] = lambda text: ""  # what is wrong with a text, as in "must be…"
+    canonical: Callable[[str], str] = str  # one spelling for all texts that mean the same
     per_board: bool = True  # whether the file of --boards takes it
 
 

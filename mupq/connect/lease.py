@@ -3,21 +3,24 @@
 The client is a program and never a module, since labgrid's package replaces pyserial with a fork.
 """
 
+import json
 import math
 import os
 import re
 import select
 import string
 import subprocess
+import tempfile
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
 
-from mupq import paths, tools
+from mupq import tools
 from mupq.connect.connection import POLL_SECONDS
 from mupq.errors import MupqError, Note, UsageError, suggest
 
@@ -28,6 +31,14 @@ SECONDS_TO_ANSWER = 60.0  # for the coordinator, and the exporters behind it
 _SECONDS_TO_RELEASE = 20.0
 # With an environment file, the client acquires every place that the file names.
 _FOR_A_SESSION = ("LG_ENV", "LG_STATE", "STATE", "LG_INITIAL_STATE", "LG_PLACE", "PLACE")
+# Runs a command with its output in $0/log, and ends it when pqv8 does, even if that is killed.
+_UNTIL_END_OF_INPUT = """exec 3<&0 >"$0/log" 2>&1
+{ trap '' INT; read -r _ <&3; kill $$; rm -rf "$0"; } &
+exec "$@" </dev/null 3<&-"""
+
+
+class TakenError(MupqError):
+    """The place is not free."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +66,14 @@ class Lab:
     def ask(self, *words: str, seconds: float = SECONDS_TO_ANSWER) -> str:
         """Run the client, and return what it prints."""
         deadline = time.monotonic() + seconds
-        with self.start(*words) as process:
+        with subprocess.Popen(
+            [self.client, *words],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=self.environment,
+            errors="replace",
+        ) as process:
             try:
                 while time.monotonic() < deadline and not self.cancelled.is_set():
                     try:
@@ -70,16 +88,6 @@ class Lab:
         if self.cancelled.is_set():
             raise KeyboardInterrupt
         raise self.failed(f"no answer for {seconds:g} s")
-
-    def start(self, *words: str) -> "subprocess.Popen[str]":
-        return subprocess.Popen(
-            [self.client, *words],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            env=self.environment,
-            errors="replace",
-        )
 
     def failed(self, said: str) -> MupqError:
         """Make the error for what the client said, unless a signal for this command ended it."""
@@ -112,9 +120,34 @@ class Lab:
         near = (suggest(pair, known) for pair in _pairs(tags) if pair not in known)
         raise UsageError(f"no place of labgrid has {' and '.join(_pairs(tags))}.{''.join(near)}")
 
-    def is_held_by_hand(self, place: Place) -> bool:
-        """Tell whether the user has acquired it, or is allowed on it, and not through pqv8."""
-        if not place.holder or (place.token and (paths.leases_dir() / place.token).exists()):
+    @contextmanager
+    def exported(
+        self,
+        words: Sequence[str],
+        environment: Mapping[str, str],
+        seconds: float = SECONDS_TO_ANSWER,
+    ) -> Iterator[dict[str, str]]:
+        """Give what the client exports of a place's drivers, and keep the client running."""
+        scratch, deadline = Path(tempfile.mkdtemp(prefix="pqv8-")), time.monotonic() + seconds
+        command = [self.client, *words, "export", "--format=json", str(scratch / "values")]
+        with subprocess.Popen(
+            ["sh", "-c", _UNTIL_END_OF_INPUT, str(scratch), *command],
+            stdin=subprocess.PIPE,
+            env=environment,
+        ) as client:
+            while not (scratch / "values").exists():
+                if client.poll() is not None:
+                    raise self.failed((scratch / "log").read_text(errors="replace"))
+                if self.cancelled.wait(POLL_SECONDS) or time.monotonic() > deadline:
+                    raise self.failed(f"no answer for {seconds:g} s")
+            yield json.loads((scratch / "values").read_text())
+
+    def is_held_by_hand(self, place: Place, pattern: str) -> bool:
+        """Tell whether the user has acquired it, or is allowed on it, and not through pqv8.
+
+        pqv8 always has a reservation, whose token the user would not name.
+        """
+        if not place.holder or place.token not in ("", os.environ.get("LG_TOKEN"), pattern[1:]):
             return False
         try:
             self.ask(f"--place={place.name}", "env")
@@ -128,10 +161,10 @@ class Lease:
 
     def __init__(self, lab: Lab, tags: Mapping[str, str], note: Note) -> None:
         self._lab, self._tags, self._note = lab, tags, note
-        self.place = ""
+        self._place = ""
         script = Path(__file__).with_name("lease.sh")
         self._keeper = subprocess.Popen(
-            ["sh", str(script), lab.client, str(paths.leases_dir()), *_pairs(tags)],
+            ["sh", str(script), lab.client, *_pairs(tags)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=lab.environment,
@@ -141,22 +174,24 @@ class Lease:
         assert self._keeper.stdin and self._keeper.stdout
         self._orders, self._answers = self._keeper.stdin, self._keeper.stdout
 
-    def acquire(self, waits: bool) -> bool:
-        """Acquire a place when its turn comes. Unless it `waits`, only one that is free now."""
+    def wait(self, waits: bool) -> str:
+        """Return a place when its turn comes. Unless it `waits`, only one that is free now."""
         token = self._expect(r"token (\w+)")[1]
         places = self._lab.tagged(self._tags)
         if all(each.token != token for each in places):
             if not waits:
-                return False
+                raise TakenError(f"somebody else has {_with_holders(places)}")
             self._note(f"Waiting for {_with_holders(places)}")
             self._lab.ask("wait", token, seconds=math.inf)
             places = self._lab.tagged(self._tags)
-        self.place = next((each.name for each in places if each.token == token), "")
-        if not self.place:
+        self._place = next((each.name for each in places if each.token == token), "")
+        if not self._place:
             raise self._lab.failed(f"the reservation {token} has ended without a place")
-        self._orders.write(f"{self.place}\n".encode())
+        return self._place
+
+    def acquire(self) -> None:
+        self._orders.write(f"{self._place}\n".encode())
         self._expect("acquired")
-        return True
 
     def release(self) -> None:
         """Give everything back, and wait for that a while."""
@@ -166,11 +201,16 @@ class Lease:
         deadline = time.monotonic() + _SECONDS_TO_RELEASE
         with self._answers, self._keeper:
             while select.select([self._answers], [], [], max(deadline - time.monotonic(), 0))[0]:
-                if not self._answers.read(1 << 12):
+                if not (said := self._answers.read(1 << 12)):
                     return
+                if b"lapsed\n" in said:
+                    self._note(
+                        f"warning: labgrid had given up our reservation of {self._place}, "
+                        "so somebody else may have used that place meanwhile"
+                    )
         self._note(
             "labgrid's coordinator does not answer. A process in the background will release "
-            f"{self.place or 'the reservation'} if it answers within an hour."
+            f"{self._place or 'the reservation'} if it answers within an hour."
         )
 
     def _expect(self, line: str) -> re.Match[str]:

@@ -1,13 +1,14 @@
 # shellcheck shell=sh
-# lease.sh CLIENT DIRECTORY FILTER...: holds a labgrid place for as long as its stdin is open.
+# lease.sh CLIENT FILTER...: holds a labgrid place for as long as its stdin is open.
 #
 # It reserves, and prints "token TOKEN". Given the place's name on stdin, it acquires that, and
-# prints "acquired". At the end of stdin it gives back both. DIRECTORY has a file for each token.
+# prints "acquired". At the end of stdin it gives back both, and prints "lapsed" if the reservation
+# was gone by then.
 #
 # labgrid never takes a place back by itself, so this outlives pqv8, even one that is killed. It
 # leaves the family, since pqv8 ends its children at SIGTERM.
-client=$1 directory=$2
-shift 2
+client=$1
+shift
 trap '' HUP INT PIPE TERM
 exec 3<&0 2>&1
 
@@ -23,22 +24,34 @@ insist() {
     ask "$@"
 }
 
+# Prints a field of what the client has shown.
+field() {
+    echo "$said" | sed -n "s/^  $1: //p"
+}
+
+# By its token, so never a place that has gone to somebody else meanwhile. Without the reservation,
+# only one that is still this user's, and not through another reservation.
+release() {
+    insist --place "+$token" release || [ ! "$acquired" ] && return
+    echo lapsed
+    ask --place "$place" show && [ "$(field acquired)" = "$owner" ] && [ ! "$(field reservation)" ] &&
+        ask --place "$place" release-from "$owner"
+}
+
 {
-    ask reserve --shell "$@" || { echo "$said"; exit; }
-    token=$(echo "$said" | sed -n 's/^export LG_TOKEN=//p')
-    mkdir -p "$directory" && true >"$directory/$token"
+    ask reserve "$@" || { echo "$said"; exit; }
+    token=$(echo "$said" | sed -n "s/^Reservation '\(.*\)':/\1/p") owner=$(field owner) acquired=
     echo "token $token"
     if read -r place; then
         if ask --place "$place" acquire; then
+            acquired=yes
             echo acquired
         else
             echo "$said"
             echo refused
         fi
         read -r _
-        # By its token, so never a place that has gone to somebody else meanwhile.
-        insist --place "+$token" release
+        release
     fi
     insist cancel-reservation "$token"
-    rm -f "$directory/$token"
 } <&3 &

@@ -43,7 +43,7 @@ _REPLYING = (
 _SHIELDING = """{ o=$(stty -g);trap 'stty "$o"' EXIT;stty -echo -isig -ixon eof undef;} 2>$u"""
 # The number is the size of the file that is arriving. The beats overwrite each other on a terminal.
 _PULSING = (
-    "w=/dev/null;beat(){ printf '\\r@%s!%s@' $t $1;};pulse(){ kill $p;"
+    "w=/dev/null;beat(){ printf '\\r@%s!%s@' $t $1;};pulse(){ kill -9 $p;"
     "while sleep 1 >/dev/null&&kill -0 $$&&beat $(wc -c <$w);do :;done&p=$!;} 2>/dev/null;pulse"
 )
 TIMEOUT = 20.0  # seconds without an answer or progress, after which a board counts as lost

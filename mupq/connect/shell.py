@@ -9,6 +9,7 @@ import shlex
 import signal
 import tempfile
 import threading
+import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
@@ -38,6 +39,7 @@ MAX_DOWNLOAD_BYTES = 64 << 20  # board.sh lets no program write a larger file
 _ENDING = re.compile(rb"(?:SIG)?([0-9]{1,3}|hung|[A-Z][A-Z0-9+-]*) ([0-9]{1,19})\n")
 _MIN_BLOCK = 128
 _MAX_FAILED_TRIES = 20
+_SECONDS_FOR_A_BLOCK = 3.0
 _SECONDS_FOR_A_TOOL = 600
 _KEPT_PROGRAMS = 4  # a small board's /tmp is in its memory
 
@@ -130,7 +132,8 @@ class Shell:
         self._max_block = (
             min(int(1 / transport.seconds_per_byte), 11_520) if transport.noisy else 1 << 18
         )
-        self._blocks = {"up": self._max_block, "down": self._max_block // 8}
+        first = min(self._max_block, 11_520)
+        self._blocks = {"up": first, "down": first // 8 if transport.noisy else first}
 
     def start(self) -> None:
         self.rpc.start()
@@ -203,9 +206,10 @@ class Shell:
         while True:
             wanted = self._blocks["down"]
             query = f"tail -c +{len(data) + 1} {file} 2>/dev/null|head -c {wanted}"
+            started = time.monotonic()
             block = self.rpc.try_once(query, "", b"", wanted)
             if block is None or len(block) == wanted:
-                self._adapt("down", block is not None)
+                self._adapt("down", block is not None, started)
             data += block or b""
             if len(data) > MAX_DOWNLOAD_BYTES:
                 limit = f"{MAX_DOWNLOAD_BYTES >> 20} MiB"
@@ -224,9 +228,10 @@ class Shell:
             take = f"take {len(lines)} {self.rpc.digest(block)} {stored}"
             # The spare line ends make up for a few lost ones.
             payload = b"\n".join(lines) + b"\n" * (4 if self.transport.noisy else 1)
+            started = time.monotonic()
             size = self.rpc.try_once("wc -c <part", take, payload, 0) or b""
             arrived = size.strip().isdigit() and int(size) > stored
-            self._adapt("up", arrived)
+            self._adapt("up", arrived, started)
             stored, failed = (int(size), 0) if arrived else (stored, failed + 1)
             if failed == _MAX_FAILED_TRIES:
                 raise BoardLostError(
@@ -242,7 +247,12 @@ class Shell:
             return [base64.b64encode(part) for part in parts]
         return [escaped(part).encode() for part in parts]
 
-    def _adapt(self, direction: str, arrived: bool) -> None:
-        """Grow or shrink the block size: short blocks get through where long ones are hit."""
+    def _adapt(self, direction: str, arrived: bool, started: float) -> None:
+        """Grow or shrink the block size: short blocks get through where long ones are hit.
+
+        On a slow link it stays small, since ssh passes nothing on until a packet is whole.
+        """
+        if arrived and time.monotonic() - started > _SECONDS_FOR_A_BLOCK:
+            return
         size = self._blocks[direction] * 3 // 2 if arrived else self._blocks[direction] // 3
         self._blocks[direction] = max(_MIN_BLOCK, min(size, self._max_block))

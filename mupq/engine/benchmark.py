@@ -11,6 +11,7 @@ from mupq.build.records import file_digest, text_digest
 from mupq.build.symmetric_use import with_symmetric_use
 from mupq.connect import Connection
 from mupq.counters import COUNTERS
+from mupq.discover import Implementation
 from mupq.engine import kernels, resume, testing
 from mupq.engine.job import Job
 from mupq.engine.provenance import empty_run
@@ -99,6 +100,8 @@ def bench(job: Job, progress: Progress | None = None) -> Benchmark:
             else:
                 outcome = measure_kernels(connection, built, c, counter, settings, verdict.checks)
                 withheld += verdict.remarks
+            if connection is not session.connection:
+                withheld += (warning.rstrip(".") for warning in connection.warnings)
             if isinstance(outcome, Result):
                 outcome = replace(
                     outcome,
@@ -175,8 +178,13 @@ def _resumed(session: Session, path: Path, old: Run, new: Run) -> Run:
     left_out = resume.left_out(old, new)
     others = session.build_others(left_out, _linked_as(session.job)) if left_out else []
     run = resume.continued(path, old, new, others)
+    _missing(session, run, session.implementations)  # which may refuse, before the file changes
     session.progress.note(f"Resuming {path}: {len(run.results)} measured already")
     return run
+
+
+def _missing(session: Session, run: Run, chosen: Sequence[Implementation]) -> set[str]:
+    return resume.missing(run, chosen, None if session.may_spread else session.connection.place)
 
 
 def _measure_missing(
@@ -191,7 +199,8 @@ def _measure_missing(
     run, path = begun.run, begun.path
     order = {each.label: index for index, each in enumerate(session.implementations)}
     connection, spreads = session.connection, session.may_spread
-    missing = resume.missing(run, programs, None if spreads else connection.place)
+    labels = _missing(session, run, [built.implementation for built in programs])
+    missing = [built for built in programs if built.implementation.label in labels]
     warnings = dict.fromkeys(run.warnings)
     lacking: dict[str, dict[str, None]] = {}  # implementations by remark, so that each is made once
 

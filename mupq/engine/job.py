@@ -82,7 +82,8 @@ class Job:
 
     @property
     def address(self) -> str:
-        return str(self.link[self.connection.name]) if self.connection else ""
+        row = self.connection
+        return row.options[0].canonical(self.link[row.name]) if row else ""
 
     @property
     def is_modelled(self) -> bool:

@@ -124,22 +124,25 @@ def continued(path: Path, old: Run, new: Run, others: Sequence[Built]) -> Run:
     )
 
 
-def missing(run: Run, programs: Sequence[Built], place: str | None) -> list[Built]:
-    """Return what is still to measure on `place`, which is None if it may be any of several.
+def missing(run: Run, chosen: Sequence[Implementation], place: str | None) -> set[str]:
+    """Return the labels still to measure on `place`, which is None if it may be any of several.
 
     A scheme stays on one place, so one that was begun on another is measured again as a whole.
     """
     places = {each.label: each.place for each in run.results}
     by_scheme: dict[str, set[str | None]] = {}
-    for each in (built.implementation for built in programs):
-        by_scheme.setdefault(each.scheme.name, set()).add(places.get(each.label))
+    for one in chosen:
+        by_scheme.setdefault(one.scheme.name, set()).add(places.get(one.label))
     unfinished = {name for name, its in by_scheme.items() if None in its or len(its) > 1}
-    return [
-        built
-        for built in programs
-        if built.implementation.scheme.name in unfinished
-        and (place is None or places.get(built.implementation.label) != place)
-    ]
+    labels = {each.label for each in chosen if each.scheme.name in unfinished}
+    if apart := [
+        f"{each.label} was measured on {each.place}"
+        for each in run.results
+        if each.scheme in unfinished and each.label not in labels and each.place != place
+    ]:
+        cause = f"cannot resume, since a scheme must stay on one place: {', '.join(apart)}"
+        raise MupqError(cause, "choose that too, and it is measured again")
+    return {label for label in labels if place is None or places.get(label) != place}
 
 
 def is_whole(run: Run) -> bool:

@@ -93,6 +93,9 @@ def run_jobs(
             if job.address == address and not progress[index].cancelled.is_set():
                 outcomes[index] = work(job, progress[index])
 
+    for job in jobs:
+        if sum(each.address == job.address for each in jobs) > 1:
+            job.memory.shared.add(job.address)
     remote = {job.address for job in jobs} - {""}
     with ThreadPoolExecutor(len(jobs)) as pool:
         try:

@@ -81,10 +81,13 @@ class Session:
 
     @property
     def may_spread(self) -> bool:
-        """Whether further machines may help. The runs of a sweep are compared, so they keep to
-        one; and what a board has built is on that board alone."""
+        """Whether further machines may help.
+
+        Jobs of one address are compared, so they keep to one. So does what a board has built.
+        """
         is_built_here = not self.configuration.toolchain.executor.address
-        return self.connection.has_spares and is_built_here and not self.job.combination
+        is_alone = self.job.address not in self.job.memory.shared
+        return self.connection.has_spares and is_built_here and is_alone
 
     def admit(self, spare: Connection) -> None:
         """Prepare a further machine for the programs, or raise if it is unlike the first."""

@@ -67,7 +67,7 @@ def comma_separated(seen: Sequence[View]) -> str:
     seen = [view.with_prepared() for view in seen]
     slopes = {(s.view.label, s.result.label, s.operation): s for s in per_byte(seen)}
     found = [each for view in seen for each in _rows(view, sizes, units, slopes)]
-    optional = (*_LATER, *_by_unit(_RATES, units), *_ON_A_CHIP)
+    optional = (*_LATER, *_by_unit(_RATES, units), *_ON_A_CHIP, "place")
     later = [name for name in optional if any(its.get(name) is not None for _, _, its in found)]
     rows = [
         [*row[: len(headings)], *(prepared if with_prepared else ()), *map(its.get, later)]
@@ -131,7 +131,7 @@ def _later(run: Run, result: Result, operation: str) -> dict[str, object]:
     if is_of_kernels(result):
         cells += [result.repetitions.get(operation, 1), result.kernel_checks.get(operation, "")]
         cells += [operation in result.with_set_up]
-    return dict(zip_longest(_LATER, cells))
+    return dict(zip_longest(_LATER, cells)) | {"place": result.place or None}
 
 
 def _of_cipher(

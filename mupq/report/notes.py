@@ -106,6 +106,8 @@ def _method(view: View) -> Iterator[str]:
     for rejection in counter.rejected:
         yield f"Not used: {rejection.counter}: {rejection.reason}"
     yield "Board: {}. CPU: {}.".format(*board_and_cpu(conditions))
+    if any(result.place for result in run.results):
+        yield f"Place in the lab: {run.machine.host}."
     if counter.unit == "cycles" and (kilohertz := frequencies(run)):
         yield f"Measured clock: {span([round(each / 1000) for each in kilohertz])} MHz."
     if discarded := sum(result.core_state.discarded for result in run.results):

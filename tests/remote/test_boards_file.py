@@ -44,6 +44,11 @@ def test_a_list_is_read(listing, tmp_path):
     ]
 
 
+def test_tags_in_any_order_and_spacing_are_one_address(listing):
+    text = "boards:\n- {name: a, labgrid: 'rev=b, board = pi'}\n- labgrid: board=pi rev=b\n"
+    assert [job.address for job in read_boards_file(listing(text), Job())] == ["board=pi,rev=b"] * 2
+
+
 @pytest.mark.parametrize(
     ("entries", "complaint"),
     [

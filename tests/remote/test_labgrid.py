@@ -1,18 +1,20 @@
 """--labgrid, against a real coordinator and exporter in front of sshd and the virtual board."""
 
+import fcntl
 import os
 import shutil
 import signal
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 
 import pytest
 
 from mupq import paths, store
-from mupq.connect import rpc, shell
+from mupq.connect import Endpoint, labgrid, rpc, shell
 from mupq.engine import spreading
+from mupq.errors import BoardLostError
 from tests.harness import faults
 from tests.remote import labs, machines
 from tests.remote.console import wait_until
@@ -48,7 +50,7 @@ def lab(whole_lab, tmp_path, monkeypatch):
     tools = tmp_path / "bin"
     tools.mkdir()
     (tools / "labgrid-client").symlink_to(whole_lab.programs / "labgrid-client")
-    keys = " ".join(f"-i {key}" for key in whole_lab.directory.glob("pi-?/user"))
+    keys = " ".join(f"-i {k}" for k in (*whole_lab.directory.glob("pi-?/user"), tmp_path / "key"))
     real = f"{shutil.which('ssh')} -F none {keys}"
     (tools / "ssh").write_text(f'#!/bin/sh\necho "$*" >>{tmp_path}/ssh.log\nexec {real} "$@"\n')
     (tools / "ssh").chmod(0o755)
@@ -175,6 +177,7 @@ def test_a_place_that_the_user_holds_is_used_and_kept(lab, bench, toy_tree, tmp_
     assert store.load(store.newest(runs)).results[0].place == "pi-2"
 
 
+@pytest.mark.exhaustive
 def test_the_users_environment_file_applies_to_one_place(
     lab, command, toy_tree, tmp_path, gate, monkeypatch
 ):
@@ -214,6 +217,96 @@ def test_a_coordinator_that_is_down_is_named(lab, bench, toy_tree, monkeypatch):
     assert outcome.status == 1 and f"coordinator at {address}" in outcome.stderr
 
 
+@pytest.mark.exhaustive
+def test_a_place_is_released_although_its_reservation_is_gone(lab, bench, toy_tree, gate):
+    write_scheme(toy_tree, "toy", {"ref": gate.code})
+
+    def cancel():
+        lab.ask("cancel-reservation", lab.ask("reservations").split("'")[1])
+        gate.open()
+
+    machines.when(gate.reached_on, cancel, 120)
+    outcome = bench("--labgrid", "pi-1", *QUICK)
+    assert outcome.status == 0 and "had given up our reservation" in outcome.stderr, outcome.stderr
+
+
+@pytest.mark.exhaustive
+def test_a_broken_place_does_not_block_its_tags(lab, bench, toy_tree, runs):
+    write_scheme(toy_tree, "toy")
+    for words in (["create"], ["add-match", "gone/*/*"], ["set-tags", "own=pi-2"]):
+        lab.ask("-p", "broken", *words)
+    lab.ask("-p", "pi-2", "acquire", user="bob")
+    release = ("-p", "pi-2", "release")
+    machines.when(
+        lambda: "name=pi-2" in lab.ask("reservations"), lambda: lab.ask(*release, user="bob"), 120
+    )
+    outcome = bench("--labgrid", "own=pi-2", *QUICK)
+    lab.ask("-p", "broken", "delete")
+    assert outcome.status == 0 and "broken is left out" in outcome.stderr, outcome.stderr
+    assert store.load(store.newest(runs)).machine.host == "pi-2"
+
+
+STRATEGY = """
+import pathlib
+from labgrid import target_factory
+from labgrid.strategy import Strategy, StrategyError
+
+@target_factory.reg_driver
+class Boot(Strategy):
+    def transition(self, state):
+        if state != "shell":
+            raise StrategyError("it does not boot")
+        pathlib.Path(__file__).with_name("booted").touch()
+"""
+
+
+@pytest.fixture
+def wired(lab, stack, console):
+    """Exports a place with a serial port and further resources. Gives its name and console."""
+
+    def export(**resources):
+        name, line = f"wired-{machines.free_port()}", console(environment={"PLACE": "wired"})
+        port = stack.enter_context(labs.serial_server(line.port, "raw"))
+        lab.export({name: ("board=wired", labs.serial_port(port, "raw") | resources)})
+        return name, line
+
+    return export
+
+
+@pytest.mark.exhaustive
+def test_the_users_strategy_boots_the_board(wired, bench, toy_tree, tmp_path, monkeypatch):
+    write_scheme(toy_tree, "toy")
+    name, line = wired()
+    (tmp_path / "boot.py").write_text(STRATEGY)
+    (tmp_path / "env.yaml").write_text(
+        "targets:\n  main:\n    resources: {RemotePlace: {name: !template $LG_PLACE}}\n"
+        "    drivers: {Boot: {}}\nimports: [boot.py]\n"
+    )
+    monkeypatch.setenv("LG_ENV", str(tmp_path / "env.yaml"))
+    monkeypatch.setenv("LG_STATE", "other")
+    outcome = bench("--labgrid", name, *QUICK)
+    assert (outcome.status, line.sent) == (1, 0) and "it does not boot" in outcome.stderr
+    monkeypatch.setenv("LG_STATE", "shell")
+    outcome = bench("--labgrid", name, *QUICK)
+    assert outcome.status == 0 and (tmp_path / "booted").exists(), outcome.stderr
+
+
+@pytest.mark.exhaustive
+def test_the_console_stands_in_for_ssh_only_from_the_start(wired, stack, tmp_path, monkeypatch):
+    monkeypatch.setenv("LG_SSH_CONNECT_TIMEOUT", "2")
+    with machines.sshd(tmp_path / "sshd", {}) as config:
+        shutil.copy(tmp_path / "sshd/user", tmp_path / "key")
+        name, line = wired(**labs.ssh_service(config))
+        endpoint = Endpoint("labgrid", name)
+        with closing(labgrid.connect(endpoint)) as connection:
+            assert not connection.shell.transport.noisy
+    with pytest.raises(BoardLostError):  # as in a sweep's next job, while the board reboots
+        labgrid.connect(endpoint)
+    assert line.sent == 0
+    with closing(labgrid.connect(Endpoint("labgrid", name))) as connection:
+        assert connection.shell.ask("echo $PLACE") == b"wired\n"
+
+
 def places_by_scheme(runs):
     [run] = map(store.load, runs.glob("*.json"))
     assert run.complete and not run.failures
@@ -224,7 +317,7 @@ def places_by_scheme(runs):
     return found
 
 
-@pytest.mark.parametrize("loses_one", [False, True])
+@pytest.mark.parametrize("loses_one", [False, pytest.param(True, marks=pytest.mark.exhaustive)])
 def test_a_long_run_is_spread_by_scheme(lab, bench, toy_tree, runs, gate, monkeypatch, loses_one):
     monkeypatch.setattr(spreading, "SECONDS_BEFORE_A_SPARE", 0.1)
     for name in ("one", "two"):
@@ -241,10 +334,51 @@ def test_a_long_run_is_spread_by_scheme(lab, bench, toy_tree, runs, gate, monkey
     assert outcome.status == 0, outcome.stderr
     second = "pi-1" if loses_one else "pi-2"
     assert sorted(places_by_scheme(runs).values()) == [["pi-1"] * 2, [second] * 2]
-    assert ("The other places take over" in outcome.stderr) == loses_one
+    assert ("Another place may take" in outcome.stderr) == loses_one
     assert ("Only part of the run is from pi-2" in outcome.stdout) != loses_one
 
 
+@pytest.mark.exhaustive
+def test_a_spare_that_is_locked_does_not_hold_up_the_end(
+    lab, stack, bench, toy_tree, runs, gate, monkeypatch
+):
+    monkeypatch.setattr(spreading, "SECONDS_BEFORE_A_SPARE", 0.1)
+    for name in ("one", "two"):
+        write_scheme(toy_tree, name, {"ref": gate.code})
+    lab.ask("-p", "pi-2", "acquire", user="bob")
+    (lock := lab.directory / "pi-2-home/lock").mkdir(exist_ok=True)
+    stack.callback(os.close, descriptor := os.open(lock, os.O_RDONLY))
+    fcntl.flock(descriptor, fcntl.LOCK_EX)
+
+    def go_on():
+        lab.ask("-p", "pi-2", "release", user="bob")
+        wait_until(lambda: list(lock.parent.glob("pqv8.*/used")), 60)
+        gate.open()
+
+    machines.when(gate.reached_on, go_on, 120)
+    outcome = bench("--labgrid", "board=pi", *QUICK)
+    assert outcome.status == 0 and "Connecting: labgrid's place pi-2" in outcome.stderr
+    assert places_by_scheme(runs) == {"one": ["pi-1"], "two": ["pi-1"]}
+
+
+@pytest.mark.exhaustive
+def test_a_free_place_takes_over_from_the_only_one(lab, bench, toy_tree, runs, gate):
+    write_scheme(toy_tree, "toy", {"ref": {}, "slow": gate.code})
+    lost = []
+
+    def cut():
+        lost.extend(gate.reached_on())
+        cut_the_link(lab, lost[0])
+        wait_until(lambda: len(gate.reached_on()) == 2, 60)
+        gate.open()
+
+    machines.when(gate.reached_on, cut, 120)
+    outcome = bench("--labgrid", "board=pi", *QUICK)
+    assert outcome.status == 0, outcome.stderr
+    assert set(places_by_scheme(runs)["toy"]) == {"pi-1", "pi-2"} - set(lost)
+
+
+@pytest.mark.exhaustive
 def test_a_place_that_is_not_equal_is_left_out(lab, bench, toy_tree, runs, gate, monkeypatch):
     monkeypatch.setattr(spreading, "SECONDS_BEFORE_A_SPARE", 0.1)
     parse, seen = shell.parse_identity, []
@@ -292,14 +426,10 @@ def test_the_virtual_board_is_measured_over_its_serial_port(
 
 
 @pytest.mark.exhaustive
-def test_a_serial_link_that_is_lost_frees_the_place(
-    lab, stack, bench, toy_tree, console, gate, monkeypatch
-):
+def test_a_serial_link_that_is_lost_frees_the_place(wired, bench, toy_tree, gate, monkeypatch):
     monkeypatch.setattr(rpc, "TIMEOUT", 5)
     write_scheme(toy_tree, "toy", {"ref": gate.code})
-    line = console(environment={"PLACE": "wired"})
-    port = stack.enter_context(labs.serial_server(line.port, "raw"))
-    lab.export({"wired": ("board=wired", labs.serial_port(port, "raw"))})
+    name, line = wired()
     machines.when(gate.reached_on, line.unplug, 120)
-    outcome = bench("--labgrid", "wired", *QUICK)
-    assert outcome.status == 1 and "the console of wired at 115200 baud: no valid" in outcome.stderr
+    outcome = bench("--labgrid", name, *QUICK)
+    assert outcome.status == 1 and f"console of {name} at 115200 baud: no valid" in outcome.stderr

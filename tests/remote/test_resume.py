@@ -1,3 +1,4 @@
+import csv
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
@@ -51,14 +52,26 @@ def test_a_scheme_that_was_begun_on_another_place_is_measured_again(
     write_scheme(toy_tree, "done")
     write_scheme(toy_tree, "toy", {"ref": {}, "twin": {}})
     assert resumed_on("a", "--impl", "ref")[:2] == ("a", ["a", "a"])
-    host, places, outcome = resumed_on("b", "--impl", "twin")
-    assert (host, sorted(places)) == ("a, b", ["a", "a", "b"])
-    assert "a speed-up may compare two machines (toy)" in outcome.stdout
+    before = store.newest(runs).read_bytes()
+    monkeypatch.setattr(Connection, "place", "b")
+    outcome = bench(*QUICK, "--resume", "--impl", "twin")
+    assert outcome.status == 1 and "toy/ref was measured on a; choose that too" in outcome.stderr
+    assert store.newest(runs).read_bytes() == before
+    host, places, outcome = resumed_on("b")
+    assert (host, places) == ("a, b", ["a", "b", "b"])
+    assert "two machines" not in outcome.stdout and "is from b (toy)" in outcome.stdout
+    rows = csv.DictReader(cli("report", runs, "--format", "csv").stdout.splitlines())
+    assert {(row["scheme"], row["place"]) for row in rows} == {("done", "a"), ("toy", "b")}
+
+    # A run that is interrupted while a scheme moves has that scheme on two places.
+    run = store.load(store.newest(runs))
+    moving = replace(run, results=(*run.results[:2], replace(run.results[2], place="a")))
+    store.save(moving, store.newest(runs))
+    assert "a speed-up may compare two machines (toy)" in cli("report", runs).stdout
     compared = cli("compare", "ref", "twin", "--run", store.newest(runs))
     assert "different places, which is part of the ratio (toy)" in compared.stdout
     _, places, outcome = resumed_on("b")
     assert places == ["a", "b", "b"] and "Measuring 1 implementation\n" in outcome.stderr
-    assert "two machines" not in outcome.stdout and "is from b (toy)" in outcome.stdout
 
 
 def test_unlike_samples_are_never_mixed(bench, toy_tree, begun, monkeypatch):

@@ -52,6 +52,16 @@ def test_a_program_s_end_is_told(console, session):
     assert slow.stdout.split()[-1] == b"7"
 
 
+@pytest.mark.exhaustive
+def test_bash_keeps_its_directory_through_many_short_programs(console, session, tmp_path):
+    """A subshell that is ended just as it starts may still have the session's traps."""
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/sh").symlink_to(shutil.which("bash"))
+    board = session(console(path=f"{tmp_path}/bin:{os.environ['PATH']}"))
+    for count in range(400):
+        assert board.run(["echo", str(count)], 10).stdout == b"%d\n" % count
+
+
 def test_noise_changes_nothing_and_runs_nothing_twice(console, session, monkeypatch):
     monkeypatch.setattr(rpc, "GRACE", 0.1)
     line = console()
