@@ -15,7 +15,7 @@ PYTEST := PYTHONDONTWRITEBYTECODE= $(VENV_PYTHON) -m pytest -n $(JOBS) --maxproc
 	--dist loadfile $(if $(CI),--durations 20)
 # The tests that hardly need a compiler, and one known answer.
 QUICK := $(addprefix tests/, discover readers report store test_flow.py boards/test_boards.py \
-	boards/test_identity.py compare/test_interval.py docs/test_extent.py docs/test_links.py \
+	boards/test_identity.py compare/test_stats.py docs/test_extent.py docs/test_links.py \
 	docs/test_spelling.py run/test_budget.py run/test_protocol.py snova/test_generated.py) \
 	"tests/snova/test_known_answers.py::test_kat_count_0[snova-r3-i-s/aarch64]"
 EXTENT := $(VENV_PYTHON) -m tests.support.extent

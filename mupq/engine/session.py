@@ -61,7 +61,7 @@ class Session:
             def on_step(done: int, total: int) -> None:
                 nonlocal started
                 if not started:
-                    note(f"Building {place} ({total} steps)")
+                    note(f"Building {place}")
                     started = True
                 advance(done, total)
 

@@ -1,10 +1,12 @@
 """The pages point at things that exist."""
 
 import re
+import shlex
 
 import pytest
 
 from tests.docs.pages import PAGES, ROOT, code_of
+from tests.support.boards import output_of
 
 
 def anchors(page):
@@ -34,3 +36,13 @@ def test_the_make_targets_that_are_shown_exist():
     shown |= {*re.findall(r"`make (\w[\w-]*)", prose)}
     targets = set(re.findall(r"^([\w-]+):", (ROOT / "Makefile").read_text(), re.MULTILINE))
     assert {"bench", "test"} <= shown <= targets
+
+
+def test_make_check_names_only_tests_that_exist():
+    """CI runs those tests through make test, and so would not notice."""
+    line = output_of(["make", "--dry-run", "check", "ARGS=", "JOBS=0"], ROOT).decode()
+    named = [word.partition("::") for word in shlex.split(line) if word.startswith("tests/")]
+    assert len(named) > 10
+    for path, _, test in named:
+        assert (ROOT / path).exists(), path
+        assert not test or f"def {test.partition('[')[0]}(" in (ROOT / path).read_text()
