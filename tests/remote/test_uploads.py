@@ -111,6 +111,7 @@ def test_a_board_without_xz_still_keeps_what_it_has(console, session, tmp_path):
 
 
 @pytest.mark.system
+@pytest.mark.exhaustive
 @needs.on_linux
 def test_real_programs_cross_the_line_once(line, bench, toy_tree):
     """Nine static programs cost less than two would whole, and nothing in a second run."""
