@@ -22,7 +22,8 @@ DATA = ("common", "crypto_sign", "crypto_kem", "platforms")
 
 
 def run(*command, cwd, **variables):
-    inherited = {name: value for name, value in os.environ.items() if name != "PQV8_BUILD_DIR"}
+    ours = ("PQV8_BUILD_DIR", "PYTHONPATH")  # which would lead back to this checkout
+    inherited = {name: value for name, value in os.environ.items() if name not in ours}
     result = subprocess.run(
         command, cwd=cwd, env=inherited | variables, capture_output=True, text=True, timeout=3000
     )
