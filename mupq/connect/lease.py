@@ -85,8 +85,6 @@ class Lab:
                     return said
             finally:
                 process.kill()
-        if self.cancelled.is_set():
-            raise KeyboardInterrupt
         raise self.failed(f"no answer for {seconds:g} s")
 
     def failed(self, said: str) -> MupqError:
@@ -195,8 +193,6 @@ class Lease:
 
     def release(self) -> None:
         """Give everything back, and wait for that a while."""
-        if self._orders.closed:
-            return
         self._orders.close()
         deadline = time.monotonic() + _SECONDS_TO_RELEASE
         with self._answers, self._keeper:

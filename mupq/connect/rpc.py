@@ -87,7 +87,7 @@ class Rpc:
         self._token = secrets.token_hex(3)
         self._number = 0
         self._hash = "sha256"
-        self._unread = bytearray()
+        self._unread = b""
         self._seen, self._last_seen = 0, b""
         self._stray = 0
         self._beat = re.compile(rf"\r?@{self._token}!([0-9]*)@".encode())
@@ -245,11 +245,11 @@ class Rpc:
     def _listen(
         self, find: Callable[[bytes], re.Match[bytes] | None], deadline: float
     ) -> re.Match[bytes] | None:
-        while not (found := find(bytes(self._unread))):
+        while not (found := find(self._unread)):
             if time.monotonic() > deadline:
                 return None
             self._receive()
-        del self._unread[: found.end()]
+        self._unread = self._unread[found.end() :]
         self._stray = 0
         return found
 
@@ -268,13 +268,13 @@ class Rpc:
         self._stray += len(data)
         if self._stray > MAX_STRAY_BYTES:
             raise self._lost(f"it printed more than {MAX_STRAY_BYTES >> 20} MiB and no answer")
-        text, now = bytes(self._unread + data), time.monotonic()
+        text, now = self._unread + data, time.monotonic()
         for beat in self._beat.finditer(text):
             self._stray -= len(beat[0])
             self._last_sign = now
             if beat[1] != self._last_beat:
                 self._last_beat, self._last_progress = beat[1], now
-        self._unread = bytearray(self._beat.sub(b"", text)[-(1 << 20) :])
+        self._unread = self._beat.sub(b"", text)[-(1 << 20) :]
         # On a slow line, the beats wait behind a long reply.
         begun = re.search(rf"@{self._token}\.[0-9]+:[A-Za-z0-9+/=]*\Z".encode(), self._unread)
         if begun and len(begun[0]) != self._reply_so_far:

@@ -45,7 +45,7 @@ class _Entry:
     offset: int = 0
     parent: "_Entry | None" = None  # whose stream begins likewise
 
-    @property
+    @cached_property
     def name(self) -> str:
         return f"{self.digest}.{_digest(self.stream)}"
 
@@ -66,7 +66,6 @@ class Uploader:
 
     def __init__(self, shell: "Shell") -> None:
         self._shell = shell
-        self._bases = _stored_bases()  # streams by file name here, the latest last
         self._eldest: dict[str, _Entry] = {}  # the first that was sent of the latest family
         self._is_fast = False
 
@@ -96,11 +95,7 @@ class Uploader:
     def _packed(self, data: bytes, suffix: str, family: str) -> _Entry:
         """Pack it in the best way that the board can unpack, given what the board has."""
         digest = _digest(data)
-        bases = [
-            _Entry(name.partition(".")[0], self._xz, stream)
-            for name, stream in self._bases.items()
-            if name.endswith(f"{_digest(stream)}{suffix}")
-        ]
+        bases = [each for name, each in self._bases.items() if name == each.name + suffix]
         eldest = self._eldest.get(family)
         parents = {each.name: each for each in (*bases, eldest) if each}
         kept = self._shell.rpc.ask(f"kept {' '.join(parents)}", f"trim {MAX_KEPT_KIB}")
@@ -116,11 +111,17 @@ class Uploader:
             entry = _Entry(digest, self._xz, _xz(before + data + _PADDING), len(before), parent)
         if not entry or len(entry.sent) > _MAX_DELTA_SHARE * len(parent.stream):
             entry = _Entry(digest, self._xz, _xz(data + _PADDING))
-            self._bases[entry.name + suffix] = entry.stream
+            self._bases[entry.name + suffix] = entry
             _store_base(entry.name + suffix, entry.stream)
         if family and not eldest:
             self._eldest = {family: entry}
         return entry
+
+    @cached_property
+    def _bases(self) -> dict[str, _Entry]:
+        """The bases by their file names here, the latest last. A damaged one has another name."""
+        stored = _stored_bases().items()
+        return {name: _Entry(name.partition(".")[0], self._xz, stream) for name, stream in stored}
 
     @cached_property
     def _xz(self) -> str:
