@@ -63,6 +63,10 @@ class HangError(ProgramError):
     """A program printed nothing until its timeout, and was stopped."""
 
 
+class FloodError(ProgramError):
+    """A program printed more than its limit, and was stopped."""
+
+
 class SanitizerError(ProgramError):
     """A sanitizer stopped a program."""
 

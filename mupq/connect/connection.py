@@ -16,7 +16,7 @@ from typing import Any
 from mupq.boards import Board, Identity, host_identity
 from mupq.build import Toolchain
 from mupq.build.executor import LOCAL, Executor
-from mupq.errors import HangError, MupqError, Note, ProgramError, ignore
+from mupq.errors import FloodError, HangError, MupqError, Note, ProgramError, ignore
 from mupq.store import Machine
 
 DEFAULT_TIMEOUT = 120.0
@@ -181,8 +181,8 @@ def execute(command: Sequence[str], timeout: float, cancelled: threading.Event) 
     return output
 
 
-def flooded() -> ProgramError:
-    return ProgramError(f"it printed more than {MAX_STDOUT_BYTES >> 20} MiB")
+def flooded() -> FloodError:
+    return FloodError(f"it printed more than {MAX_STDOUT_BYTES >> 20} MiB")
 
 
 def hung(timeout: float) -> HangError:

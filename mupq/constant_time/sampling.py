@@ -7,7 +7,7 @@ from pathlib import Path
 from mupq.connect.qemu import plugin_argv
 from mupq.constant_time import driver
 from mupq.constant_time.driver import ALL_CALLS, NotCheckedError, Region, Subject
-from mupq.errors import ProgramError
+from mupq.errors import FloodError, ProgramError
 
 MIN_SECRETS = driver.FIRST_RANDOM_SECRET + 1
 DEFAULT_SECRETS = 32
@@ -28,10 +28,20 @@ class Tracer:
     def trace(
         self, subject: Subject, secrets: Sequence[int], calls: int, **options: int
     ) -> list[Region]:
-        """Trace each secret's blocks and accesses. The options are the plugin's."""
+        """Trace each secret's blocks and accesses. The options are the plugin's.
+
+        The output grows with the trace, so each secret gets a process, and its limit, to itself.
+        """
         runner = [*self.qemu, *plugin_argv(self.plugin, **options)]
-        output = driver.start(subject, runner, "trace", secrets, calls=calls)
-        found = driver.regions(output, secrets)
+        found = []
+        for secret in secrets:
+            try:
+                output = driver.start(subject, runner, "trace", [secret], calls=calls)
+            except FloodError as error:
+                cause = f"the trace of {driver.secret_name(secret)} is too long, or the code prints"
+                remedy = "check its kernels with --kernels, or use --method valgrind"
+                raise NotCheckedError(f"{cause}: {error.message}", remedy) from error
+            found += driver.regions(output, [secret])
         if not all(region.windows and region.length for region in found):
             raise ProgramError("its trace is empty; does the code print?")
         return found

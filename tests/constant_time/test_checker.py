@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from mupq.boards import Architecture, host_board
+from mupq.connect import connection
 from mupq.constant_time.trace import suspect
 from tests.constant_time.leaky import line, toy
 from tests.support import needs, toys
@@ -208,6 +209,18 @@ def test_what_cannot_be_judged_is_no_pass(check):
     assert re.match("not checked .*draws no secret", line(outcome, "fixed", "trace"))
     assert re.match("not checked .*'constant-time-check'", line(outcome, "undeclared", "trace"))
     assert "an address depends on the secret, at crypto_sign+" in outcome.stdout
+
+
+@pytest.mark.system
+def test_the_limit_on_output_is_for_each_secret_and_no_failure(check, monkeypatch):
+    """A window of 65,536 events prints 24 bytes, and a turn of the loop is two events."""
+    monkeypatch.setattr(connection, "MAX_STDOUT_BYTES", 16 << 10)
+    turns = {"ref": 200 << 15, "slower": 1000 << 15}
+    loop = "for (int i = 0; i < {}; i++) sink = 1;".format
+    outcome = check({name: toy(keypair=loop(n)) for name, n in turns.items()}, "--method", "trace")
+    assert re.match("pass .* 6 secrets", line(outcome, "ref", "trace"))
+    assert re.match("not checked .* secret 0 .* is too long", line(outcome, "slower", "trace"))
+    assert outcome.status == 1
 
 
 @pytest.mark.system
