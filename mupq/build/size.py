@@ -24,6 +24,15 @@ _UNCOUNTED = re.compile(
     r"\.(comment|note|debug|group|llvm|sframe|[cd]tors|(init|fini)(_array|\d))|__(mod|init)_"
     r"|(\.|__)(eh_frame|gcc_except_tab|unwind_info)"
 )
+# What a Mach-O segment's sections count as. Any other is writable, and size does not show which of
+# its sections are zero-filled.
+_BY_SEGMENT = {
+    "__TEXT": "__text",
+    "__DATA_CONST": "__const",
+    "__DWARF": "",
+    "__LD": "",
+    "__LLVM": "",
+}
 _ELF_LINE = re.compile(r"^(\S+)\s+(\d+)\s+\d+\s*$", re.MULTILINE)
 _MACH_O_LINE = re.compile(r"Section \((\w+), (\w+)\): (\d+)")
 _ELF_HEADER = re.compile(r"\] (\S+) +(\w+) +(?:[0-9a-f]+ +){4}([A-Za-z]+) ")  # name, type, flags
@@ -219,8 +228,7 @@ def _sections(toolchain: Toolchain, objects: Sequence[str]) -> list[tuple[str, i
     usual = (_TEXT, _DATA, _BSS, _UNCOUNTED)
     own = {name for name, size in sections if size and not any(e.match(name) for e in usual)}
     if toolchain.mach_o:
-        by_segment = {"__TEXT": "__text", "__DATA_CONST": "__const", "__DATA": "__data"}
-        kinds = {name: by_segment.get(segment, "") for segment, name, _ in found}
+        kinds = {name: _BY_SEGMENT.get(segment, "__data") for segment, name, _ in found}
     else:
         kinds = _loaded_sections(toolchain, objects) if own else {}
     return [(kinds.get(name, "") + name if name in own else name, size) for name, size in sections]

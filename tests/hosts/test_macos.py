@@ -100,6 +100,20 @@ def test_code_size_counts_each_kind_of_section(for_mac, toy_tree):
     assert (more.text - plain.text, more.data, more.bss) == (1000, 200, 30)
 
 
+def test_code_size_counts_sections_with_names_of_their_own(for_mac, toy_tree):
+    sections = (
+        ".section __TEXT,__fast,regular,pure_instructions\n.zero 4000\n"
+        ".section __DATA_CONST,__tables\n.zero 400\n.section __DATA,__state\n.zero 40\n"
+        ".zerofill __DATA,__room,_room,4\n.section __OWN,__more\n.zero 16\n"
+        ".section __DWARF,__debug_str,regular,debug\n.zero 40000\n"
+    )
+    toy = write_scheme(toy_tree, "toy", {"ref": {}, "placed": {"placed.S": sections}})
+    configuration = for_mac("apple-m1")
+    outcomes = linked(configuration, read_scheme(toy).implementations)
+    plain, more = (code_size(configuration, built) for built in outcomes)
+    assert (more.text - plain.text, more.data, more.bss) == (4400, 40 + 4 + 16, 0)
+
+
 def test_a_variant_replaces_c_and_assembly(for_mac, toy_tree):
     def assembly(name, length):
         return f".text\n.globl _{name}\n_{name}:\n.rept {length - 1}\nnop\n.endr\nret\n"
