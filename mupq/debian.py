@@ -6,6 +6,7 @@ it before there is a .venv, so it needs only the standard library.
 
 from __future__ import annotations
 
+import errno
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -44,7 +45,11 @@ class Archive:
             for file in self.state.glob("*.deb"):
                 tools.run(["dpkg-deb", "--extract", str(file), str(draft)])
                 file.unlink()
-            draft.rename(directory)
+            try:
+                draft.rename(directory)
+            except OSError as error:
+                if error.errno != errno.ENOTEMPTY:  # else another process has unpacked them first
+                    raise
 
 
 @contextmanager

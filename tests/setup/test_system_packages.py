@@ -148,6 +148,14 @@ def test_valgrind_for_arm64_is_unpacked_once_and_not_installed(machine, valgrind
     assert [file.name for file in valgrind_dir.iterdir()] == ["memcheck"]
 
 
+def test_another_checkout_may_unpack_valgrind_meanwhile(machine, valgrind_dir):
+    machine.add("apt-get", 'case "$*" in *download*) : > v.deb; esac')
+    theirs = f'{shutil.which("mkdir", path=os.defpath)} -p "{valgrind_dir}/theirs"'
+    machine.add("dpkg-deb", f': > "$3/memcheck"; {theirs}')
+    assert system_packages.unpack_arm64_valgrind()
+    assert [file.name for file in valgrind_dir.iterdir()] == ["theirs"]
+
+
 def test_a_valgrind_that_cannot_be_had_leaves_nothing_behind(machine, valgrind_dir, capfd):
     machine.add("apt-get", "echo 'E: Unable to locate package valgrind' >&2; exit 100")
     assert not system_packages.unpack_arm64_valgrind()
