@@ -132,8 +132,9 @@ class Shell:
         self._max_block = (
             min(int(1 / transport.seconds_per_byte), 11_520) if transport.noisy else 1 << 18
         )
-        first = min(self._max_block, 11_520)
-        self._blocks = {"up": first, "down": first // 8 if transport.noisy else first}
+        # The speed of any other link is unknown, and its first block must not outlast the timeout.
+        usual = min(self._max_block, 11_520)
+        self._blocks = {"up": usual if transport.noisy else usual // 8, "down": usual // 8}
 
     def start(self) -> None:
         self.rpc.start()

@@ -1,12 +1,16 @@
 """The system's ssh, against a real sshd on loopback."""
 
+import random
 import re
 import shutil
 import subprocess
+import sys
+from contextlib import closing
 
 import pytest
 
 from mupq import store
+from mupq.connect import Endpoint, rpc, ssh
 from mupq.engine import benchmark
 from tests.harness import faults
 from tests.remote import machines
@@ -78,6 +82,34 @@ def test_check_results_come_through(cli, toy_tree, server):
     assert "FAILED  toy/crash" in outcome.stdout and "SIGSEGV" in outcome.stdout
     outcome = cli("testvectors", "snova-25-8-16-3-ssk", "--impl", "ref", *over_ssh)
     assert outcome.status == 0, outcome.stderr
+
+
+THROTTLE = """
+import os, socket, sys, threading, time
+
+def pass_on(source, sink):
+    while data := os.read(source, int(sys.argv[2]) // 10):
+        time.sleep(0.1)
+        os.write(sink, data)
+    os._exit(0)
+
+link = socket.create_connection(("127.0.0.1", int(sys.argv[1])))
+threading.Thread(target=pass_on, args=(link.fileno(), 1)).start()
+pass_on(0, link.fileno())
+"""
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("bytes_per_second", [8000, 700])
+def test_a_slow_link_is_waited_for(server, tmp_path, bytes_per_second):
+    *_, config = server()
+    (tmp_path / "throttle.py").write_text(THROTTLE)
+    proxy = f"ProxyCommand {sys.executable} {tmp_path}/throttle.py %p {bytes_per_second}\n"
+    config.write_text(config.read_text() + proxy)
+    data = random.Random(0).randbytes(int(1.5 * rpc.TIMEOUT * bytes_per_second))
+    with closing(ssh.connect(Endpoint("ssh", "localhost", {"ssh-config": config}))) as connection:
+        connection.shell.upload(data, "data")
+        assert connection.shell.download("data") == data
 
 
 def test_ssh_s_own_complaint_is_passed_on(bench, toy_tree, server):
