@@ -16,6 +16,7 @@ from mupq.connect import Endpoint, labgrid, rpc, shell
 from mupq.engine import spreading
 from mupq.errors import BoardLostError
 from tests.harness import faults
+from tests.kernels.test_timing import FILES, OWN, PROBES
 from tests.remote import labs, machines
 from tests.remote.console import wait_until
 from tests.support import needs
@@ -51,7 +52,8 @@ def lab(whole_lab, tmp_path, monkeypatch):
     tools.mkdir()
     (tools / "labgrid-client").symlink_to(whole_lab.programs / "labgrid-client")
     keys = " ".join(f"-i {k}" for k in (*whole_lab.directory.glob("pi-?/user"), tmp_path / "key"))
-    real = f"{shutil.which('ssh')} -F none {keys}"
+    (tmp_path / "ssh_config").touch()
+    real = f"{shutil.which('ssh')} -F {tmp_path}/ssh_config {keys}"
     (tools / "ssh").write_text(f'#!/bin/sh\necho "$*" >>{tmp_path}/ssh.log\nexec {real} "$@"\n')
     (tools / "ssh").chmod(0o755)
     for name in [name for name in os.environ if name.startswith("LG_")]:
@@ -175,6 +177,32 @@ def test_a_place_that_the_user_holds_is_used_and_kept(lab, bench, toy_tree, tmp_
     finally:
         lab.ask("-p", "pi-2", "release", user="ada")
     assert store.load(store.newest(runs)).results[0].place == "pi-2"
+
+
+@pytest.mark.exhaustive
+def test_a_place_that_the_user_has_reserved_is_found_by_its_token(lab, bench, toy_tree, runs):
+    write_scheme(toy_tree, "toy")
+    token = lab.ask("reserve", "--wait", "own=pi-2", user="ada").split("'")[1]
+    lab.ask("-p", f"+{token}", "acquire", user="ada")
+    try:
+        outcome = bench("--labgrid", f"+{token}", *QUICK)
+        assert outcome.status == 0 and "will keep it" in outcome.stderr, outcome.stderr
+        assert lab.holders() == {"pi-2": "ada"} and token in lab.ask("reservations")
+    finally:
+        lab.ask("-p", "pi-2", "release", user="ada")
+        lab.ask("cancel-reservation", token)
+    assert store.load(store.newest(runs)).results[0].place == "pi-2"
+
+
+@pytest.mark.exhaustive
+def test_kernels_are_built_and_measured_on_a_place(lab, bench, toy_tree, runs, tmp_path):
+    write_scheme(toy_tree, "toy", {"ref": FILES | OWN})
+    (probes := tmp_path / "probes.c").write_text(PROBES)
+    there = ("--build-there", "-o", "debug")
+    outcome = bench("--labgrid", "own=pi-2", *QUICK, "--kernels", probes, *there)
+    assert outcome.status == 0 and "Building on pi-2" in outcome.stderr, outcome.stderr
+    [result] = store.load(store.newest(runs)).results
+    assert (result.place, len(result.speed["doubling"])) == ("pi-2", 2)
 
 
 @pytest.mark.exhaustive
@@ -305,6 +333,22 @@ def test_the_console_stands_in_for_ssh_only_from_the_start(wired, stack, tmp_pat
     assert line.sent == 0
     with closing(labgrid.connect(Endpoint("labgrid", name))) as connection:
         assert connection.shell.ask("echo $PLACE") == b"wired\n"
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("link", ["ssh", "serial"])
+def test_a_lab_behind_a_jump_host(wired, stack, bench, toy_tree, tmp_path, runs, monkeypatch, link):
+    write_scheme(toy_tree, "toy")
+    place = "pi-1" if link == "ssh" else wired()[0]
+    config = stack.enter_context(machines.sshd(tmp_path / "gateway", {}))
+    # labgrid also jumps through the exporter, by its host name.
+    (tmp_path / "ssh_config").write_text(f"Host * !127.0.0.1\n{config.read_text()}")
+    monkeypatch.setenv("LG_PROXY", "gateway")
+    outcome = bench("--labgrid", place, *QUICK)
+    assert outcome.status == 0, outcome.stderr
+    assert store.load(store.newest(runs)).machine.host == place
+    assert "Accepted publickey" in (tmp_path / "gateway/log").read_text()
+    wait_until(lambda: not machines.sessions(tmp_path / "gateway"))  # no tunnel is left open
 
 
 def places_by_scheme(runs):
