@@ -64,7 +64,7 @@ class Connection:
     emulated = False  # whether an emulator on this machine runs each program
     board: Board  # set by attach
     place = ""  # the machine's name, where a lab chose it for the address
-    has_spares = False  # whether the address stands for further machines
+    others: frozenset[str] = frozenset()  # the further places that the address stands for
 
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint

@@ -59,8 +59,7 @@ def connect(endpoint: Endpoint) -> "PlaceConnection":
             connection = _take(lab, endpoint, {"name": given[address]})
         else:
             connection = _take_any(lab, endpoint, tags, names)
-        connection.others = names - {connection.place}
-        connection.has_spares = bool(connection.others)
+        connection.others = frozenset(names - {connection.place})
     elif lab.is_held_by_hand(place := lab.named(address), address):
         endpoint.note(f"You hold labgrid's place {place.name}, and will keep it")
         with ExitStack() as held:
@@ -73,8 +72,6 @@ def connect(endpoint: Endpoint) -> "PlaceConnection":
 
 class PlaceConnection(ShellConnection):
     """A shell on a place, which it releases when it is closed."""
-
-    others: set[str]  # the places that have the address's tags too
 
     def __init__(self, endpoint: Endpoint, transport: SshTransport | SerialTransport) -> None:
         self.held = ExitStack()

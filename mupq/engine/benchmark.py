@@ -10,20 +10,19 @@ from mupq.build import HASHING, KERNELS, MEMORY, PLAIN, Built, Program, with_own
 from mupq.build.records import file_digest, text_digest
 from mupq.build.symmetric_use import with_symmetric_use
 from mupq.connect import Connection
-from mupq.counters import COUNTERS
+from mupq.counters import COUNTERS, CounterType
 from mupq.discover import Implementation
 from mupq.engine import kernels, resume, testing
 from mupq.engine.job import Job
 from mupq.engine.provenance import empty_run
 from mupq.engine.scheduling import Progress, counted, work_through
 from mupq.engine.session import Session, open_session
-from mupq.engine.spreading import Admit, Work
 from mupq.errors import BoardLostError, MupqError, ProgramError
-from mupq.run import Harness, measure
+from mupq.run import Harness, Settings, measure
 from mupq.run.counter_choice import choose_counter
 from mupq.run.estimates import described
 from mupq.run.kernels import measure as measure_kernels
-from mupq.store import Failure, Result, Run
+from mupq.store import Counter, Failure, Machine, Result, Run
 
 _REBUILT = "another command rebuilt or removed its program before the measurement was over"
 
@@ -43,85 +42,107 @@ def bench(job: Job, progress: Progress | None = None) -> Benchmark:
     """Measure the job's implementations. Raises only if there is nothing to show."""
     job = kernels.for_kernels(job) if job.kernels else job
     with open_session(job, progress) as session:
-        outcomes = session.build(_linked_as(job))
-        programs = [built for built in outcomes if not built.error]
-        if not programs:
+        measurer = _Measurer(session, session.build(_linked_as(job)))
+        alone = nullcontext() if measurer.is_deterministic else session.connection.exclusive()
+        with alone, _begun(session, measurer.empty_run) as begun:
+            return _measure_missing(session, begun, measurer)
+
+
+class _Measurer:
+    """Measures one implementation at a time, with the counter and settings that all share."""
+
+    def __init__(self, session: Session, outcomes: Sequence[Built]) -> None:
+        """Choose the counter, and run the checks that compare one implementation with another."""
+        job, self._session = session.job, session
+        self.programs: Sequence[Built] = [built for built in outcomes if not built.error]
+        if not self.programs:
             raise MupqError("nothing was built, so there is nothing to measure")
-        digests = {file: file_digest(file) for each in programs for file in each.programs.values()}
+        files = (file for each in self.programs for file in each.programs.values())
+        self._digests = {file: file_digest(file) for file in files}
 
-        connection, note = session.connection, session.progress.note
-        starter = _any_that_starts(session, programs)
-        chosen, machine = choose_counter(Harness(connection, starter), job.counter, job.cpu)
-        counter = replace(chosen, model=described(session.core) if session.core else None)
+        self._starter = _any_that_starts(session, self.programs)
+        self._chosen, self._machine = self._counter_of(session.connection)
+        model = described(session.core) if session.core else None
+        self._counter = counter = replace(self._chosen, model=model)
         rejected = (f"\n  not {each.counter}: {each.reason}" for each in counter.rejected)
-        note(f"Counter: {counter.name}, in {counter.unit}{''.join(rejected)}")
-        run, settings = empty_run(session, outcomes, counter, machine), job.settings
-        if (row := COUNTERS[counter.name]).plugin:
-            budget = (settings.budget or row.budget) / connection.slowdown(row.plugin)
-            settings = replace(settings, budget=budget)
-        unseen = ""  # why a scheme's own hashing would go unnoticed
+        session.progress.note(f"Counter: {counter.name}, in {counter.unit}{''.join(rejected)}")
+        self.is_deterministic = COUNTERS[counter.name].deterministic
+        run = empty_run(session, outcomes, counter, self._machine)
+        self._settings, warnings = _feasible_settings(session, COUNTERS[counter.name])
+        self.empty_run = replace(run, warnings=(*run.warnings, *warnings))
+
+        self._unseen = ""  # why a scheme's own hashing would go unnoticed
         try:
-            programs = with_own_symmetric(session.configuration, programs)
-            programs = with_symmetric_use(session.configuration, programs)
+            self.programs = with_own_symmetric(session.configuration, self.programs)
+            self.programs = with_symmetric_use(session.configuration, self.programs)
         except (tools.MissingToolError, tools.ToolError) as error:
-            unseen = f"the objects' symbols cannot be read: {tools.headline(str(error))}"
-        if settings.size:
-            try:
-                session.configuration.toolchain.binutil("size")
-            except tools.MissingToolError as error:
-                settings = replace(settings, size=False)
-                run = replace(run, warnings=(*run.warnings, f"No code size: {error}."))
+            self._unseen = f"the objects' symbols cannot be read: {tools.headline(str(error))}"
+        self._doubts = {} if job.kernels else testing.compare_with_others(session, self.programs)
+        self._verdicts = kernels.verdicts(session, self.programs) if job.kernels else {}
 
-        doubts = {} if job.kernels else testing.compare_with_others(session, programs)
-        verdicts = kernels.verdicts(session, programs) if job.kernels else {}
+    def admit(self, spare: Connection) -> None:
+        """Prepare a further machine, or raise if it would not measure as the first does."""
+        self._session.admit(spare)
+        counter, machine = self._counter_of(spare)
+        host = self._machine.host
+        if (counter, replace(machine, host=host)) != (self._chosen, self._machine):
+            raise MupqError(f"{spare.host} has another counter or core than {host}")
 
-        def admit(spare: Connection) -> None:
-            session.admit(spare)
-            its, where = choose_counter(Harness(spare, starter), job.counter, job.cpu)
-            if (its, replace(where, host=machine.host)) != (chosen, machine):
-                raise MupqError(f"{spare.host} has another counter or core than {machine.host}")
+    def work(self, connection: Connection, built: Built) -> _Measured:
+        """Measure an implementation there, unless a comparison has faulted it."""
+        each, withheld = built.implementation, []
+        doubt, verdict = self._doubts.get(each.label), self._verdicts.get(each.label)
+        if doubt and doubt.outcome == "fail":
+            return Failure(each.scheme.name, each.name, "check", doubt.summary), []
+        if verdict and verdict.error:
+            return Failure(each.scheme.name, each.name, "check", verdict.error), []
+        if doubt:
+            withheld.append(f"{each.scheme.kind.compared_subject} is unconfirmed: {doubt.summary}")
 
-        def work(connection: Connection, built: Built) -> _Measured:
-            each, withheld = built.implementation, []
-            if (doubt := doubts.get(each.label)) and doubt.outcome == "fail":
-                return Failure(each.scheme.name, each.name, "check", doubt.summary), []
-            if doubt:
-                subject = each.scheme.kind.compared_subject
-                withheld.append(f"{subject} is unconfirmed: {doubt.summary}")
+        def withhold(figure: str, reason: str) -> None:
+            withheld.append(f"No {figure}: {' '.join(reason.split()).rstrip('.')}")
 
-            def withhold(figure: str, reason: str) -> None:
-                withheld.append(f"No {figure}: {' '.join(reason.split()).rstrip('.')}")
+        c, counter, settings = self._session.configuration, self._counter, self._settings
+        if verdict:
+            outcome = measure_kernels(connection, built, c, counter, settings, verdict.checks)
+            withheld += verdict.remarks
+        else:
+            outcome = measure(connection, built, c, counter, settings, withhold)
+        if connection is not self._session.connection:
+            withheld += (warning.rstrip(".") for warning in connection.warnings)
+        if isinstance(outcome, Result):
+            outcome = replace(
+                outcome,
+                origin=built.origin,
+                toolchain=built.compiler,
+                libraries=built.linked.names,
+                place=connection.place,
+            )
+            if self._unseen and outcome.hashing:
+                outcome = replace(outcome, hashing={})
+                withhold("hashing share", self._unseen)
+        # An edit and another command's build would replace them.
+        if any(file_digest(file) != self._digests[file] for file in built.programs.values()):
+            outcome = Failure(outcome.scheme, outcome.implementation, "build", _REBUILT)
+        return outcome, withheld
 
-            c = session.configuration
-            if not (verdict := verdicts.get(each.label)):
-                outcome = measure(connection, built, c, counter, settings, withhold)
-            elif verdict.error:
-                return Failure(each.scheme.name, each.name, "check", verdict.error), []
-            else:
-                outcome = measure_kernels(connection, built, c, counter, settings, verdict.checks)
-                withheld += verdict.remarks
-            if connection is not session.connection:
-                withheld += (warning.rstrip(".") for warning in connection.warnings)
-            if isinstance(outcome, Result):
-                outcome = replace(
-                    outcome,
-                    origin=built.origin,
-                    toolchain=built.compiler,
-                    libraries=built.linked.names,
-                    place=connection.place,
-                )
-                if unseen and outcome.hashing:
-                    outcome = replace(outcome, hashing={})
-                    withhold("hashing share", unseen)
-            # An edit and another command's build would replace them.
-            if any(file_digest(file) != digests[file] for file in built.programs.values()):
-                outcome = Failure(outcome.scheme, outcome.implementation, "build", _REBUILT)
-            return outcome, withheld
+    def _counter_of(self, connection: Connection) -> tuple[Counter, Machine]:
+        job = self._session.job
+        return choose_counter(Harness(connection, self._starter), job.counter, job.cpu)
 
-        alone = nullcontext() if row.deterministic else connection.exclusive()
-        with alone, _begun(session, run) as begun:
-            threads = connection.slots if row.deterministic else 1
-            return _measure_missing(session, begun, programs, work, threads, admit)
+
+def _feasible_settings(session: Session, counter: CounterType) -> tuple[Settings, list[str]]:
+    """Fit the job's settings to the counter and the tools. Also return a warning of each loss."""
+    settings = session.job.settings
+    if counter.plugin:
+        budget = (settings.budget or counter.budget) / session.connection.slowdown(counter.plugin)
+        settings = replace(settings, budget=budget)
+    if settings.size:
+        try:
+            session.configuration.toolchain.binutil("size")
+        except tools.MissingToolError as error:
+            return replace(settings, size=False), [f"No code size: {error}."]
+    return settings, []
 
 
 def _linked_as(job: Job) -> list[Program]:
@@ -187,18 +208,13 @@ def _missing(session: Session, run: Run, chosen: Sequence[Implementation]) -> se
     return resume.missing(run, chosen, None if session.may_spread else session.connection.place)
 
 
-def _measure_missing(
-    session: Session,
-    begun: Benchmark,
-    programs: Sequence[Built],
-    work: Work[_Measured],
-    threads: int,
-    admit: Admit,
-) -> Benchmark:
+def _measure_missing(session: Session, begun: Benchmark, measurer: _Measurer) -> Benchmark:
     """Measure what the run lacks, and store it after each implementation."""
     run, path = begun.run, begun.path
     order = {each.label: index for index, each in enumerate(session.implementations)}
-    connection, spreads = session.connection, session.may_spread
+    connection, programs, work = session.connection, measurer.programs, measurer.work
+    threads = connection.slots if measurer.is_deterministic else 1
+    admit = measurer.admit if session.may_spread else None
     labels = _missing(session, run, [built.implementation for built in programs])
     missing = [built for built in programs if built.implementation.label in labels]
     warnings = dict.fromkeys(run.warnings)
@@ -231,8 +247,7 @@ def _measure_missing(
         return counted(samples, "sample") if samples else "done"
 
     try:
-        helps = admit if spreads else None
-        work_through("Measuring", session.progress, connection, missing, work, keep, threads, helps)
+        work_through("Measuring", session.progress, connection, missing, work, keep, threads, admit)
         save(replace(run, complete=resume.is_whole(run)))
     except store.RunFileError as error:
         return Benchmark(run, path, error)

@@ -87,7 +87,7 @@ class Session:
         """
         is_built_here = not self.configuration.toolchain.executor.address
         is_alone = self.job.address not in self.job.memory.shared
-        return self.connection.has_spares and is_built_here and is_alone
+        return bool(self.connection.others) and is_built_here and is_alone
 
     def admit(self, spare: Connection) -> None:
         """Prepare a further machine for the programs, or raise if it is unlike the first."""
