@@ -11,6 +11,7 @@ from mupq.build import build
 from mupq.discover import find
 from tests.support import needs
 from tests.support.boards import configuration_for, output_of
+from tests.support.shares import trusting_shares
 from tests.support.toys import API, SIGN, write_scheme
 from tests.support.trees import manifest, write_files
 
@@ -216,6 +217,7 @@ def unlike(toy_tree):
     return toy_tree
 
 
+@trusting_shares
 def test_a_row_that_was_built_otherwise_says_so_everywhere(cli, unlike):
     needs.linux()
     outcome, results = bench(cli, unlike, "-p", "native", "--nostack", "--full")
