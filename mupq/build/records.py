@@ -69,10 +69,11 @@ class Records:
     def _stored_seal(self, output: str) -> str:
         """Return the seal of an output that is up to date, and otherwise nothing."""
         if output not in self._seals:
-            step, seal = self._steps.get(output), ""
+            step, seal, file = self._steps.get(output), "", self._directory / output
             if not step:
-                seal = file_digest(f"{self._directory}/{output}")
-            elif all(map(self._stored_seal, step.inputs)):
+                seal = file_digest(file)
+            # As it stops, ninja may remove the output of a step that has succeeded and is recorded.
+            elif file.exists() and all(map(self._stored_seal, step.inputs)):
                 record = _load(self._directory, output)
                 if record and record.whole and record.seal == self._seal(step, record):
                     seal = record.seal

@@ -72,3 +72,18 @@ def test_a_build_needs_no_working_emulator(cli, toy_tree, monkeypatch):
     monkeypatch.setenv("PQV8_QEMU", "false")
     write_scheme(toy_tree, "toy")
     assert cli("build", "-p", "rpi3", "--schemes-from", toy_tree).status == 0
+
+
+def test_an_output_that_ninja_removes_as_it_stops_is_made_again(tmp_path, monkeypatch):
+    """It does so at Ctrl-C and on a full disk, even if the step has just succeeded."""
+    steps, run_ninja = [executor.Step("out", ("touch", executor.draft("out")))], executor._run_ninja
+
+    def stopped(*arguments):
+        run_ninja(*arguments)
+        (tmp_path / "out").unlink()
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(executor, "_run_ninja", stopped)
+        executor.LOCAL.run(tmp_path, steps)
+    assert executor.LOCAL.run(tmp_path, steps) == {} and (tmp_path / "out").exists()
