@@ -6,7 +6,6 @@ it before there is a .venv, so it needs only the standard library.
 
 from __future__ import annotations
 
-import errno
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -47,8 +46,9 @@ class Archive:
                 file.unlink()
             try:
                 draft.rename(directory)
-            except OSError as error:
-                if error.errno != errno.ENOTEMPTY:  # else another process has unpacked them first
+            except OSError:
+                # Another process may have unpacked them first; the errno varies by file system.
+                if not directory.is_dir():
                     raise
 
 

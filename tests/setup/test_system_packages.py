@@ -4,10 +4,11 @@ import os
 import platform
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
-from mupq import paths
+from mupq import debian, paths
 from scripts import system_packages
 
 CROSS = ["gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross", "qemu-user"]
@@ -154,6 +155,23 @@ def test_another_checkout_may_unpack_valgrind_meanwhile(machine, valgrind_dir):
     machine.add("dpkg-deb", f': > "$3/memcheck"; {theirs}')
     assert system_packages.unpack_arm64_valgrind()
     assert [file.name for file in valgrind_dir.iterdir()] == ["theirs"]
+
+
+def test_it_may_do_so_on_xfs_too(machine, valgrind_dir, monkeypatch):
+    """A rename onto a directory that is not empty fails there with EEXIST, not ENOTEMPTY."""
+
+    def rename(_, directory):
+        (directory / "theirs").mkdir(parents=True)
+        raise FileExistsError
+
+    monkeypatch.setattr(Path, "rename", rename)
+    assert system_packages.unpack_arm64_valgrind()
+
+
+def test_a_file_in_the_place_of_the_directory_is_not_taken_for_the_packages(machine):
+    (place := machine.directory / "unpacked").touch()
+    with debian.archive() as archive, pytest.raises(NotADirectoryError):
+        archive.unpack(["valgrind"], place)
 
 
 def test_a_valgrind_that_cannot_be_had_leaves_nothing_behind(machine, valgrind_dir, capfd):
