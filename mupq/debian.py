@@ -48,7 +48,7 @@ class Archive:
                 draft.rename(directory)
             except OSError:
                 # Another process may have unpacked them first; the errno varies by file system.
-                if not directory.is_dir():
+                if not any(directory.glob("*")):
                     raise
 
 

@@ -174,6 +174,14 @@ def test_a_file_in_the_place_of_the_directory_is_not_taken_for_the_packages(mach
         archive.unpack(["valgrind"], place)
 
 
+def test_nor_is_a_link_to_an_empty_directory(machine, valgrind_dir, capfd):
+    (empty := machine.directory / "empty").mkdir()
+    valgrind_dir.parent.mkdir(parents=True)
+    valgrind_dir.symlink_to(empty)
+    assert not system_packages.unpack_arm64_valgrind()
+    assert "Not a directory" in capfd.readouterr().err
+
+
 def test_a_valgrind_that_cannot_be_had_leaves_nothing_behind(machine, valgrind_dir, capfd):
     machine.add("apt-get", "echo 'E: Unable to locate package valgrind' >&2; exit 100")
     assert not system_packages.unpack_arm64_valgrind()
